@@ -1,0 +1,92 @@
+/** The object that `open()` returns, and what `open()` takes. */
+
+import type {
+  Alignment,
+  EventLinks,
+  Explanation,
+  Step,
+  StepBreakdown,
+  ToolAvailability,
+  ToolOptions,
+} from "./analysis-types.js";
+import type {
+  EventDetails,
+  EventSummary,
+  ExportOptions,
+  FlameNode,
+  NameDistribution,
+  NameStatistics,
+  Scope,
+  SearchOptions,
+  SearchResult,
+  TimeRange,
+  TraceInfo,
+  Track,
+  View,
+  ViewRequest,
+} from "./types.js";
+
+/** A string is a URL, or in Node a path to a file or a folder. */
+export type SingleSource = Blob | URL | string | ArrayBuffer | Uint8Array | ReadableStream<Uint8Array>;
+
+/** Gives a source a name. A `path` with folders in it marks a file found inside a folder. */
+export interface NamedSource {
+  path: string;
+  data: SingleSource;
+}
+
+export type Source = SingleSource | NamedSource | readonly (SingleSource | NamedSource)[];
+
+export interface Progress {
+  phase: "scanning" | "reading" | "indexing";
+  loadedBytes: number;
+  totalBytes: number | null;
+}
+
+export interface OpenOptions extends Partial<TimeRange> {
+  onProgress?: (progress: Progress) => void;
+  signal?: AbortSignal;
+  /** Which run of a logdir or archive to open. The newest by default. */
+  run?: string;
+  /** Load only the hosts of these names. `startMs` and `endMs` load only that range. */
+  hosts?: readonly string[];
+}
+
+export interface Trace {
+  /** Replaced when `align()` moves a host. */
+  readonly info: TraceInfo;
+
+  view(request: ViewRequest): Promise<View>;
+  event(id: number): Promise<EventDetails>;
+  /** The event of a row that covers a time or lies nearest to it, within the tolerance. */
+  eventAt(place: {
+    track: number;
+    row: number;
+    timeMs: number;
+    toleranceMs?: number;
+  }): Promise<EventSummary | null>;
+  search(text: string, options?: SearchOptions): Promise<SearchResult>;
+  /** Sorted by total time. */
+  statistics(scope?: Scope): Promise<NameStatistics[]>;
+  flameGraph(scope?: Scope): Promise<FlameNode[]>;
+  distribution(name: string, scope?: Scope): Promise<NameDistribution>;
+  /** For each of `bins` equal parts of the trace, the mean share of it that tracks are busy. */
+  activity(bins: number): Promise<number[]>;
+  export(options?: ExportOptions): ReadableStream<Uint8Array>;
+
+  steps(): Promise<Step[]>;
+  stepBreakdown(): Promise<StepBreakdown[]>;
+  /** The file's own tracks and the derived ones. Ids of tracks and events stay valid. */
+  tracks(): Promise<Track[]>;
+  links(id: number): Promise<EventLinks>;
+  tools(): Promise<ToolAvailability[]>;
+  tool(name: string, options?: ToolOptions): Promise<unknown>;
+  /** One of the tool's tables as CSV: its main one, or the one at index `table`. */
+  toolCsv(name: string, options?: ToolOptions & { table?: number }): Promise<string>;
+  explain(): Promise<Explanation>;
+  align(alignment: Alignment): Promise<TraceInfo>;
+
+  /** The size of the engine's memory. */
+  memoryBytes(): Promise<number>;
+  close(): Promise<void>;
+}
