@@ -27,7 +27,8 @@ import type {
 } from "./types.js";
 
 /** A string is a URL, or in Node a path to a file or a folder. */
-export type SingleSource = Blob | URL | string | ArrayBuffer | Uint8Array | ReadableStream<Uint8Array>;
+export type SingleSource =
+  Blob | URL | string | ArrayBuffer | Uint8Array | ReadableStream<Uint8Array>;
 
 /** Gives a source a name. A `path` with folders in it marks a file found inside a folder. */
 export interface NamedSource {

@@ -1,0 +1,22 @@
+# Wasm builds compile Protobuf's lite runtime and zlib from source.
+set(TRACELANE_PROTOBUF_SOURCE "" CACHE PATH "Protobuf's source tree")
+set(TRACELANE_ZLIB_SOURCE "" CACHE PATH "zlib's source tree")
+set(TRACELANE_PROTOC "protoc" CACHE STRING "A protoc of the same version as that source tree")
+
+# Everything takes part in unwinding, so that running out of memory is an ordinary error.
+add_compile_options(-Os -DNDEBUG -msimd128 -mbulk-memory -mnontrapping-fptoint -fwasm-exceptions)
+add_link_options(-fwasm-exceptions)
+
+foreach(part BUILD_TESTS BUILD_PROTOC_BINARIES WITH_ZLIB INSTALL)
+  set(protobuf_${part} OFF CACHE BOOL "" FORCE)
+endforeach()
+add_subdirectory(${TRACELANE_PROTOBUF_SOURCE} protobuf EXCLUDE_FROM_ALL)
+target_compile_options(libprotobuf-lite PRIVATE -w)
+target_include_directories(libprotobuf-lite SYSTEM INTERFACE ${TRACELANE_PROTOBUF_SOURCE}/src)
+
+set(zlib_sources adler32.c crc32.c deflate.c inffast.c inflate.c inftrees.c trees.c zutil.c)
+list(TRANSFORM zlib_sources PREPEND ${TRACELANE_ZLIB_SOURCE}/)
+add_library(zlib STATIC ${zlib_sources})
+target_include_directories(zlib SYSTEM PUBLIC ${TRACELANE_ZLIB_SOURCE})
+target_compile_options(zlib PRIVATE -O3 -w)
+add_library(ZLIB::ZLIB ALIAS zlib)

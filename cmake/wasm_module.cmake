@@ -1,0 +1,41 @@
+# The Embind module that wasm/module.d.ts describes.
+
+# Per-event loops are built for speed; the rest keeps -Os, since users download it.
+set(hot_sources ${core_sources})
+list(FILTER hot_sources INCLUDE REGEX "/core/(base|input|import|store|query)/")
+set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O3)
+
+# Small steps of growth keep the heap's size close to what is in use.
+set(TRACELANE_WASM_LINK_OPTIONS
+    --bind
+    --no-entry
+    -sMODULARIZE=1
+    -sEXPORT_ES6=1
+    -sENVIRONMENT=web,worker
+    -sFILESYSTEM=0
+    -sDYNAMIC_EXECUTION=0
+    -sWASM_BIGINT=1
+    -sALLOW_MEMORY_GROWTH=1
+    -sABORTING_MALLOC=0
+    -sINITIAL_MEMORY=16MB
+    -sMAXIMUM_MEMORY=4GB
+    -sMEMORY_GROWTH_GEOMETRIC_STEP=0.05
+    -sMEMORY_GROWTH_GEOMETRIC_CAP=16MB
+    -sINCOMING_MODULE_JS_API=instantiateWasm,printErr)
+if(EMSCRIPTEN_VERSION VERSION_LESS 3.1.27)
+  list(APPEND TRACELANE_WASM_LINK_OPTIONS -sTOTAL_STACK=2MB)
+else()
+  list(APPEND TRACELANE_WASM_LINK_OPTIONS -sSTACK_SIZE=2MB -sEXPORTED_RUNTIME_METHODS=HEAPU8)
+endif()
+if(TRACELANE_QUICK_LINK)
+  list(APPEND TRACELANE_WASM_LINK_OPTIONS -O1 -sASSERTIONS=0 --profiling-funcs)
+else()
+  list(APPEND TRACELANE_WASM_LINK_OPTIONS -O2)
+endif()
+
+file(GLOB wasm_sources CONFIGURE_DEPENDS wasm/*.cc)
+if(wasm_sources)
+  add_executable(tracelane ${wasm_sources})
+  target_link_libraries(tracelane PRIVATE tracelane_core)
+  target_link_options(tracelane PRIVATE ${TRACELANE_WASM_LINK_OPTIONS})
+endif()

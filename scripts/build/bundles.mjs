@@ -1,0 +1,101 @@
+/** Bundles the package for browsers and for Node, and the demo site. */
+
+import { build } from "esbuild";
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { dist, root } from "../setup/paths.mjs";
+import { ScriptError } from "../setup/process.mjs";
+import { wasmBinary, wasmGlue } from "./wasm.mjs";
+
+const manifest = JSON.parse(fs.readFileSync(join(root, "package.json"), "utf8"));
+
+const libraryEntries = {
+  index: "js/engine/index.ts",
+  viewer: "js/viewer/index.ts",
+  capture: "js/capture/index.ts",
+  routes: "js/routes/index.ts",
+};
+
+/**
+ * Resolves `wasm/module.js` to Emscripten's output and, for Node, `NAME.browser.js` to the
+ * `NAME.node.ts` beside it.
+ * @param {"browser" | "node"} platform
+ * @returns {import("esbuild").Plugin}
+ */
+function platformFiles(platform) {
+  return {
+    name: "platform-files",
+    setup(bundler) {
+      bundler.onResolve({ filter: /\/wasm\/module\.js$/ }, () => ({ path: wasmGlue }));
+      bundler.onResolve({ filter: /^\..*\.browser\.js$/ }, ({ path, resolveDir }) => ({
+        path: join(resolveDir, path.replace(/browser\.js$/, `${platform}.ts`)),
+      }));
+    },
+  };
+}
+
+/**
+ * @param {"browser" | "node"} platform
+ * @param {Record<string, string>} entries
+ * @param {import("esbuild").BuildOptions} options
+ */
+export async function bundle(platform, entries, options) {
+  const present = Object.entries(entries).filter(([, path]) => fs.existsSync(join(root, path)));
+  try {
+    return await build({
+      absWorkingDir: root,
+      entryPoints: Object.fromEntries(present),
+      bundle: true,
+      splitting: true,
+      format: "esm",
+      target: "es2022",
+      platform,
+      // Browser bundles hold their dependencies, so that a page without a bundler can import them.
+      external: platform === "node" ? Object.keys(manifest.dependencies) : [],
+      // Chunks lie beside the worker and the Wasm module, which they find by relative URL.
+      chunkNames: "[name]-[hash]",
+      plugins: [platformFiles(platform)],
+      logLevel: "warning",
+      metafile: true,
+      ...options,
+    });
+  } catch (cause) {
+    throw new ScriptError(`Bundling for ${platform} failed`, { cause });
+  }
+}
+
+/**
+ * @param {"browser" | "node"} platform
+ * @param {string} outdir
+ */
+async function bundleWorker(platform, outdir) {
+  if (!fs.existsSync(wasmBinary)) return;
+  const options = { outdir, splitting: false, minify: platform === "browser" };
+  await bundle(platform, { worker: `js/engine/worker/main.${platform}.ts` }, options);
+  if (platform === "browser") fs.copyFileSync(wasmBinary, join(outdir, "tracelane.wasm"));
+}
+
+/** @param {string} name */
+function emptyFolder(name) {
+  fs.rmSync(join(dist, name), { recursive: true, force: true });
+  fs.mkdirSync(join(dist, name), { recursive: true });
+  return join(dist, name);
+}
+
+export async function buildPackage() {
+  const browser = emptyFolder("browser");
+  const node = emptyFolder("node");
+  await bundle("browser", libraryEntries, { outdir: browser });
+  await bundle("node", { ...libraryEntries, cli: "js/cli/main.ts" }, { outdir: node });
+  await bundleWorker("browser", browser);
+  await bundleWorker("node", node);
+}
+
+export async function buildSite() {
+  if (!fs.existsSync(join(root, "demo"))) return;
+  const outdir = emptyFolder("site");
+  const filter = (/** @type {string} */ path) => !/\.(ts|md)$/.test(path);
+  fs.cpSync(join(root, "demo"), outdir, { recursive: true, dereference: true, filter });
+  await bundle("browser", { main: "demo/main.ts" }, { outdir, minify: true });
+  await bundleWorker("browser", outdir);
+}

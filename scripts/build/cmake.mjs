@@ -1,0 +1,100 @@
+/** The C++ builds. Each configuration has its own tree under the cache. */
+
+import * as fs from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { ensureDebianPackages, ensurePrograms } from "../setup/debian.mjs";
+import { ensureEmscripten } from "../setup/emscripten.mjs";
+import { builds, root } from "../setup/paths.mjs";
+import { run, say, which } from "../setup/process.mjs";
+import { ensureProtoc, ensureSource } from "../setup/sources.mjs";
+
+/** Builds see the checkout through this link, so that ccache finds the same paths in every clone. */
+const sourceLink = join(builds, "source");
+
+/** @typedef {{folder: string, env: NodeJS.ProcessEnv}} BuildTree */
+
+/**
+ * @param {string} name
+ * @param {string[]} options
+ * @param {{launcher?: string, env?: NodeJS.ProcessEnv, project?: string}} [settings]
+ * @returns {BuildTree}
+ */
+function configure(name, options, { launcher = "env", env, project = "." } = {}) {
+  ensurePrograms({ cmake: "cmake", ninja: "ninja-build" });
+  const folder = join(builds, name);
+  fs.mkdirSync(folder, { recursive: true });
+  if (!fs.existsSync(sourceLink)) fs.symlinkSync(root, sourceLink);
+
+  const tree = { folder, env: { ...env, CCACHE_BASEDIR: builds, CCACHE_DEPEND: "1" } };
+  const ccache = which("ccache") ?? "";
+  const args = ["cmake", "-G", "Ninja", "-S", join(sourceLink, project), "-B", folder, ...options];
+  args.push(`-DCMAKE_C_COMPILER_LAUNCHER=${ccache}`, `-DCMAKE_CXX_COMPILER_LAUNCHER=${ccache}`);
+
+  const stamp = join(folder, "configured-with.txt");
+  if (!fs.existsSync(stamp) || fs.readFileSync(stamp, "utf8") !== args.join("\n")) {
+    say(`Configuring ${folder}`);
+    run(launcher, args, { env: tree.env, quiet: true });
+    fs.writeFileSync(stamp, args.join("\n"));
+  }
+  return tree;
+}
+
+/**
+ * Builds these targets, or all of them, and gives the tree's folder.
+ * @param {BuildTree} tree
+ * @param {string[]} [targets]
+ */
+export function compile({ folder, env }, targets = []) {
+  const jobs = process.env.CMAKE_BUILD_PARALLEL_LEVEL ?? String(availableParallelism());
+  run("ninja", ["-j", jobs, ...targets], { cwd: folder, env });
+  return folder;
+}
+
+/** @param {{quick?: boolean}} [options] `quick` skips the slow optimiser of the link. */
+export async function configureWasm({ quick = false } = {}) {
+  ensurePrograms({ cmake: "cmake", ninja: "ninja-build" });
+  const { name, env } = ensureEmscripten();
+  const options = [
+    `-DTRACELANE_PROTOBUF_SOURCE=${await ensureSource("protobuf")}`,
+    `-DTRACELANE_ZLIB_SOURCE=${await ensureSource("zlib")}`,
+    `-DTRACELANE_PROTOC=${await ensureProtoc()}`,
+    `-DTRACELANE_QUICK_LINK=${quick ? "ON" : "OFF"}`,
+  ];
+  return configure(name, options, { launcher: "emcmake", env });
+}
+
+const nativeOptions = {
+  native: [],
+  sanitize: ["-DTRACELANE_SANITIZE=ON"],
+  fuzz: ["-DTRACELANE_FUZZ=ON", "-DCMAKE_C_COMPILER=clang", "-DCMAKE_CXX_COMPILER=clang++"],
+};
+
+/** @param {keyof typeof nativeOptions} kind */
+export function configureNative(kind) {
+  ensurePrograms({ "c++": "g++", protoc: "protobuf-compiler" });
+  ensureDebianPackages(["libprotobuf-dev", "zlib1g-dev", "libgtest-dev", "libgmock-dev"]);
+  if (kind === "fuzz") ensureDebianPackages(["clang", "libclang-rt-dev"]);
+  return configure(kind, nativeOptions[kind]);
+}
+
+/** The proxy's own project, for the linter and editors. The package builds the proxy itself. */
+export function configureProxy() {
+  const packages = ["libgrpc++-dev", "protobuf-compiler-grpc", "libcpp-httplib-dev", "pkg-config"];
+  ensureDebianPackages(packages);
+  return configure("proxy", ["-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"], { project: "proxy" });
+}
+
+/**
+ * Writes the checkout's compile_commands.json from these trees, and gives the files in it.
+ * @param {BuildTree[]} trees
+ */
+export function writeCompileCommands(trees) {
+  /** @type {{file: string}[]} */
+  const commands = trees.flatMap(({ folder }) => {
+    const text = fs.readFileSync(join(folder, "compile_commands.json"), "utf8");
+    return JSON.parse(text.replaceAll(sourceLink, root));
+  });
+  fs.writeFileSync(join(root, "compile_commands.json"), JSON.stringify(commands, null, 2));
+  return commands.map(({ file }) => file);
+}

@@ -1,0 +1,19 @@
+/** npm run format -- [PATH...]: rewrites files with clang-format and Prettier. */
+
+import { ensurePrograms } from "./setup/debian.mjs";
+import { isCpp, isForPrettier, projectFiles } from "./setup/files.mjs";
+import { ensureNodeModules } from "./setup/node-modules.mjs";
+import { main, run } from "./setup/process.mjs";
+
+await main(() => {
+  const files = projectFiles(process.argv.slice(2));
+  if (files.some(isCpp)) {
+    ensurePrograms({ "clang-format": "clang-format" });
+    run("clang-format", ["-i", ...files.filter(isCpp)]);
+  }
+  if (files.some(isForPrettier)) {
+    ensureNodeModules();
+    const options = ["--write", "--log-level=warn"];
+    run("node_modules/.bin/prettier", [...options, ...files.filter(isForPrettier)]);
+  }
+});

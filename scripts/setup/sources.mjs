@@ -1,0 +1,116 @@
+/** The sources of Protobuf and zlib: from the machine's Debian mirror, else from their makers. */
+
+import { createHash } from "node:crypto";
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { ensureDebianPackages, ensurePrograms } from "./debian.mjs";
+import { cache } from "./paths.mjs";
+import { outputOf, run, say, ScriptError, which } from "./process.mjs";
+
+const libraries = {
+  protobuf: {
+    version: "3.21.12",
+    debianFile: "protobuf_3.21.12.orig.tar.gz",
+    url: "https://github.com/protocolbuffers/protobuf/archive/v3.21.12.tar.gz",
+    sha256: ["930c2c3b5ecc6c9c12615cf5ad93f1cd6e12d0aba862b572e076259970ac3a53"],
+  },
+  zlib: {
+    version: "1.2.13",
+    debianFile: "zlib_1.2.13.dfsg.orig.tar.bz2",
+    url: "https://zlib.net/fossils/zlib-1.2.13.tar.gz",
+    // Debian repacks the archive, so there are two.
+    sha256: [
+      "71feb7947e3c00ef125f83b79a4e529bde31171e5babe48b391f06758d1ab0a1",
+      "b3a24de97a8fdbc835b9833169501030b8977031bcb54b3b3ac13740f846ab30",
+    ],
+  },
+};
+
+/**
+ * Downloads a source package with private apt state, so it needs no root and changes no settings.
+ * @param {string} name
+ * @param {string} folder
+ */
+function downloadFromDebian(name, folder) {
+  const format = "$(REPO_URI) $(RELEASE) $(COMPONENT)";
+  const query = ["indextargets", "--no-release-info", "--format", format, "Created-By: Packages"];
+  // Only the main suite: the security and update suites lack the original archives.
+  const suite = outputOf("apt-get", query)
+    ?.split("\n")
+    .find((line) => /^\S+ [a-z]+ main$/.test(line));
+  if (!suite) return;
+  fs.mkdirSync(join(folder, "lists/partial"), { recursive: true });
+  fs.writeFileSync(join(folder, "sources.list"), `deb-src ${suite}\n`);
+  const settings = [
+    `Dir::Etc::SourceList=${join(folder, "sources.list")}`,
+    "Dir::Etc::SourceParts=/dev/null",
+    `Dir::State::Lists=${join(folder, "lists")}`,
+    `Dir::Cache=${folder}`,
+  ].flatMap((setting) => ["-o", setting]);
+  try {
+    run("apt-get", [...settings, "update"], { quiet: true });
+    run("apt-get", [...settings, "source", "--download-only", name], { cwd: folder, quiet: true });
+  } catch {
+    say(`The Debian mirror did not serve ${name}`);
+  }
+}
+
+/**
+ * @param {string} url
+ * @param {string} path
+ * @param {string} target Where the user should unpack it if this fails.
+ */
+async function download(url, path, target) {
+  const response = await fetch(url).catch(() => null);
+  if (!response?.ok) throw new ScriptError(`Could not download ${url}. Unpack it as ${target}.`);
+  fs.writeFileSync(path, new Uint8Array(await response.arrayBuffer()));
+}
+
+/**
+ * The folder of a library's source tree.
+ * @param {keyof typeof libraries} name
+ */
+export async function ensureSource(name) {
+  const { version, debianFile, url, sha256 } = libraries[name];
+  const target = join(cache, "sources", `${name}-${version}`);
+  if (fs.existsSync(target)) return target;
+
+  say(`Downloading the source of ${name} ${version}`);
+  ensurePrograms({ tar: "tar", bzip2: "bzip2" });
+  fs.mkdirSync(join(cache, "sources"), { recursive: true });
+  const folder = fs.mkdtempSync(`${target}.`);
+  try {
+    const archive = join(folder, debianFile);
+    downloadFromDebian(name, folder);
+    if (!fs.existsSync(archive)) await download(url, archive, target);
+    const actual = createHash("sha256").update(fs.readFileSync(archive)).digest("hex");
+    if (!sha256.includes(actual)) {
+      throw new ScriptError(`The archive of ${name} has an unexpected SHA-256: ${actual}`);
+    }
+    const tree = join(folder, "tree");
+    fs.mkdirSync(tree);
+    run("tar", ["-xf", archive, "-C", tree, "--strip-components=1", "--no-same-owner"]);
+    if (!fs.existsSync(target)) fs.renameSync(tree, target);
+  } finally {
+    fs.rmSync(folder, { recursive: true, force: true });
+  }
+  return target;
+}
+
+/** A protoc of the lite runtime's own version, as generated code requires. */
+export async function ensureProtoc() {
+  const { version } = libraries.protobuf;
+  if (!which("protoc")) ensureDebianPackages(["protobuf-compiler"]);
+  if (outputOf("protoc", ["--version"]) === `libprotoc ${version}`) return String(which("protoc"));
+
+  const tree = join(cache, `protoc-${version}`);
+  if (!fs.existsSync(join(tree, "protoc"))) {
+    say(`Building protoc ${version}, which takes a few minutes once`);
+    ensurePrograms({ "c++": "g++" });
+    const options = ["-Dprotobuf_BUILD_TESTS=OFF", "-Dprotobuf_WITH_ZLIB=OFF"];
+    const source = await ensureSource("protobuf");
+    run("cmake", ["-G", "Ninja", "-S", source, "-B", tree, ...options], { quiet: true });
+    run("cmake", ["--build", tree, "--target", "protoc"], { quiet: true });
+  }
+  return join(tree, "protoc");
+}

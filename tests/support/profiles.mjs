@@ -1,0 +1,24 @@
+/** Where tests find profiles. */
+
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { root } from "../../scripts/setup/paths.mjs";
+
+export { root };
+
+/** The path of a file or folder under tests/fixtures. */
+export function fixture(...parts) {
+  return join(root, "tests/fixtures", ...parts);
+}
+
+const outside = resolve(root, process.env.TRACELANE_PROFILES ?? "../shared/profiles");
+
+/** A path among the profiles kept outside the project, such as `public/NAME`. */
+export function sharedProfile(...parts) {
+  return join(outside, ...parts);
+}
+
+/** The options of a test that reads those profiles. */
+export const needsSharedProfiles = {
+  skip: !existsSync(sharedProfile("public")) && `no public profiles in ${outside}`,
+};
