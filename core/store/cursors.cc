@@ -1,0 +1,53 @@
+#include "core/store/cursors.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace tracelane {
+
+IndexRange eventsMeeting(const Track& track, uint32_t row, TimeRange range) {
+  const Row& events = track.rows[row];
+  const uint32_t from = events.firstEndingFrom(range.start - track.shift);
+  return {from, std::max(from, events.firstStartingFrom(range.end - track.shift + 1))};
+}
+
+RowCursor::RowCursor(const EventTypes& types, const Track& track, uint32_t row, uint32_t firstIndex)
+    : types_(&types), id_(track.firstIdOfRow[row] + firstIndex), shift_(track.shift) {
+  enter(track.rows[row].leafOf(firstIndex));
+  for (; leaf_->firstIndex + position_ < firstIndex; ++position_) {
+    payload_ += types.payloadBytes(block_.type(position_));
+  }
+}
+
+void RowCursor::enter(const Summary* leaf) {
+  leaf_ = leaf;
+  position_ = 0;
+  if (leaf->firstStart == INT64_MAX) {
+    block_ = {};
+    return;
+  }
+  block_ = Block(*leaf);
+  payload_ = block_.payloads();
+}
+
+TrackCursor::TrackCursor(const EventTypes& types, const Track& track, TimeRange range)
+    : order_(&track.order) {
+  // Sorting these gives time order: of equal events, the earlier in the file has the upper row.
+  std::vector<std::tuple<Picos, Picos, uint32_t>> straddlers;
+  rows_.reserve(track.rows.size());
+  for (uint32_t row = 0; row < track.rows.size(); ++row) {
+    const auto [from, to] = eventsMeeting(track, row, range);
+    RowCursor ahead = rows_.emplace_back(types, track, row, from);
+    position_ += from;
+    endPosition_ += to;
+    if (from == to) continue;
+    if (const Event first = ahead.take(); first.start < range.start) {
+      straddlers.emplace_back(first.start, -first.duration, row);
+      ++position_;
+    }
+  }
+  std::sort(straddlers.rbegin(), straddlers.rend());
+  for (const auto& straddler : straddlers) straddling_.push_back(std::get<2>(straddler));
+}
+
+}  // namespace tracelane

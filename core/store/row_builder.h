@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "core/store/event_buffer.h"
+#include "core/store/row.h"
+
+namespace tracelane {
+
+// Packs events, given in time order and without overlap, into a row.
+class RowBuilder {
+ public:
+  // Where to add the next event.
+  EventBuffer& next() {
+    if (staged_.events().size() >= kSegmentEvents) packSegment(false);
+    return staged_;
+  }
+
+  Row finish() &&;
+
+ private:
+  static constexpr size_t kSegmentEvents = 512;
+
+  void packSegment(bool all);
+  uint8_t* packBlock(size_t from, size_t to, uint8_t* out);
+
+  EventBuffer staged_;
+  std::vector<Summary> leaves_;
+  std::vector<std::vector<uint8_t>> segments_;
+  uint32_t packedCount_ = 0;
+};
+
+}  // namespace tracelane

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/base/notes.h"
+#include "core/store/arg_value.h"
+#include "core/store/cursors.h"
+#include "core/store/track.h"
+
+namespace tracelane {
+
+enum class TraceFormat { kXSpace, kLegacyTrace, kJson };
+enum class ClockMethod { kNone, kWallClock, kCollectives, kStep, kManual };
+
+// Where a host lies on the shared timeline, and how that is known.
+struct HostClock {
+  // The trace time of the host's first event.
+  Picos offset = 0;
+  ClockMethod method = ClockMethod::kNone;
+  std::optional<Picos> uncertainty;
+};
+
+struct Host {
+  std::string name;
+  std::string file;
+  TraceFormat format = TraceFormat::kJson;
+  // What the file holds: a begin and its end count as two.
+  uint64_t eventCount = 0;
+  Picos duration = 0;
+  HostClock clock;
+  // Unix time of the first event.
+  std::optional<int64_t> wallClockStartNs;
+  // The members of a JSON trace's outer object, such as "deviceProperties".
+  std::vector<RawArg> properties;
+};
+
+enum class ProcessKind { kHost, kGpu, kTpu, kOther };
+
+// An XPlane, a legacy Device or a JSON pid. It may have no tracks.
+struct Process {
+  std::string name;
+  // The file's own id for it.
+  std::string key;
+  ProcessKind kind = ProcessKind::kOther;
+  HostId host = 0;
+  int64_t sortIndex = 0;
+  // An XPlane's own stats.
+  std::vector<RawArg> properties;
+  // The event metadata of a plane with no lines, such as HLO protos. Their fields are constant, and
+  // include the entry's key as the outer argument "id".
+  std::vector<TypeId> definitions;
+};
+
+struct EventPlace {
+  TrackId track;
+  uint32_t row;
+  uint32_t index;
+};
+
+// The one model that all formats are read into.
+//
+// From an XSpace, an event's name is its display name where it has one, with the full name in the
+// argument "long_name". Its metadata's stats are constant arguments, which its own stats override.
+// Events with the stat "_a" are on a kAsync track of their line's key. Aggregates are on a kUntimed
+// track, with the arguments "num_occurrences" and "total_duration_ps".
+class Trace {
+ public:
+  StringPool strings;
+  EventTypes types;
+  std::vector<Host> hosts;
+  std::vector<Process> processes;
+  Notes notes;
+
+  // References stay valid as tracks are added.
+  [[nodiscard]] const std::deque<Track>& tracks() const { return tracks_; }
+  // The track's process must exist, and its times plus its shift must be trace time.
+  TrackId addTrack(Track track);
+  // One more than the highest event id, derived tracks included.
+  [[nodiscard]] EventId idCount() const { return idCount_; }
+
+  [[nodiscard]] Picos duration() const;
+  // Moves the hosts with all their tracks, then the origin to the earliest of them.
+  void setClocks(std::span<const HostClock> clocks);
+
+  // Both take logarithmic time, and throw for an unknown id.
+  [[nodiscard]] EventPlace locate(EventId id) const;
+  [[nodiscard]] Event event(EventId id) const;
+
+  [[nodiscard]] std::string_view name(const Event& event) const {
+    return strings[types[event.type].name];
+  }
+  // `field` is from `types[event.type]`, or null. Look it up once per type in a hot loop.
+  [[nodiscard]] ArgValue arg(const Event& event, const ArgField* field) const {
+    if (field == nullptr) return {};
+    return {types.read(event.type, *field, event.payload), strings};
+  }
+  [[nodiscard]] ArgValue arg(const Event& event, std::string_view key,
+                             ArgPlace place = ArgPlace::kArgs) const {
+    return arg(event, types[event.type].find(strings.find(key), place));
+  }
+  [[nodiscard]] ArgValue property(std::span<const RawArg> properties, std::string_view key) const;
+
+ private:
+  std::deque<Track> tracks_;
+  std::vector<EventId> firstIdOfTrack_;
+  EventId idCount_ = 0;
+};
+
+}  // namespace tracelane
