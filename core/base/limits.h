@@ -29,4 +29,10 @@ inline Error limitExceeded(const std::string& limit, uint64_t bound, const std::
           offset};
 }
 
+inline void checkStringLength(size_t sizeBytes, uint64_t offset) {
+  if (sizeBytes > kMaxStringBytes) {
+    throw limitExceeded("string length", kMaxStringBytes >> 20, "MiB", offset);
+  }
+}
+
 }  // namespace tracelane
