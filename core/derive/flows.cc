@@ -1,0 +1,156 @@
+#include "core/derive/flows.h"
+
+#include <algorithm>
+
+#include "core/derive/link_keys.h"
+#include "core/derive/names.h"
+
+namespace tracelane {
+namespace {
+
+// Keeps a key that thousands of events share from flooding the answer.
+constexpr size_t kMaxFlows = 1000;
+
+// Keys of different families never meet. Small numbers are XSpace's context types.
+enum Family : uint64_t { kPackedFlow = uint64_t{1} << 40, kBindId, kSequence, kArrow };
+
+uint64_t keyBits(const ArgValue& value) { return hashBytes(value.toString()); }
+
+}  // namespace
+
+Flows::Flows(const Trace& trace, const Roles& roles, HostId host)
+    : trace_(&trace), roles_(&roles), bySequence_(trace.strings.find("fwdbwd") == kNoString) {
+  constexpr Traits kLinking =
+      trait::kCorrelated | trait::kProducer | trait::kConsumer | trait::kOtherFlow;
+  std::vector<End> ends;
+  for (const TrackId id : roles.host(host).tracks) {
+    const Track& track = trace.tracks()[id];
+    if (track.kind == TrackKind::kFlow) {
+      bindArrows(track);
+    } else if ((roles[track].traits & kLinking) != 0) {
+      forEachEvent(trace.types, track, {}, [&](const Event& event) {
+        appendOwnEnds(track, event, ends);
+        index(event.id, ends);
+      });
+    }
+  }
+}
+
+void Flows::index(EventId id, std::vector<End>& ends) {
+  for (const End& end : ends) (end.outgoing ? sources_ : targets_).add(end.key, id);
+  ends.clear();
+}
+
+void Flows::appendOwnEnds(const Track& track, const Event& event, std::vector<End>& ends) const {
+  const Trace& trace = *trace_;
+  const Role& role = (*roles_)[event];
+  if (role.has(trait::kCorrelated)) {
+    const bool onThread = (*roles_)[track].use == TrackUse::kThread;
+    ends.push_back({launchKey(trace, event, role), "launch", onThread});
+  }
+  if (role.has(trait::kProducer))
+    ends.push_back({producerKey(trace, event, role), "producer", true});
+  if (role.has(trait::kConsumer)) {
+    ends.push_back({consumerKey(trace, event, role), "producer", false});
+  }
+  if (!role.has(trait::kOtherFlow)) return;
+
+  const auto add = [&](uint64_t key, std::string_view kind, bool in, bool out) {
+    if (in) ends.push_back({key, kind, false, true});
+    if (out) ends.push_back({key, kind, true, true});
+  };
+  if (const auto packed = trace.arg(event, "flow").integer()) {
+    const auto bits = static_cast<uint64_t>(*packed);
+    add(pairKey(kPackedFlow, bits >> 2), "flow", (bits & 1) != 0, (bits & 2) != 0);
+  }
+  if (const ArgValue id = trace.arg(event, "bind_id", ArgPlace::kOuter)) {
+    const auto isSet = [&](std::string_view key) {
+      return trace.arg(event, key, ArgPlace::kOuter).integer().value_or(0) != 0;
+    };
+    add(pairKey(kBindId, keyBits(id)), "flow", isSet("flow_in"), isSet("flow_out"));
+  }
+  if (!bySequence_) return;
+  if (const auto sequence = trace.arg(event, "Sequence number").integer()) {
+    const bool backward = trace.arg(event, "Fwd thread id").integer().value_or(0) > 0;
+    add(pairKey(kSequence, static_cast<uint64_t>(*sequence)), "backward", backward, !backward);
+  }
+}
+
+void Flows::appendArrowEnds(const Event& arrow, std::vector<End>& ends) const {
+  const EventType& type = trace_->types[arrow.type];
+  std::string_view kind = trace_->strings[type.category];
+  if (isAnyOf(kind, "ac2g|async|async_gpu")) kind = "launch";
+  if (isAnyOf(kind, "fwdbwd|forward_backward")) kind = "backward";
+  if (kind.empty()) kind = "flow";
+  ArgValue id = trace_->arg(arrow, "id", ArgPlace::kOuter);
+  if (!id) id = trace_->arg(arrow, "id2", ArgPlace::kOuter);
+  const uint64_t key = pairKey(kArrow + type.category, keyBits(id));
+  if (type.phase != 's') ends.push_back({key, kind, false, true});
+  if (type.phase != 'f') ends.push_back({key, kind, true, true});
+}
+
+// An arrow's end binds to the slice around it, or for a plain finish, to the next slice.
+void Flows::bindArrows(const Track& arrows) {
+  TrackCursor slices(trace_->types, trace_->tracks()[arrows.flowsOf]);
+  bool more = slices.next();
+  std::vector<Event> open;
+  std::vector<End> ends;
+  const auto closeBefore = [&](Picos time) {
+    while (!open.empty() && open.back().end() < time) open.pop_back();
+  };
+  for (TrackCursor cursor(trace_->types, arrows); cursor.next();) {
+    const Event& arrow = cursor.event();
+    for (; more && slices.event().start <= arrow.start; more = slices.next()) {
+      closeBefore(slices.event().start);
+      open.push_back(slices.event());
+    }
+    closeBefore(arrow.start);
+    EventId slice = open.empty() ? kNoEvent : open.back().id;
+    const bool bindsToNext = trace_->types[arrow.type].phase == 'f' &&
+                             trace_->arg(arrow, "bp", ArgPlace::kOuter).text() != "e";
+    if (bindsToNext && (open.empty() || open.back().start < arrow.start)) {
+      slice = more ? slices.event().id : kNoEvent;
+    }
+    if (slice == kNoEvent) continue;
+    arrows_.add(slice, arrow.id);
+    appendArrowEnds(arrow, ends);
+    index(slice, ends);
+  }
+}
+
+std::vector<EventId> Flows::otherEnds(const Event& event, const End& end) const {
+  std::vector<EventId> others = (end.outgoing ? targets_ : sources_).findAll(end.key);
+  std::erase(others, event.id);
+  std::reverse(others.begin(), others.end());
+  if (!end.chained || others.size() < 2) return others;
+  std::vector<EventId> nearest;
+  Picos least = kForever;
+  for (const EventId id : others) {
+    const Picos distance = (trace_->event(id).start - event.start) * (end.outgoing ? 1 : -1);
+    if (distance < 0 || distance >= least) continue;
+    least = distance;
+    nearest = {id};
+  }
+  return nearest;
+}
+
+std::vector<Flow> Flows::of(EventId id) const {
+  const Event event = trace_->event(id);
+  std::vector<End> ends;
+  appendOwnEnds(trace_->tracks()[trace_->locate(id).track], event, ends);
+  for (const EventId arrow : arrows_.findAll(id)) appendArrowEnds(trace_->event(arrow), ends);
+
+  std::vector<Flow> flows;
+  KeyTable seen;
+  for (const End& end : ends) {
+    for (const EventId other : otherEnds(event, end)) {
+      if (flows.size() == kMaxFlows) return flows;
+      // PyTorch records a launch both as an arrow and as a correlation.
+      const bool isNew = seen.indexOf(uint64_t{other} * 2 + (end.outgoing ? 1 : 0)) == flows.size();
+      if (isNew) flows.push_back({end.kind, end.outgoing, other});
+    }
+  }
+  return flows;
+}
+
+}  // namespace tracelane

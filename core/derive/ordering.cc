@@ -1,0 +1,37 @@
+#include "core/derive/ordering.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace tracelane {
+
+std::vector<uint32_t> sortedIndexes(size_t count,
+                                    const std::function<bool(uint32_t, uint32_t)>& less) {
+  std::vector<uint32_t> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  if (!std::is_sorted(order.begin(), order.end(), std::cref(less))) {
+    std::stable_sort(order.begin(), order.end(), std::cref(less));
+  }
+  return order;
+}
+
+std::vector<uint32_t> ascendingIndexes(const std::vector<double>& keys) {
+  return sortedIndexes(keys.size(), [&](uint32_t a, uint32_t b) { return keys[a] < keys[b]; });
+}
+
+double median(const std::vector<double>& values) {
+  if (values.empty()) return 0;
+  const std::vector<uint32_t> order = ascendingIndexes(values);
+  return (values[order[(order.size() - 1) / 2]] + values[order[order.size() / 2]]) / 2;
+}
+
+double robustSpread(const std::vector<double>& values) {
+  constexpr double kNormalScale = 1.4826;
+  const double centre = median(values);
+  std::vector<double> deviations = values;
+  for (double& value : deviations) value = std::fabs(value - centre);
+  return kNormalScale * median(deviations);
+}
+
+}  // namespace tracelane
