@@ -20,9 +20,13 @@ std::optional<uint32_t> codeUnit(std::string_view text) {
 
 class StrictParser {
  public:
-  explicit StrictParser(std::string_view json) : rest_(json) {}
+  StrictParser(std::string_view json, bool keepItems) : rest_(json), keepItems_(keepItems) {}
 
-  bool document(JsonValue& out) { return value(out, 0) && trimmed(rest_).empty(); }
+  // Returns the length of the leading value, or 0.
+  size_t read(JsonValue& out) {
+    const size_t size = rest_.size();
+    return value(out, 0) ? size - rest_.size() : 0;
+  }
 
  private:
   void skipSpace() {
@@ -54,8 +58,9 @@ class StrictParser {
     out.kind = kind;
     if (depth >= kMaxJsonDepth) return false;
     if (take(closer)) return true;
+    JsonValue discarded;
     do {
-      JsonValue& item = out.items.emplace_back();
+      JsonValue& item = keepItems_ ? out.items.emplace_back() : discarded;
       if (object && !(take("\"") && string(item.key) && take(":"))) return false;
       if (!value(item, depth + 1)) return false;
     } while (take(","));
@@ -83,6 +88,7 @@ class StrictParser {
   }
 
   std::string_view rest_;
+  bool keepItems_;
 };
 
 }  // namespace
@@ -114,9 +120,15 @@ bool decodeJsonEscapes(std::string_view raw, std::string& out) {
   return true;
 }
 
+size_t strictJsonLength(std::string_view text) {
+  JsonValue discarded;
+  return StrictParser(text, false).read(discarded);
+}
+
 std::optional<JsonValue> JsonValue::parse(std::string_view json) {
   JsonValue value;
-  if (!StrictParser(json).document(value)) return {};
+  const size_t length = StrictParser(json, true).read(value);
+  if (length == 0 || !trimmed(json.substr(length)).empty()) return {};
   return value;
 }
 

@@ -12,6 +12,9 @@ class JsonWriter;
 // Decodes what stands between a string's quotes. False where it holds an escape that JSON lacks.
 bool decodeJsonEscapes(std::string_view raw, std::string& out);
 
+// The length of the strict JSON value that `text` starts with, or 0.
+size_t strictJsonLength(std::string_view text);
+
 // A small JSON document: a call's parameters, a nested argument, or one damaged event.
 struct JsonValue {
   enum class Kind { kNull, kBool, kNumber, kString, kArray, kObject };

@@ -44,9 +44,9 @@ inline constexpr NoteType kStrayTime{
 inline constexpr NoteType kBadDuration{
     "bad-duration", NoteKind::kRepair, "An event had a negative, missing or impossible duration",
     "It is shown as an instant, with the original value in its arguments."};
-inline constexpr NoteType kHostUnreadable{
-    "host-unreadable", NoteKind::kRepair, "A file could not be read",
-    "The other hosts are shown without it.", true};
+inline constexpr NoteType kHostUnreadable{"host-unreadable", NoteKind::kRepair,
+                                          "A file could not be read",
+                                          "The other hosts are shown without it.", true};
 
 inline constexpr NoteType kLeftOpen{
     "left-open", NoteKind::kInfo, "The file ends after a whole event, without closing its brackets",
@@ -71,17 +71,16 @@ inline constexpr NoteType kNoDeviceEvents{
     "no-device-events", NoteKind::kInfo, "The job had a GPU, but the profile holds no GPU events",
     "Check that GPU tracing was on (ProfilerActivity.CUDA, or device tracer level 1), that CUPTI "
     "or ROCtracer loads and may be used, and that no other profiler was attached."};
-inline constexpr NoteType kRunChosen{
-    "run-chosen", NoteKind::kInfo, "There are several runs, and the newest was opened",
-    "Pick another in the viewer, or name it with --run."};
-inline constexpr NoteType kFileSkipped{
-    "file-skipped", NoteKind::kInfo, "A file was not read",
-    "It adds no events to the profiles that were.", true};
+inline constexpr NoteType kRunChosen{"run-chosen", NoteKind::kInfo,
+                                     "There are several runs, and the newest was opened",
+                                     "Pick another in the viewer, or name it with --run."};
+inline constexpr NoteType kFileSkipped{"file-skipped", NoteKind::kInfo, "A file was not read",
+                                       "It adds no events to the profiles that were.", true};
 inline constexpr NoteType kClocksUnrelated{
     "clocks-unrelated", NoteKind::kInfo, "The hosts' files share no wall clock",
     "Each starts at time zero. Align them by step or by collectives to compare them."};
-inline constexpr NoteType kPartialLoad{
-    "partial-load", NoteKind::kInfo, "Only a part of the profile was loaded, as asked",
-    "Searches, totals and analyses cover that part alone."};
+inline constexpr NoteType kPartialLoad{"partial-load", NoteKind::kInfo,
+                                       "Only a part of the profile was loaded, as asked",
+                                       "Searches, totals and analyses cover that part alone."};
 
 }  // namespace tracelane::note

@@ -1,6 +1,7 @@
 #pragma once
 
-// Sixteen bytes at once, on the compiler's vector types, so one source serves Wasm and native tests.
+// Sixteen bytes at once, on the compiler's vector types, so one source serves Wasm and native
+// tests.
 
 #include <cstdint>
 

@@ -21,7 +21,8 @@ bool WireReader::next() {
   }
   field_.headerBytes = sizeBefore - rest_.size();
   if (field_.type == WireType::kBytes) {
-    field_.bytes = rest_.substr(0, static_cast<size_t>(std::min<uint64_t>(field_.value, rest_.size())));
+    field_.bytes =
+        rest_.substr(0, static_cast<size_t>(std::min<uint64_t>(field_.value, rest_.size())));
     rest_.remove_prefix(field_.bytes.size());
     if (!field_.isWhole()) status_ = Status::kCut;
   }

@@ -25,7 +25,8 @@ struct WireField {
   [[nodiscard]] bool isWhole() const { return type != WireType::kBytes || bytes.size() == value; }
 };
 
-// Steps through a message's fields: `for (WireReader fields(bytes); fields.next();) fields->number`.
+// Steps through a message's fields: `for (WireReader fields(bytes); fields.next();)
+// fields->number`.
 class WireReader {
  public:
   enum class Status : uint8_t { kOk, kCut, kMalformed };

@@ -39,7 +39,7 @@ Extremes CounterSeries::extremes(size_t from, size_t to) const {
     to /= kFanOut;
   };
   takeEnds([&](size_t i) { return Extremes{samples_[i].value, samples_[i].value}; });
-  for (size_t level = 0; from < to; ++level) takeEnds([&](size_t i) { return levels_[level][i]; });
+  for (const auto& level : levels_) takeEnds([&](size_t i) { return level[i]; });
   return total;
 }
 

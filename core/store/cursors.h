@@ -3,6 +3,7 @@
 // The ways to read events. All give trace time. A cursor outlives the adding of tracks and types,
 // but not a move of its host.
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -67,6 +68,19 @@ void forEachEvent(const EventTypes& types, const Track& track, TimeRange range, 
     const auto [from, to] = eventsMeeting(track, row, range);
     RowCursor cursor(types, track, row, from);
     for (uint32_t i = from; i < to; ++i) visit(cursor.take());
+  }
+}
+
+// Calls `visit(block, i, index)` for some events of a row: quicker still, where a scan needs no
+// payloads. A block's times are in the track's own clock.
+template <class Visit>
+void forEachInBlocks(const Row& row, IndexRange indexes, Visit visit) {
+  for (const Summary* leaf = row.leafOf(indexes.from); leaf->firstIndex < indexes.to; ++leaf) {
+    const Block block(*leaf);
+    const uint32_t first = leaf->firstIndex;
+    const uint32_t end = std::min(block.size(), indexes.to - first);
+    for (uint32_t i = std::max(first, indexes.from) - first; i < end; ++i)
+      visit(block, i, first + i);
   }
 }
 

@@ -22,6 +22,11 @@ TypeId EventTypes::add(EventType type) {
   return size() - 1;
 }
 
+void EventTypes::truncate(TypeId count) {
+  types_.resize(count);
+  payloadBytes_.resize(count);
+}
+
 uint32_t EventTypes::addTextTable(TextTable table) {
   textTables_.push_back(std::move(table));
   return static_cast<uint32_t>(textTables_.size() - 1);

@@ -83,6 +83,8 @@ class EventTypes {
 
   // Lays out the payload from the fields' masks.
   TypeId add(EventType type);
+  // Forgets the types of a file that failed to load.
+  void truncate(TypeId count);
   uint32_t addTextTable(TextTable table);
 
   // Adding a type ends the life of these references.
@@ -90,6 +92,7 @@ class EventTypes {
   // For importers that learn names only after the events.
   EventType& edit(TypeId id) { return types_[id]; }
   [[nodiscard]] TypeId size() const { return static_cast<TypeId>(types_.size()); }
+  [[nodiscard]] StringId name(TypeId id) const { return types_[id].name; }
   [[nodiscard]] uint32_t payloadBytes(TypeId id) const { return payloadBytes_[id]; }
 
   // One argument of an event, with a text reference resolved.

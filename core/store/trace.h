@@ -34,6 +34,9 @@ struct Host {
   HostClock clock;
   // Unix time of the first event.
   std::optional<int64_t> wallClockStartNs;
+  // The first event's time as the file writes it: a JSON "ts", or a line's timestamp plus an
+  // offset.
+  double fileStartSeconds = 0;
   // The members of a JSON trace's outer object, such as "deviceProperties".
   std::vector<RawArg> properties;
 };

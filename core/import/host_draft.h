@@ -1,0 +1,79 @@
+#pragma once
+
+#include <algorithm>
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/store/trace.h"
+#include "core/store/track_builder.h"
+
+namespace tracelane {
+
+// A time base of a file. JSON has one, and an XSpace one for each line.
+struct Clock {
+  // Events outside it are left out, for a load of one range.
+  TimeRange keep;
+  // Of all events, kept or not.
+  Picos first = kForever;
+  Picos last = -kForever;
+  // Added to its times, gives the host's. Often known only once the file has ended.
+  Picos shift = 0;
+
+  void observe(Picos start, Picos end) {
+    first = std::min(first, start);
+    last = std::max(last, end);
+  }
+  bool admit(Picos start, Picos end) {
+    observe(start, end);
+    return keep.meets(start, end);
+  }
+  [[nodiscard]] bool isUsed() const { return first <= last; }
+};
+
+// What an importer makes of one file. It joins the trace only if the whole import succeeds.
+class HostDraft {
+ public:
+  // With `keep`, the nth clock keeps the nth range, and any further clock keeps nothing.
+  HostDraft(Trace& trace, std::optional<std::vector<TimeRange>> keep);
+
+  [[nodiscard]] StringPool& strings() const { return trace_->strings; }
+  [[nodiscard]] EventTypes& types() const { return trace_->types; }
+
+  Clock& addClock();
+  [[nodiscard]] const std::deque<Clock>& clocks() const { return clocks_; }
+  // Importers call it for each track that they begin, so that the limit stops them early.
+  void countTrack(uint64_t offset);
+  // `track.process` indexes `processes`, and `track.flowsOf` is a result of this function.
+  TrackId addTrack(Track track, const Clock& clock);
+  void addUntimedTrack(TrackBuilder builder, ProcessId process);
+
+  // Moves everything into the trace, with the host's first event at time zero.
+  void commit();
+  // Undoes what a failed import left in the trace.
+  void abandon();
+
+  Host host;
+  std::vector<Process> processes;
+  Notes notes;
+  // The Unix time at which the clocks' shifted times are zero.
+  std::optional<int64_t> wallClockZeroNs;
+  // The same moment in the file's own time.
+  double fileZeroSeconds = 0;
+
+ private:
+  struct Entry {
+    Track track;
+    const Clock* clock;
+  };
+
+  Trace* trace_;
+  TypeId firstType_;
+  std::optional<std::vector<TimeRange>> keep_;
+  std::deque<Clock> clocks_;
+  std::vector<Entry> tracks_;
+  size_t begunTracks_ = 0;
+};
+
+}  // namespace tracelane

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/import/json/json_tracks.h"
+#include "core/import/json/span_pairer.h"
+
+namespace tracelane {
+
+// Gives each parsed entry its exact time and sends it to the track that its phase calls for.
+class EventRouter {
+ public:
+  explicit EventRouter(HostDraft& draft);
+
+  void add(const JsonEvent& event, uint64_t offset);
+  void finish();
+
+  // Whether any entry had a "ph", which tells a trace from other JSON.
+  [[nodiscard]] bool sawPhase() const { return sawPhase_; }
+  // The "ts" that the clock counts from.
+  [[nodiscard]] int64_t baseMicros() const { return baseMicros_.value_or(0); }
+
+ private:
+  struct Held {
+    JsonEvent event;
+    std::vector<RawArg> args;
+    uint64_t offset;
+  };
+
+  void addUnusual(JsonEvent event, uint64_t offset);
+  void addCounterEntries(const JsonEvent& event, const JsonValue& entries, uint64_t offset);
+  void hold(const JsonEvent& event, uint64_t offset);
+  void chooseBase();
+  void place(const JsonEvent& event, uint64_t offset);
+  void placeOtherPhase(const JsonEvent& event, Picos time, uint64_t offset);
+  void placeWithBadDuration(JsonEvent event, Picos time, uint64_t offset);
+  void placeUntimed(const JsonEvent& event, const NoteType& why, uint64_t offset);
+  void addSpan(const SpanPairer::Span& span);
+
+  TrackBuilder& asyncTrack(JsonTracks::Thread& thread, const EventHead& head, uint64_t offset);
+  [[nodiscard]] ArgValue outer(const JsonEvent& event, std::string_view key) const;
+  StringId asyncStack(const JsonEvent& event, const JsonTracks::Thread& thread);
+  void keepOriginal(std::string_view key, const JsonTime& time, std::vector<RawArg>& args);
+
+  HostDraft* draft_;
+  Clock* clock_;
+  TypeEncoder encoder_;
+  JsonTracks tracks_;
+  SpanPairer pairer_;
+  std::optional<int64_t> baseMicros_;
+  // The first events wait, since any one of them could be a stray and must not set the base.
+  std::vector<Held> held_;
+  std::vector<int64_t> baseVotes_;
+  bool sawPhase_ = false;
+};
+
+}  // namespace tracelane

@@ -1,0 +1,110 @@
+#include "core/import/load/finishing.h"
+
+#include <algorithm>
+#include <set>
+
+#include "core/base/note_types.h"
+#include "core/base/text.h"
+
+namespace tracelane {
+namespace {
+
+// Hosts that start further apart than this are not one job, and would be specks on one timeline.
+constexpr int64_t kSameJobNs = int64_t{3600} * 1'000'000'000;
+// Neighbouring kernels may overlap on recent GPUs, but one does not hold this many others.
+constexpr uint32_t kOverlongKernelCover = 3;
+
+bool mentionsGpu(const Trace& trace, HostId host) {
+  if (trace.property(trace.hosts[host].properties, "deviceProperties").text().size() > 4)
+    return true;
+  return std::any_of(trace.processes.begin(), trace.processes.end(), [&](const Process& process) {
+    return process.host == host && process.kind == ProcessKind::kGpu;
+  });
+}
+
+bool launchesKernels(const Trace& trace) {
+  const auto isKnown = [&](const char* name) { return trace.strings.find(name) != kNoString; };
+  return isKnown("cudaLaunchKernel") || isKnown("cuLaunchKernel") || isKnown("hipLaunchKernel");
+}
+
+void noteOverlongKernels(Trace& trace, const Track& track) {
+  const StringId details = trace.strings.find("kernel_details");
+  const auto isKernel = [&](TypeId id) {
+    const std::string_view category = trace.strings[trace.types[id].category];
+    return category == "kernel" || category == "Kernel" || trace.types[id].find(details) != nullptr;
+  };
+  for (uint32_t row = 0; row + 1 < track.rows.size(); ++row) {
+    const Row& below = track.rows[row + 1];
+    if (below.size() < kOverlongKernelCover) continue;
+    for (const Summary& leaf : track.rows[row].leaves()) {
+      if (leaf.longestDuration == 0 || !isKernel(leaf.longestType)) continue;
+      const Block block(leaf);
+      for (uint32_t i = 0; i < block.size(); ++i) {
+        const uint32_t first = below.firstStartingFrom(block.start(i));
+        const uint32_t last = below.firstEndingFrom(block.start(i) + block.duration(i) + 1);
+        if (last < first + kOverlongKernelCover || !isKernel(block.type(i)) ||
+            !isKernel(RowCursor(trace.types, track, row + 1, first).take().type)) {
+          continue;
+        }
+        trace.notes.add(note::kOverlongKernel, {},
+                        excerpt(trace.strings[trace.types[block.type(i)].name]));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void giveHostsUniqueNames(Trace& trace) {
+  std::set<std::string> taken;
+  for (size_t id = 0; id < trace.hosts.size(); ++id) {
+    std::string& name = trace.hosts[id].name;
+    if (name.empty()) name = "host" + std::to_string(id);
+    while (!taken.insert(name).second) name += " #" + std::to_string(id);
+  }
+}
+
+void placeHostsByWallClock(Trace& trace) {
+  std::vector<int64_t> startsNs;
+  for (const Host& host : trace.hosts) {
+    if (host.wallClockStartNs) startsNs.push_back(*host.wallClockStartNs);
+  }
+  if (trace.hosts.size() < 2) return;
+  std::sort(startsNs.begin(), startsNs.end());
+  const int64_t middleNs = startsNs.empty() ? 0 : startsNs[startsNs.size() / 2];
+  const auto earliest = std::lower_bound(startsNs.begin(), startsNs.end(), middleNs - kSameJobNs);
+
+  std::vector<HostClock> clocks(trace.hosts.size());
+  for (size_t id = 0; id < clocks.size(); ++id) {
+    const Host& host = trace.hosts[id];
+    if (host.wallClockStartNs && std::abs(*host.wallClockStartNs - middleNs) <= kSameJobNs) {
+      clocks[id] = {
+          (*host.wallClockStartNs - *earliest) * kPicosPerNano, ClockMethod::kWallClock, {}};
+    } else if (host.eventCount > 0) {
+      trace.notes.add(note::kClocksUnrelated, {}, host.name);
+    }
+  }
+  trace.setClocks(clocks);
+}
+
+void noteSuspiciousContent(Trace& trace) {
+  std::vector<bool> hasGpuEvents(trace.hosts.size());
+  for (const Track& track : trace.tracks()) {
+    if (trace.processes[track.process].kind != ProcessKind::kGpu) continue;
+    if (track.kind != TrackKind::kSlices || track.eventCount == 0) continue;
+    hasGpuEvents[track.host] = true;
+    noteOverlongKernels(trace, track);
+  }
+  for (HostId id = 0; id < trace.hosts.size(); ++id) {
+    const Host& host = trace.hosts[id];
+    const std::string_view which = trace.hosts.size() > 1 ? std::string_view(host.name) : "";
+    if (host.eventCount == 0) {
+      trace.notes.add(note::kNoEvents, {}, which);
+    } else if (!hasGpuEvents[id] &&
+               (mentionsGpu(trace, id) || (trace.hosts.size() == 1 && launchesKernels(trace)))) {
+      trace.notes.add(note::kNoDeviceEvents, {}, which);
+    }
+  }
+}
+
+}  // namespace tracelane

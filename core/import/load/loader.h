@@ -1,0 +1,72 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/import/load/host_pass.h"
+#include "core/import/load/run_plan.h"
+
+namespace tracelane {
+
+struct LoadOptions {
+  std::vector<SourceFile> files;
+  std::optional<std::string> run;
+  // All of them if empty.
+  std::vector<std::string> hosts;
+  // In the times that a whole load of these hosts would have.
+  std::optional<TimeRange> range;
+};
+
+struct LoadedTrace {
+  std::unique_ptr<Trace> trace;
+  std::vector<Run> runs;
+  std::string run;
+};
+
+// Makes a trace of some files. The core opens nothing, so it asks its caller for each in turn:
+//
+//   while (const auto request = loader.nextFile()) {
+//     feed file `request->index` to `request->sink`, while it wants more
+//     request->sink->finish();
+//   }
+//
+// It surveys every file's head, then reads the chosen ones. To load a range it reads them twice,
+// since the origin is known only after the last event.
+class Loader {
+ public:
+  struct Request {
+    size_t index;
+    // False where the file may be asked for again.
+    bool isLastVisit;
+    ByteSink* sink;
+  };
+
+  explicit Loader(LoadOptions options);
+
+  std::optional<Request> nextFile();
+  LoadedTrace finish();
+
+ private:
+  enum class Stage : uint8_t { kSurvey, kMeasure, kRead };
+  class Survey;
+
+  void plan();
+  void startPass(Stage stage);
+  void limitJobsToRange();
+  void settleHosts();
+
+  LoadOptions options_;
+  Stage stage_ = Stage::kSurvey;
+  std::deque<size_t> queue_;
+  std::vector<Candidate> candidates_;
+  Notes planNotes_;
+  RunPlan plan_;
+  std::vector<HostJob> jobs_;
+  std::unique_ptr<Trace> trace_;
+  std::unique_ptr<ByteSink> sink_;
+};
+
+}  // namespace tracelane
