@@ -28,6 +28,8 @@ export interface Host {
   clockUncertaintyMs: number | null;
   /** Unix time of the host's first event in nanoseconds, as decimal text, if the file says. */
   wallClockStartNs: string | null;
+  /** That event's time as the file writes it, such as a JSON `ts`, in seconds. */
+  fileStartSeconds: number;
 }
 
 /** A device, or a process of a host: the group that tracks are listed under. */

@@ -1,0 +1,94 @@
+#include "core/query/neighbours.h"
+
+#include "core/query/self_times.h"
+#include "core/query/viewport.h"
+
+namespace tracelane {
+namespace {
+
+std::optional<EventId> sampleAt(const Track& track, const CounterSeries& series, Picos time,
+                                Picos tolerance) {
+  const auto& samples = series.samples();
+  const Picos own = time - track.shift;
+  // A value holds until the next sample.
+  auto sample = std::partition_point(samples.begin(), samples.end(),
+                                     [&](const auto& candidate) { return candidate.time <= own; });
+  if (sample != samples.begin()) {
+    --sample;
+  } else if (sample->time - tolerance > own) {
+    return {};
+  }
+  return track.firstIdOfRow[0] + sample->eventIndex;
+}
+
+}  // namespace
+
+std::optional<EventId> parentOf(const Trace& trace, EventId id) {
+  const EventPlace place = trace.locate(id);
+  const Track& track = trace.tracks()[place.track];
+  if (track.kind != TrackKind::kSlices) return {};
+  const Event child = trace.event(id);
+  // Of the events around it, the one that comes last in time order.
+  std::optional<Event> parent;
+  for (uint32_t row = place.row; row-- > 0;) {
+    const uint32_t after = track.rows[row].firstStartingFrom(child.start - track.shift + 1);
+    if (after == 0) continue;
+    const Event event = RowCursor(trace.types, track, row, after - 1).take();
+    if (!event.contains(child)) continue;
+    if (!parent ||
+        std::pair(event.start, -event.duration) > std::pair(parent->start, -parent->duration)) {
+      parent = event;
+    }
+    if (!track.hasOverlaps) break;
+  }
+  return parent ? std::optional(parent->id) : std::nullopt;
+}
+
+Picos selfTimeOf(const Trace& trace, EventId id) {
+  const EventPlace place = trace.locate(id);
+  const Track& track = trace.tracks()[place.track];
+  const Event event = trace.event(id);
+  Picos self = event.duration;
+  if (track.kind != TrackKind::kSlices || self == 0) return self;
+  if (track.hasOverlaps) {
+    std::vector<EventId> open(track.rows.size());
+    walkNesting(trace, track, {event.start, event.end()},
+                [&](const Event& inner, size_t depth, Picos taken) {
+                  open[depth] = inner.id;
+                  if (depth > 0 && open[depth - 1] == id) self -= taken;
+                });
+  } else if (place.row + 1 < track.rows.size()) {
+    const Row& below = track.rows[place.row + 1];
+    const IndexRange children{below.firstStartingFrom(event.start - track.shift),
+                              below.firstStartingFrom(event.end() - track.shift)};
+    forEachInBlocks(below, children,
+                    [&](const Block& block, uint32_t i, uint32_t) { self -= block.duration(i); });
+  }
+  return self;
+}
+
+std::optional<EventId> neighbourOf(const Trace& trace, EventId id, int steps) {
+  const EventPlace place = trace.locate(id);
+  const int64_t index = int64_t{place.index} + steps;
+  if (index < 0 || index >= trace.tracks()[place.track].rows[place.row].size()) return {};
+  return id - place.index + static_cast<uint32_t>(index);
+}
+
+std::optional<EventId> eventAt(const Trace& trace, const Track& track, uint32_t row, Picos time,
+                               Picos tolerance) {
+  if (row >= displayRowCount(track)) return {};
+  if (track.kind == TrackKind::kCounter) return sampleAt(track, track.series[row], time, tolerance);
+  const uint32_t after = track.rows[row].firstStartingFrom(time - track.shift + 1);
+  std::optional<EventId> nearest;
+  for (uint32_t index = after > 0 ? after - 1 : 0; index <= after && index < track.rows[row].size();
+       ++index) {
+    const Event event = RowCursor(trace.types, track, row, index).take();
+    const Picos distance = std::max({Picos{0}, event.start - time, time - event.end()});
+    if (distance > tolerance) continue;
+    nearest = event.id;
+    tolerance = distance - 1;
+  }
+  return nearest;
+}
+
+}  // namespace tracelane
