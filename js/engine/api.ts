@@ -51,6 +51,17 @@ export interface OpenOptions extends Partial<TimeRange> {
   run?: string;
   /** Load only the hosts of these names. `startMs` and `endMs` load only that range. */
   hosts?: readonly string[];
+  /** Fail with `out-of-memory` rather than grow past this. The engine's own limit is 4 GiB. */
+  maxMemoryBytes?: number;
+  assets?: Assets;
+}
+
+/** Where the engine's two files are, for hosts that move them. By default, beside the package. */
+export interface Assets {
+  /** `tracelane/tracelane.wasm`: its URL (or path in Node), its bytes, or the compiled module. */
+  wasm?: string | URL | BufferSource | WebAssembly.Module;
+  /** `tracelane/worker.js`: its URL, or in a browser a function that starts it. */
+  worker?: string | URL | (() => Worker);
 }
 
 export interface Trace {

@@ -1,0 +1,42 @@
+import type { Assets } from "./api.js";
+import { compileFromUrl } from "./fetch-wasm.js";
+import { urlInput } from "./input/url.js";
+import type { Platform } from "./platform.js";
+import type { FromWorker } from "./protocol.js";
+
+const isForeign = (url: URL) => url.protocol.startsWith("http") && url.origin !== location.origin;
+const baseUrl = () => globalThis.document?.baseURI ?? location.href;
+
+/** A worker's script must have the page's origin, but it may import one that does not. */
+function workerAt(url: URL): Worker {
+  if (!isForeign(url)) return new Worker(url, { type: "module" });
+  const script = new Blob([`import ${JSON.stringify(url.href)};`], { type: "text/javascript" });
+  return new Worker(URL.createObjectURL(script), { type: "module" });
+}
+
+function createWorker(worker: Assets["worker"]): Worker {
+  if (typeof worker === "function") return worker();
+  if (worker !== undefined) return workerAt(new URL(worker, baseUrl()));
+  const here = new URL(import.meta.url);
+  if (isForeign(here)) return workerAt(new URL("./worker.js", here));
+  // Bundlers find the worker by the exact shape of this expression.
+  return new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+}
+
+export const platform: Platform = {
+  startWorker(asset, events) {
+    const worker = createWorker(asset);
+    const where = typeof asset === "string" || asset instanceof URL ? String(asset) : "worker.js";
+    const notLoaded = `${where} did not load; say where it is with the option assets.worker`;
+    worker.onmessage = ({ data }: MessageEvent<FromWorker>) => events.onMessage(data);
+    worker.onmessageerror = () => events.onCrash("a message from it could not be read");
+    worker.onerror = (event) => events.onCrash(event.message || notLoaded);
+    return {
+      post: (message, transfer = []) => worker.postMessage(message, transfer),
+      terminate: () => worker.terminate(),
+    };
+  },
+  compileWasm: (url) => compileFromUrl(url ?? new URL("./tracelane.wasm", import.meta.url)),
+  locate: (url) => [urlInput(new URL(url, baseUrl()))],
+  canPostBlobs: true,
+};

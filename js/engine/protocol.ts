@@ -1,0 +1,52 @@
+/** The messages between a trace and its worker. */
+
+import type { Progress } from "./api.js";
+import type { View } from "./types.js";
+
+export interface InputFile {
+  path: string;
+  modifiedMs?: number;
+  /** Met inside a folder, rather than named by the user. */
+  found: boolean;
+  sizeBytes: number | null;
+  /** What the worker reads by itself: a Blob, or a path on disk. It pulls anything else. */
+  direct?: Blob | string;
+}
+
+/** One piece of a pass over a file. A source that cannot seek gives its `ordinal`th chunk instead. */
+export interface ChunkRequest {
+  file: number;
+  ordinal: number;
+  startByte: number;
+  endByte: number;
+  /** False where the file may be asked for again. */
+  isLastPass: boolean;
+}
+
+export interface Chunk {
+  /** Null past the end. */
+  bytes: Uint8Array<ArrayBuffer> | null;
+  /** The file's size, from a source that learns it only by reading. */
+  sizeBytes?: number | null;
+}
+
+/** Parameters and replies travel as JSON text, which is cheaper to post than objects. */
+export type Request =
+  | { kind: "load"; wasm: WebAssembly.Module; files: InputFile[]; parameters: string }
+  | { kind: "call"; name: string; parameters: string }
+  | { kind: "memory" };
+
+export interface Response {
+  /** A `Reply` of wasm/module.d.ts. */
+  reply: string;
+  arrays?: Pick<View, "slices" | "counters">;
+  bytes?: Uint8Array<ArrayBuffer>;
+}
+
+export type ToWorker = { id: number; request: Request } | { id: number; chunk: Chunk };
+
+export type FromWorker =
+  | { id: number; response: Response }
+  | { id: number; pull: ChunkRequest }
+  | { progress: Progress }
+  | { crash: string };

@@ -1,0 +1,63 @@
+/** Feeds the engine the files it asks for, until it has a trace. */
+
+import type { Progress } from "../api.js";
+import type { InputFile, Response } from "../protocol.js";
+import type { Engine } from "./engine.js";
+import type { Pass } from "./pass.js";
+
+const PROGRESS_INTERVAL_MS = 40;
+
+interface NextFile {
+  index: number;
+  phase: "scanning" | "reading";
+  /** When reading: the files that come after this one. */
+  queued?: number[];
+}
+
+function totalBytesOf(files: (InputFile | undefined)[]): number | null {
+  let total = 0;
+  for (const file of files) {
+    if (typeof file?.sizeBytes !== "number") return null;
+    total += file.sizeBytes;
+  }
+  return total;
+}
+
+export async function load(
+  engine: Engine,
+  { files, parameters }: { files: InputFile[]; parameters: string },
+  feed: (pass: Pass) => Promise<void> | void,
+  onProgress: (progress: Progress) => void,
+): Promise<Response> {
+  let phase: Progress["phase"] = "scanning";
+  let filesOfPhase: (InputFile | undefined)[] = files;
+  let loadedBytes = 0;
+  let reportedAtMs = -Infinity;
+  function report(): void {
+    reportedAtMs = performance.now();
+    const totalBytes = totalBytesOf(filesOfPhase);
+    // A scan may pass over a file twice.
+    onProgress({ phase, loadedBytes: Math.min(loadedBytes, totalBytes ?? Infinity), totalBytes });
+  }
+  function onBytes(count: number): void {
+    loadedBytes += count;
+    if (performance.now() - reportedAtMs >= PROGRESS_INTERVAL_MS) report();
+  }
+
+  engine.value("begin", parameters);
+  for (let next; (next = engine.value<NextFile | null>("nextFile"));) {
+    const { index, queued } = next;
+    if (next.phase !== phase) {
+      phase = next.phase;
+      filesOfPhase = queued ? [index, ...queued].map((each) => files[each]) : files;
+      loadedBytes = 0;
+      report();
+    }
+    await feed({ engine, file: files[index]!, index, isLastPass: phase === "reading", onBytes });
+    engine.value("endFile");
+  }
+  phase = "indexing";
+  loadedBytes = totalBytesOf(filesOfPhase) ?? loadedBytes;
+  report();
+  return engine.respond("finish", "{}");
+}

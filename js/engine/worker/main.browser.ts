@@ -1,0 +1,21 @@
+import { readFailure } from "../errors.js";
+import { blobFeed } from "../input/feed.js";
+import type { ToWorker } from "../protocol.js";
+import { createDispatcher } from "./dispatcher.js";
+import { feedChunks } from "./pass.js";
+
+const dispatch = createDispatcher({
+  post: (message, transfer = []) => postMessage(message, { transfer }),
+  feedDirectly(pass) {
+    const feed = blobFeed(pass.file.direct as Blob);
+    return feedChunks(pass, async (request) => {
+      try {
+        return await feed.read(request);
+      } catch (cause) {
+        throw readFailure(pass.file.path, cause);
+      }
+    });
+  },
+});
+
+addEventListener("message", ({ data }: MessageEvent<ToWorker>) => dispatch(data));
