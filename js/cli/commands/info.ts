@@ -15,7 +15,7 @@ type Summary = TraceInfo & { steps: Step[]; tools: ToolAvailability[] };
 
 function describe(summary: Summary, mostRows: number): string {
   const { hosts, processes, runs } = summary;
-  function section<Row>(title: string, rows: Row[], columns: Column<Row>[]): string {
+  function section<Row>(title: string, rows: Row[], columns: Column<NoInfer<Row>>[]): string {
     if (rows.length === 0) return `${title}: none`;
     const rest = rows.length - mostRows;
     const more = rest > 0 ? `\n… and ${formatCount(rest)} more; --all lists them` : "";
