@@ -1,0 +1,165 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { state } from "lit/decorators.js";
+import type { ExportOptions, Scope } from "../../engine/types.js";
+import type { ShellContext } from "../shell/shell.js";
+import { messageOf } from "../../engine/errors.js";
+import type { Workspace } from "../state/workspace.js";
+import { define, submitted } from "../ui/component.js";
+import { download, fileStem } from "../ui/download.js";
+import { formatBytes, formatCount, formatDuration } from "../ui/format.js";
+import { DialogComponent } from "./dialog.js";
+
+/** Above this size an export streams to a file where the browser can do that, rather than being gathered first. */
+const STREAMED_EVENTS = 1_000_000;
+
+const FORMATS: readonly { title: string; suffix: string; options: ExportOptions }[] = [
+  {
+    title: "Chrome trace JSON, gzipped",
+    suffix: ".trace.json.gz",
+    options: { format: "json", gzip: true },
+  },
+  { title: "Chrome trace JSON", suffix: ".trace.json", options: { format: "json" } },
+  { title: "XSpace", suffix: ".xplane.pb", options: { format: "xspace" } },
+  { title: "Parquet, one row per event", suffix: ".parquet", options: { format: "parquet" } },
+];
+
+interface Choice {
+  title: string;
+  scope: Scope;
+}
+
+function rangeChoices({ viewport, selectedRange }: Workspace): Choice[] {
+  const choices: Choice[] = [{ title: "The whole trace", scope: {} }];
+  if (!viewport.showsAll)
+    choices.push({ title: `The view (${formatDuration(viewport.spanMs)})`, scope: viewport.range });
+  if (selectedRange) {
+    choices.push({
+      title: `The selection (${formatDuration(selectedRange.endMs - selectedRange.startMs)})`,
+      scope: selectedRange,
+    });
+  }
+  return choices;
+}
+
+function trackChoices({ trace, tracks, selection }: Workspace): Choice[] {
+  const some = (title: string, ids: readonly number[] = []): Choice[] =>
+    ids.length > 0
+      ? [{ title: `${title} (${formatCount(ids.length, "track")})`, scope: { tracks: ids } }]
+      : [];
+  const filtered =
+    tracks.filter === "" ? [] : trace.info.tracks.filter((track) => tracks.matchesFilter(track));
+  const hosts = trace.info.hosts.length > 1 ? trace.info.hosts : [];
+  return [
+    { title: "All tracks", scope: {} },
+    ...some("Selected", selection?.kind === "range" ? selection.tracks : []),
+    ...some("Pinned", [...tracks.pinned]),
+    ...some(
+      "Matching the filter",
+      filtered.map((track) => track.id),
+    ),
+    ...hosts.map(({ id, name }) => ({ title: `Host ${name}`, scope: { hosts: [id] } })),
+  ];
+}
+
+async function save(
+  name: string,
+  large: boolean,
+  bytes: () => ReadableStream<Uint8Array>,
+): Promise<void> {
+  const { showSaveFilePicker } = window as {
+    showSaveFilePicker?: (options: { suggestedName: string }) => Promise<FileSystemFileHandle>;
+  };
+  if (large && showSaveFilePicker && window.top === window) {
+    const file = await (await showSaveFilePicker({ suggestedName: name })).createWritable();
+    await bytes().pipeTo(file);
+  } else {
+    download(name, await new Response(bytes()).blob());
+  }
+}
+
+function select(
+  label: string,
+  name: string,
+  choices: readonly { title: string }[],
+): TemplateResult {
+  return html`<label class="field"
+    >${label}<select name=${name}>
+      ${choices.map(({ title }, i) => html`<option value=${i}>${title}</option>`)}
+    </select></label
+  >`;
+}
+
+class ExportDialog extends DialogComponent {
+  /** `null` unless an export is under way. */
+  @state() private writtenBytes: number | null = null;
+  @state() private failure = "";
+  readonly #abort = new AbortController();
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#abort.abort();
+  }
+
+  protected override render(): unknown {
+    const { workspace } = this.context.loader;
+    if (!workspace) return nothing;
+    const { writtenBytes, failure } = this;
+    return this.renderDialog(
+      "Export",
+      html`<form
+        class="stack"
+        @submit=${(event: SubmitEvent) => void this.#export(workspace, submitted(event))}
+      >
+        ${select("Format", "format", FORMATS)}
+        <div class="row">
+          ${select("Time", "range", rangeChoices(workspace))}
+          ${select("Tracks", "tracks", trackChoices(workspace))}
+        </div>
+        <label class="row"><input type="checkbox" name="derived" />Include derived tracks</label>
+        ${failure === "" ? nothing : html`<p class="danger prose" role="alert">${failure}</p>`}
+        <div class="row buttons">
+          ${writtenBytes === null ? nothing : html`<progress class="grow" aria-label="Exporting"></progress><span class="muted">${formatBytes(writtenBytes)}</span>`}
+          <button type="button" @click=${() => this.close()}>Cancel</button>
+          <button class="primary" ?disabled=${writtenBytes !== null}>Download</button>
+        </div>
+      </form>`,
+    );
+  }
+
+  async #export(workspace: Workspace, field: (name: string) => string): Promise<void> {
+    const { trace, title } = workspace;
+    const format = FORMATS[Number(field("format"))];
+    const options = {
+      ...format?.options,
+      ...rangeChoices(workspace)[Number(field("range"))]?.scope,
+      ...trackChoices(workspace)[Number(field("tracks"))]?.scope,
+      derived: field("derived") !== "",
+    };
+    const counter = new TransformStream<Uint8Array, Uint8Array>({
+      transform: (chunk, output) => {
+        this.writtenBytes = (this.writtenBytes ?? 0) + chunk.length;
+        output.enqueue(chunk);
+      },
+    });
+    this.failure = "";
+    this.writtenBytes = 0;
+    try {
+      await save(
+        `${fileStem(title)}-export${format?.suffix ?? ""}`,
+        trace.info.events > STREAMED_EVENTS,
+        () => trace.export(options).pipeThrough(counter, { signal: this.#abort.signal }),
+      );
+      this.close();
+    } catch (error) {
+      if (!(error instanceof DOMException && error.name === "AbortError"))
+        this.failure = messageOf(error);
+    }
+    this.writtenBytes = null;
+  }
+}
+
+define("tracelane-export-dialog", ExportDialog);
+
+export function render(context: ShellContext): TemplateResult {
+  return html`<tracelane-export-dialog .context=${context}></tracelane-export-dialog>`;
+}

@@ -1,0 +1,86 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { ArgValue, EventDetails, EventSummary } from "../../engine/types.js";
+import { rangeOf } from "../state/viewport.js";
+import type { Workspace } from "../state/workspace.js";
+import {
+  abbreviate,
+  formatDuration,
+  formatExactTime,
+  formatNumber,
+  formatPercent,
+} from "../ui/format.js";
+
+const MAX_FLOWS_LISTED = 30;
+/** An argument may be a whole serialised program. */
+const MAX_ARGUMENT_LENGTH = 20_000;
+const MAX_ARGUMENTS_LISTED = 500;
+
+function fact(label: string, value: unknown): TemplateResult {
+  return html`<dt>${label}</dt>
+    <dd>${value}</dd>`;
+}
+
+function eventLink(workspace: Workspace, event: EventSummary): TemplateResult {
+  const go = (): void => workspace.run(workspace.selectEvent(event.id, "follow"));
+  return html`<button class="link" title=${abbreviate(event.name)} @click=${go}>
+    ${abbreviate(event.name) || "Unnamed"}
+  </button>`;
+}
+
+function flowFacts(workspace: Workspace, direction: "in" | "out"): unknown {
+  const flows = workspace.links?.flows.filter((flow) => flow.direction === direction) ?? [];
+  if (flows.length === 0) return nothing;
+  const unlisted = flows.length - MAX_FLOWS_LISTED;
+  return fact(
+    direction === "in" ? "Comes from" : "Leads to",
+    html`${flows
+      .slice(0, MAX_FLOWS_LISTED)
+      .map(
+        ({ kind, event }) =>
+          html`<div class="row">
+            ${eventLink(workspace, event)}<span class="badge">${abbreviate(kind, 24)}</span>
+          </div>`,
+      )}${unlisted > 0 ? html`<span class="muted">and ${formatNumber(unlisted)} more</span>` : nothing}`,
+  );
+}
+
+function argumentText(value: ArgValue): string {
+  return abbreviate(typeof value === "string" ? value : JSON.stringify(value), MAX_ARGUMENT_LENGTH);
+}
+
+export function renderEventDetails(workspace: Workspace, event: EventDetails): TemplateResult {
+  const step = workspace.links?.step;
+  const args = Object.entries(event.args);
+  const selfTime = html`${formatExactTime(event.selfMs)}
+    <span class="muted">${formatPercent(event.selfMs / event.durationMs)}</span>`;
+  return html`<div class="details" tabindex="0" role="group" aria-label="Details of the event">
+    <dl class="facts">
+      ${fact("Name", abbreviate(event.name, MAX_ARGUMENT_LENGTH))}
+      ${event.category === "" ? nothing : fact("Category", event.category)}
+      ${fact("Start", formatExactTime(event.startMs))}
+      ${fact("Duration", formatExactTime(event.durationMs))}
+      ${event.durationMs > 0 ? fact("Self time", selfTime) : nothing} ${flowFacts(workspace, "in")}
+      ${flowFacts(workspace, "out")}
+      ${event.parent ? fact("Parent", eventLink(workspace, event.parent)) : nothing}
+      ${
+        step
+          ? fact(
+              "Step",
+              html`<button class="link" @click=${() => workspace.viewport.fit(rangeOf(step))}>
+                  ${step.name}
+                </button>
+                <span class="muted">${formatDuration(step.durationMs)}</span>`,
+            )
+          : nothing
+      }
+      ${fact("Track", workspace.tracks.describe(event.track))}
+    </dl>
+    <div class="arguments">
+      <h3>${args.length === 0 ? html`<span class="muted">No arguments</span>` : "Arguments"}</h3>
+      <dl class="facts mono">
+        ${args.slice(0, MAX_ARGUMENTS_LISTED).map(([key, value]) => fact(abbreviate(key), argumentText(value)))}
+      </dl>
+      ${args.length > MAX_ARGUMENTS_LISTED ? html`<p class="muted">Export the event to see all ${formatNumber(args.length)}.</p>` : nothing}
+    </div>
+  </div>`;
+}

@@ -1,0 +1,197 @@
+import { css, html, nothing, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
+import type { Alignment } from "../../engine/analysis-types.js";
+import type { ClockMethod, Host } from "../../engine/types.js";
+import type { ShellContext } from "../shell/shell.js";
+import type { Workspace } from "../state/workspace.js";
+import { define, submitted, valueOf } from "../ui/component.js";
+import { formatCount, formatDuration, formatNumber, UNKNOWN } from "../ui/format.js";
+import { busyNotice, emptyNotice } from "../ui/notices.js";
+import "./heat-map.js";
+import { PageComponent, sheet } from "./page-parts.js";
+
+const METHOD_TITLES: Record<ClockMethod, string> = {
+  none: "Not aligned",
+  "wall-clock": "Wall clock",
+  collectives: "Ends of collectives",
+  step: "Start of a step",
+  manual: "Set by hand",
+};
+
+const styles = css`
+  tracelane-hosts-page {
+    & .clocks {
+      overflow-x: auto;
+    }
+    & table {
+      width: 100%;
+      border-collapse: collapse;
+    }
+    & th,
+    & td {
+      height: 36px;
+      padding: 0 16px;
+      border-top: 1px solid var(--grid);
+      text-align: left;
+      white-space: nowrap;
+    }
+    & thead th {
+      height: 30px;
+      border-block: 1px solid var(--border);
+      background: var(--surface);
+      color: var(--muted);
+      font-size: 12px;
+    }
+    & tbody th {
+      font-weight: 400;
+    }
+    & td.clip {
+      max-width: 280px;
+    }
+    & .numeric,
+    & td input {
+      text-align: right;
+    }
+    & td input {
+      width: 150px;
+    }
+    & .align {
+      padding: 12px 16px;
+      & h3 {
+        font-size: 14px;
+      }
+      & select {
+        max-width: 180px;
+      }
+    }
+  }
+`;
+
+/** Which host was slow in which step, and how the hosts' clocks are lined up. */
+class HostsPage extends PageComponent {
+  static override sheets = [...PageComponent.sheets, styles];
+
+  protected override firstUpdated(): void {
+    void this.workspace.derive();
+  }
+
+  protected override render(): TemplateResult {
+    const { hosts } = this.workspace.trace.info;
+    const lead =
+      hosts.length > 1
+        ? "A row that is hotter than the others is a host that holds the others up. Click a step to see it on the timeline."
+        : "To compare the hosts of a run, open their files together, or the folder that holds them.";
+    return sheet(
+      html`<div class="heading">
+          <div>
+            <h2>${formatCount(hosts.length, "host")}</h2>
+            <p class="muted">${lead}</p>
+          </div>
+        </div>
+        <section class="card padded">
+          <h3>Step times</h3>
+          ${this.#renderHeatMap()}
+        </section>
+        <section class="card">
+          <div class="row wrap align">
+            <h3 class="grow">Clocks</h3>
+            ${hosts.length > 1 ? this.#renderAlignment() : nothing}
+          </div>
+          <div class="clocks">
+            <table aria-label="Clocks">
+              <thead>
+                <tr>
+                  <th>Host</th>
+                  <th>File</th>
+                  <th class="numeric">Events</th>
+                  <th class="numeric">First event at (ms)</th>
+                  <th>Placed by</th>
+                  <th class="numeric">Uncertainty</th>
+                </tr>
+              </thead>
+              <tbody>
+                ${hosts.map((host) => this.#renderHost(host, hosts.length > 1))}
+              </tbody>
+            </table>
+          </div>
+        </section>`,
+    );
+  }
+
+  #align(alignment: Alignment): void {
+    this.workspace.run(this.workspace.align(alignment));
+  }
+
+  #renderHeatMap(): TemplateResult {
+    const { workspace, theme } = this;
+    if (workspace.steps.size > 0) {
+      return html`<tracelane-heat-map
+        .workspace=${workspace}
+        .theme=${theme}
+        .steps=${workspace.steps}
+      ></tracelane-heat-map>`;
+    }
+    if (workspace.derivation === "failed")
+      return emptyNotice(
+        "Steps could not be found",
+        "The timeline and the clocks below still work.",
+      );
+    if (workspace.derivation === "done")
+      return emptyNotice("This profile has no steps", "The Overview page says how to mark them.");
+    const { label, onCancel } = this.waiting("Finding steps");
+    return busyNotice(label, onCancel);
+  }
+
+  #renderAlignment(): TemplateResult {
+    const [steps = []] = this.workspace.steps.values();
+    const byStep = (event: SubmitEvent): void =>
+      this.#align({ method: "step", step: submitted(event)("step") });
+    return html`<span class="muted">Align by</span>
+      <button @click=${() => this.#align({ method: "wall-clock" })}>Wall clock</button>
+      <button @click=${() => this.#align({ method: "collectives" })}>Collectives</button>
+      ${
+        steps.length > 0
+          ? html`<form class="row" @submit=${byStep}>
+              <button>Step</button>
+              <select name="step" aria-label="Step to align by">
+                ${steps.map(({ name }) => html`<option value=${name}>${name}</option>`)}
+              </select>
+            </form>`
+          : nothing
+      }`;
+  }
+
+  #renderHost(host: Host, movable: boolean): TemplateResult {
+    const { workspace } = this;
+    const show = (): void => {
+      workspace.set({ page: "timeline" });
+      workspace.tracks.exposeHost(host.id);
+    };
+    const move = (event: Event): void => {
+      if (valueOf(event) !== "")
+        this.#align({ method: "manual", host: host.id, offsetMs: Number(valueOf(event)) });
+    };
+    const offset = String(Number(host.offsetMs.toFixed(6)));
+    return html`<tr>
+      <th scope="row"><button class="link" @click=${show}>${host.name}</button></th>
+      <td class="clip muted" title=${host.file}>${host.file}</td>
+      <td class="numeric">${formatNumber(host.events)}</td>
+      <td class="numeric">
+        ${movable ? html`<input type="number" step="any" aria-label="Offset of ${host.name} in ms" .value=${live(offset)} @change=${move} />` : offset}
+      </td>
+      <td>${METHOD_TITLES[host.clockMethod]}</td>
+      <td class="numeric">
+        ${host.clockUncertaintyMs === null ? UNKNOWN : `± ${formatDuration(host.clockUncertaintyMs)}`}
+      </td>
+    </tr>`;
+  }
+}
+
+define("tracelane-hosts-page", HostsPage);
+
+export function render({ theme }: ShellContext, workspace: Workspace | null): TemplateResult {
+  return html`<tracelane-hosts-page
+    .workspace=${workspace}
+    .theme=${theme}
+  ></tracelane-hosts-page>`;
+}

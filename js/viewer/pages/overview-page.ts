@@ -1,0 +1,191 @@
+import { Task } from "@lit/task";
+import { css, html, nothing, type TemplateResult } from "lit";
+import type { Explanation, Finding, StepBreakdown, StepPart } from "../../engine/analysis-types.js";
+import type { ShellContext } from "../shell/shell.js";
+import type { Workspace } from "../state/workspace.js";
+import { define } from "../ui/component.js";
+import {
+  abbreviate,
+  formatBytes,
+  formatDuration,
+  formatNumber,
+  formatPercent,
+  UNKNOWN,
+} from "../ui/format.js";
+import { icon } from "../ui/icons.js";
+import { emptyNotice, renderTask } from "../ui/notices.js";
+import { figures, PageComponent, PART_TITLES, sheet } from "./page-parts.js";
+import { renderStepTimes } from "./step-times.js";
+
+const MAX_EVENTS_LISTED = 3;
+
+const styles = css`
+  tracelane-overview-page {
+    & .verdict {
+      gap: 10px;
+      & .icon {
+        width: 22px;
+        height: 22px;
+        margin-top: 1px;
+      }
+    }
+    & .shares {
+      display: flex;
+      gap: 2px;
+      height: 10px;
+      border-radius: 5px;
+      overflow: hidden;
+    }
+    & .finding {
+      display: grid;
+      grid-template-columns: 84px minmax(0, 1fr) auto;
+      gap: 16px;
+      align-items: start;
+      padding: 14px 16px;
+    }
+    & .finding + .finding {
+      border-top: 1px solid var(--border);
+    }
+    & .finding .stack {
+      gap: 8px;
+    }
+    & .finding h3 {
+      font-size: 14px;
+    }
+    & .finding .link {
+      flex: 0 1 auto;
+      max-width: 320px;
+    }
+    & .cost b {
+      display: block;
+      font-size: 15px;
+    }
+    & .cost span {
+      font-size: 12px;
+    }
+    @container (width < 720px) {
+      & .finding {
+        grid-template-columns: minmax(0, 1fr);
+        gap: 8px;
+      }
+    }
+  }
+`;
+
+function figureText({ value, unit }: Finding["figures"][number]): string {
+  if (typeof value !== "number") return value === null ? UNKNOWN : abbreviate(value, 80);
+  if (unit === "ms") return formatDuration(value);
+  if (unit === "bytes") return formatBytes(value);
+  return `${formatNumber(value)}${unit === "%" ? "" : " "}${unit}`;
+}
+
+function renderFinding(
+  workspace: Workspace,
+  { summary, costMs, advice, figures: evidence, range, host, events }: Finding,
+): TemplateResult {
+  const show = (): void => {
+    if (events[0]) workspace.revealEvent(events[0].id);
+    else if (range) workspace.revealRange(range, host);
+  };
+  const links = events
+    .slice(0, MAX_EVENTS_LISTED)
+    .map(
+      (event) =>
+        html`<button class="link" @click=${() => workspace.revealEvent(event.id)}>
+          ${abbreviate(event.name, 48)} · ${formatDuration(event.durationMs)}
+        </button>`,
+    );
+  return html`<li class="finding">
+    <p class="cost">
+      ${costMs === null ? html`<span class="muted">Note</span>` : html`<b>${formatDuration(costMs)}</b><span class="muted">in all</span>`}
+    </p>
+    <div class="stack">
+      <h3 class="prose">${summary}</h3>
+      <p class="muted prose">${advice}</p>
+      ${figures(
+        evidence.map((figure) => [figure.label, figureText(figure)]),
+        "small",
+      )}
+      ${links.length > 1 ? html`<p class="row wrap"><span class="muted">Events</span>${links}</p>` : nothing}
+    </div>
+    ${(events[0] ?? range) ? html`<button @click=${show}>Show on timeline${icon("arrow")}</button>` : nothing}
+  </li>`;
+}
+
+function renderTypicalStep({
+  durationMs,
+  partsMs,
+}: NonNullable<Explanation["typicalStep"]>): TemplateResult {
+  const parts = (Object.keys(PART_TITLES) as StepPart[]).filter((part) => partsMs[part] > 0);
+  return html`<section class="card padded">
+    <h3>A typical step takes ${formatDuration(durationMs)}</h3>
+    <div class="shares">
+      ${parts.map((part) => html`<span .style=${`flex:${partsMs[part] / durationMs};background:var(--${part})`}></span>`)}
+    </div>
+    <ul class="legend">
+      ${parts.map(
+        (part) =>
+          html`<li class="row">
+            <span class="swatch" .style=${`background:var(--${part})`}></span>${PART_TITLES[part]}<b
+              >${formatPercent(partsMs[part] / durationMs)}</b
+            >
+            <span class="muted">${formatDuration(partsMs[part])}</span>
+          </li>`,
+      )}
+    </ul>
+  </section>`;
+}
+
+/** What `explain` found, and where the time of each step went. */
+class OverviewPage extends PageComponent {
+  static override sheets = [...PageComponent.sheets, styles];
+
+  readonly #explanation = new Task(this, {
+    args: () => [this.workspace.revision],
+    task: () => this.workspace.trace.explain(),
+  });
+  readonly #steps = new Task(this, {
+    args: () => [this.workspace.revision],
+    task: () => this.workspace.trace.stepBreakdown(),
+  });
+
+  protected override render(): TemplateResult {
+    return sheet(
+      html`${renderTask(this.#explanation, this.waiting("Looking for what costs time"), (explanation) => this.#renderExplanation(explanation))}
+      ${(this.#explanation.value ?? this.#explanation.error) ? renderTask(this.#steps, this.waiting("Breaking down the steps"), (steps) => this.#renderSteps(steps)) : nothing}`,
+    );
+  }
+
+  #renderExplanation({ healthy, summary, findings, typicalStep }: Explanation): TemplateResult {
+    return html`<div class="heading verdict">
+        <span class=${healthy ? "success" : "warning"}>${icon(healthy ? "check" : "alert")}</span>
+        <h2 class="prose">${summary}</h2>
+      </div>
+      ${
+        findings.length > 0
+          ? html`<ol class="card" aria-label="Findings">
+              ${findings.map((finding) => renderFinding(this.workspace, finding))}
+            </ol>`
+          : nothing
+      }
+      ${typicalStep ? renderTypicalStep(typicalStep) : nothing}`;
+  }
+
+  #renderSteps(steps: readonly StepBreakdown[]): TemplateResult {
+    if (steps.length > 0) return renderStepTimes(this.workspace, this.theme, steps);
+    const advice =
+      "Mark each step with jax.profiler.StepTraceAnnotation, tf.profiler.experimental.Trace or PyTorch's profiler.step(), and record a few of them.";
+    return html`<section class="card">
+      ${emptyNotice("This profile has no steps", advice)}
+    </section>`;
+  }
+}
+
+define("tracelane-overview-page", OverviewPage);
+
+export function render({ theme }: ShellContext, workspace: Workspace | null): TemplateResult {
+  return html`<tracelane-overview-page
+    .workspace=${workspace}
+    .theme=${theme}
+  ></tracelane-overview-page>`;
+}

@@ -1,0 +1,69 @@
+import { css } from "lit";
+
+export const shellStyles = css`
+  tracelane-shell {
+    display: block;
+    height: 100%;
+    & .root {
+      position: relative;
+      display: flex;
+      flex-direction: column;
+      container-type: inline-size;
+    }
+    & .top-bar {
+      flex: none;
+      gap: 12px;
+      height: 44px;
+      padding: 0 8px;
+      border-bottom: 1px solid var(--border);
+      background: var(--surface);
+      overflow: auto hidden;
+    }
+    & .profile {
+      justify-content: center;
+      & select {
+        max-width: 260px;
+      }
+    }
+    & .profile-title {
+      font-weight: 600;
+    }
+    & .actions {
+      flex: none;
+      gap: 2px;
+    }
+    & .page {
+      display: flex;
+      flex: 1;
+      flex-direction: column;
+      min-height: 0;
+      overflow: auto;
+    }
+    & .partial {
+      width: 100%;
+      padding: 16px;
+      border: 1px solid var(--border);
+      border-radius: 10px;
+      text-align: left;
+    }
+    & .problem {
+      position: absolute;
+      bottom: 16px;
+      left: 50%;
+      z-index: 9;
+      width: max-content;
+      max-width: min(640px, 90%);
+      padding: 6px 6px 6px 12px;
+      translate: -50%;
+      border: 1px solid var(--border);
+      border-radius: 8px;
+      background: var(--background);
+      box-shadow: 0 6px 24px #0004;
+    }
+    @container (width < 900px) {
+      & .actions .label {
+        display: none;
+      }
+    }
+  }
+`;

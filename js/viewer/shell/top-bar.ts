@@ -1,0 +1,97 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { Loader } from "../state/loader.js";
+import { type Page, PAGES } from "../state/public-types.js";
+import type { Workspace } from "../state/workspace.js";
+import { valueOf } from "../ui/component.js";
+import { icon, iconButton } from "../ui/icons.js";
+
+export type DialogName = "notes" | "export" | "capture" | "help" | "palette";
+
+export const PAGE_TITLES: Record<Page, string> = {
+  timeline: "Timeline",
+  overview: "Overview",
+  tools: "Tools",
+  hosts: "Hosts",
+  compare: "Compare",
+};
+
+interface TopBar {
+  loader: Loader;
+  /** `null` while a load or its failure fills the screen. */
+  workspace: Workspace | null;
+  canCapture: boolean;
+  showDialog: (name: DialogName) => void;
+}
+
+function profileName(loader: Loader): unknown {
+  if (!loader.current) return nothing;
+  const { source, options, title, workspace } = loader.current;
+  const { runs, run } = workspace.trace.info;
+  const pick = (event: Event): void => void loader.load(source, { title, run: valueOf(event) });
+  const isPartial = (options.startMs ?? options.endMs ?? options.hosts) !== undefined;
+  return html`<span class="clip profile-title" title=${title}>${title}</span>
+    ${isPartial ? html`<span class="badge" title="Only a time range or some hosts were loaded">part</span>` : nothing}
+    ${
+      runs.length > 1
+        ? html`<select aria-label="Run" @change=${pick}>
+            ${runs.map(({ name }) => html`<option value=${name} ?selected=${name === run}>${name}</option>`)}
+          </select>`
+        : nothing
+    }`;
+}
+
+function profileActions(workspace: Workspace, showDialog: TopBar["showDialog"]): TemplateResult {
+  const { notes } = workspace.trace.info;
+  const repaired = notes.some((note) => note.kind === "repair");
+  return html`<button
+      class="quiet"
+      aria-label="Notes: ${notes.length}"
+      @click=${() => showDialog("notes")}
+    >
+      <span class="row ${repaired ? "warning" : ""}">${icon(repaired ? "alert" : "info")}</span
+      ><span class="label">Notes</span>
+      <span class="badge ${repaired ? "warning" : ""}">${notes.length}</span>
+    </button>
+    <button class="quiet" aria-label="Export" @click=${() => showDialog("export")}>
+      ${icon("download")}<span class="label">Export</span>
+    </button>`;
+}
+
+export function renderTopBar({
+  loader,
+  workspace,
+  canCapture,
+  showDialog,
+}: TopBar): TemplateResult {
+  return html`<div class="top-bar row">
+    <slot name="start"></slot>
+    ${
+      workspace
+        ? html`<nav class="tabs" aria-label="Pages of ${workspace.title}">
+            ${PAGES.map(
+              (page) =>
+                html`<button
+                  aria-current=${page === workspace.page ? "page" : "false"}
+                  @click=${() => workspace.set({ page })}
+                >
+                  ${PAGE_TITLES[page]}
+                </button>`,
+            )}
+          </nav>`
+        : nothing
+    }
+    <div class="row grow profile">${workspace ? profileName(loader) : nothing}</div>
+    <div class="row actions">
+      ${workspace ? profileActions(workspace, showDialog) : nothing}
+      ${
+        canCapture
+          ? html`<button class="quiet" aria-label="Capture" @click=${() => showDialog("capture")}>
+              ${icon("record")}<span class="label">Capture</span>
+            </button>`
+          : nothing
+      }
+      <slot name="actions"></slot>
+      ${iconButton("help", "Keys and mouse", () => showDialog("help"))}
+    </div>
+  </div>`;
+}

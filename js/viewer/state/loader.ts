@@ -1,0 +1,101 @@
+import type { Assets, NamedSource, Progress, SingleSource, Source } from "../../engine/api.js";
+import { open } from "../../engine/index.js";
+import { Observable } from "./observable.js";
+import type { LoadOptions } from "./public-types.js";
+import { restoreState } from "./view-state.js";
+import { HUGE_TRACE_EVENTS, Workspace } from "./workspace.js";
+
+export interface LoadRequest {
+  source: Source;
+  options: LoadOptions;
+  title: string;
+}
+
+function nameOf(source: SingleSource | NamedSource): string {
+  if (typeof source === "string" || source instanceof URL) {
+    return (
+      String(source)
+        .replace(/[?#].*/s, "")
+        .split("/")
+        .at(-1) ?? ""
+    );
+  }
+  if ("path" in source) return source.path.split("/")[0] ?? "";
+  return source instanceof File ? source.name : "";
+}
+
+function titleOf(source: Source): string {
+  const names = new Set([source].flat().map(nameOf));
+  const [first = ""] = names;
+  if (first === "") return "Profile";
+  return names.size > 1 ? `${first} and ${names.size - 1} more` : first;
+}
+
+/** Opens profiles, one at a time. The open one stays until the next has loaded, so a bad file costs nothing. */
+export class Loader extends Observable {
+  current: (LoadRequest & { workspace: Workspace }) | null = null;
+  loading: (LoadRequest & { progress: Progress | null }) | null = null;
+  failure: (LoadRequest & { error: unknown }) | null = null;
+
+  assets: Assets | undefined;
+
+  #abort = new AbortController();
+
+  get workspace(): Workspace | null {
+    return this.current?.workspace ?? null;
+  }
+
+  /** Gives `null` if the load failed, which sets `failure`, or was cancelled. */
+  async load(source: Source, options: LoadOptions = {}): Promise<Workspace | null> {
+    const { title = titleOf(source), state, ...openOptions } = options;
+    const request = { source, options, title };
+    this.#abort.abort();
+    const { signal } = (this.#abort = new AbortController());
+    // Two huge traces may not fit in memory together.
+    if ((this.workspace?.trace.info.events ?? 0) >= HUGE_TRACE_EVENTS) this.#closeCurrent();
+    const onProgress = (progress: Progress | null): void => {
+      if (signal.aborted) return;
+      this.loading = { ...request, progress };
+      this.notify();
+    };
+    this.failure = null;
+    onProgress(null);
+    try {
+      const trace = await open(source, { assets: this.assets, ...openOptions, signal, onProgress });
+      if (signal.aborted) {
+        await trace.close();
+        return null;
+      }
+      const workspace = new Workspace(trace, title);
+      // A finished load has nothing left to cancel.
+      this.#abort = new AbortController();
+      if (state) workspace.run(restoreState(workspace, state));
+      this.#closeCurrent();
+      this.current = { ...request, workspace };
+    } catch (error) {
+      if (signal.aborted) return null;
+      this.failure = { ...request, error };
+    }
+    this.loading = null;
+    this.notify();
+    return this.failure ? null : this.workspace;
+  }
+
+  /** Ends a load or dismisses its failure, and goes back to the profile that was open. */
+  cancel(): void {
+    this.#abort.abort();
+    this.loading = null;
+    this.failure = null;
+    this.notify();
+  }
+
+  close(): void {
+    this.#closeCurrent();
+    this.cancel();
+  }
+
+  #closeCurrent(): void {
+    void this.workspace?.trace.close();
+    this.current = null;
+  }
+}

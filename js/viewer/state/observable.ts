@@ -1,0 +1,14 @@
+/** A piece of state that tells its subscribers when it has changed. */
+export class Observable {
+  readonly #listeners = new Set<() => void>();
+
+  /** Returns the function that ends the subscription. */
+  subscribe(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  protected notify(): void {
+    for (const listener of [...this.#listeners]) listener();
+  }
+}

@@ -1,0 +1,109 @@
+/** The column of names beside the canvas. Only the lanes on screen have elements. */
+
+import { html, nothing, type TemplateResult } from "lit";
+import { repeat } from "lit/directives/repeat.js";
+import { FOLDED_ROWS } from "../state/track-list.js";
+import type { Workspace } from "../state/workspace.js";
+import { abbreviate, formatCount, formatNumber } from "../ui/format.js";
+import { icon } from "../ui/icons.js";
+import type { Frame, Pane } from "./frame.js";
+import { type GroupLane, RULER_HEIGHT, STEP_ROW_HEIGHT, type TrackLane } from "./layout.js";
+
+function groupHeader({ tracks }: Workspace, lane: GroupLane, stuck: boolean): TemplateResult {
+  const kind = lane.process?.kind;
+  const label =
+    stuck && tracks.hosts.length > 1 ? `${tracks.hostName(lane.host)} › ${lane.label}` : lane.label;
+  return html`<button
+    class="group ${lane.process ? "" : "host"}"
+    title=${abbreviate(label)}
+    aria-expanded=${!lane.collapsed}
+    @click=${() => tracks.toggleCollapsed(lane.key)}
+  >
+    ${icon(lane.collapsed ? "right" : "down")}<span class="clip grow"
+      >${abbreviate(label) || "Unnamed"}</span
+    >
+    ${
+      lane.collapsed
+        ? html`<span class="badge">${formatNumber(lane.trackCount)}</span>`
+        : (kind === "gpu" || kind === "tpu") && !label.toLowerCase().includes(kind)
+          ? html`<span class="badge">${kind.toUpperCase()}</span>`
+          : nothing
+    }
+  </button>`;
+}
+
+function trackHeader({ tracks }: Workspace, { track, rows, group }: TrackLane): TemplateResult {
+  const name = abbreviate(track.name) || "Unnamed";
+  const about = `${abbreviate(tracks.describe(track.id))}\n${formatCount(track.events, "event")}${track.derived ? ", derived by Tracelane" : ""}`;
+  return html`<div class="track ${track.derived ? "derived" : ""}">
+    <div class="row">
+      <span class="clip grow" title=${about}>${name}</span>
+      <button
+        class="quiet pin"
+        aria-label="Pin ${name}"
+        title=${group ? "Pin to the top" : "Unpin"}
+        aria-pressed=${!group}
+        @click=${() => tracks.togglePinned(track.id)}
+      >
+        ${icon("pin")}
+      </button>
+    </div>
+    ${
+      track.rows > FOLDED_ROWS
+        ? html`<button class="link" @click=${() => tracks.toggleUnfolded(track.id)}>
+            ${rows < track.rows ? `Show all ${formatNumber(track.rows)} rows` : `Show only ${FOLDED_ROWS} rows`}
+          </button>`
+        : nothing
+    }
+  </div>`;
+}
+
+function paneHeaders(workspace: Workspace, pane: Pane, fixed: boolean): TemplateResult {
+  const headers = repeat(
+    pane.lanes,
+    ({ lane }) => lane.key,
+    ({ lane, top }) => {
+      // A tall track keeps its name in view for as long as any of it is.
+      const bottom = Math.min(top + lane.height, pane.bottom + 48) - pane.top;
+      const from =
+        lane.kind === "group" ? top - pane.top : Math.min(Math.max(top - pane.top, 0), bottom - 24);
+      return html`<div class="lane" .style=${`top:${from}px;height:${bottom - from}px`}>
+        ${lane.kind === "group" ? groupHeader(workspace, lane, fixed) : trackHeader(workspace, lane)}
+      </div>`;
+    },
+  );
+  return html`<div class="pane" .style=${`top:${pane.top}px;height:${pane.bottom - pane.top}px`}>
+    ${headers}
+  </div>`;
+}
+
+function stepHeaders(workspace: Workspace, frame: Frame): unknown {
+  const row = (content: unknown, i = 0): TemplateResult =>
+    html`<div
+      class="lane steps row"
+      .style=${`top:${RULER_HEIGHT + i * STEP_ROW_HEIGHT}px;height:${STEP_ROW_HEIGHT}px`}
+    >
+      ${content}
+    </div>`;
+  if (workspace.derivation === "running")
+    return row(html`<span class="muted">Finding steps…</span>`);
+  if (workspace.derivation === "waiting") {
+    return row(
+      html`<button class="link" @click=${() => void workspace.derive()}>
+        Find steps and flows
+      </button>`,
+    );
+  }
+  return frame.stepHosts.map((host, i) => {
+    const notes = [
+      ...(workspace.tracks.hosts.length > 1 ? [workspace.tracks.hostName(host)] : []),
+      ...(workspace.steps.get(host)?.[0]?.inferred ? ["inferred"] : []),
+    ];
+    return row(html`<b>Steps</b><span class="muted clip">${notes.join(", ")}</span>`, i);
+  });
+}
+
+export function renderHeaders(workspace: Workspace, frame: Frame): TemplateResult {
+  return html`${stepHeaders(workspace, frame)} ${paneHeaders(workspace, frame.fixed, true)}
+  ${paneHeaders(workspace, frame.scrolled, false)}`;
+}

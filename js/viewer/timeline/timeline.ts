@@ -1,0 +1,219 @@
+import { html, nothing, render, type TemplateResult } from "lit";
+import { clamp } from "../state/viewport.js";
+import { CanvasComponent } from "../ui/canvas-component.js";
+import { define } from "../ui/component.js";
+import { formatTime } from "../ui/format.js";
+import { emptyNotice } from "../ui/notices.js";
+import type { Surface } from "../ui/surface.js";
+import { Frame } from "./frame.js";
+import { renderHeaders } from "./headers.js";
+import { HeldKeys } from "./held-keys.js";
+import { hitTest } from "./hit-test.js";
+import { GROUP_HEIGHT, type Layout, layOut, rowTop } from "./layout.js";
+import { paintBackdrop } from "./paint-backdrop.js";
+import { paintCounters } from "./paint-counters.js";
+import { paintOverlays } from "./paint-overlays.js";
+import { PointerInput } from "./pointer.js";
+import type { Scene } from "./scene.js";
+import { SlicePainter } from "./slice-painter.js";
+import { ticksFor } from "./ticks.js";
+import { timelineStyles } from "./timeline-styles.js";
+import { ViewCache } from "./view-cache.js";
+
+/** Browsers cap an element's height. Taller content scrolls by more than a pixel per pixel. */
+const MAX_SCROLL_PIXELS = 8_000_000;
+const MAX_PINNED_SHARE = 0.5;
+
+/** The tracks: a canvas and a column of names that stay put, inside a scroller that only supplies the position. */
+export class Timeline extends CanvasComponent {
+  static override sheets = [timelineStyles];
+
+  readonly #slices = new SlicePainter();
+  #cache: ViewCache | undefined;
+  #pointer: PointerInput | undefined;
+  #heldKeys: HeldKeys | undefined;
+  #scene: Scene | undefined;
+  #layout: (Layout & { forHeight: number }) | undefined;
+  #hover: { x: number; y: number } | null = null;
+  #scrollTop = 0;
+  #scrollRange = 0;
+  /** What the column of names was last rendered for. */
+  #headersKey = "";
+
+  /** Says whether the key is one that moves the view while it is held. */
+  holdKey(event: KeyboardEvent): boolean {
+    return this.#heldKeys?.press(event) ?? false;
+  }
+
+  override focus(): void {
+    this.querySelector("canvas")?.focus({ preventScroll: true });
+  }
+
+  protected override render(): TemplateResult {
+    this.#headersKey = "";
+    return html`<div class="scroller" tabindex="-1" @scroll=${() => this.#scrolled()}>
+        <div class="stage">
+          <div class="gutter" role="group" aria-label="Tracks">
+            <div class="time-base"></div>
+            <div class="headers"></div>
+          </div>
+          <div class="plot" data-mode=${this.workspace.dragMode}>
+            <canvas
+              tabindex="0"
+              role="application"
+              aria-label="Timeline. W and S zoom, A and D pan, the arrow keys select events, and ? lists all keys."
+            ></canvas>
+            ${this.renderTooltip()}
+          </div>
+        </div>
+        <div class="spacer"></div>
+      </div>
+      ${this.#renderNothingToShow()}`;
+  }
+
+  protected override attach(surface: Surface, signal: AbortSignal): void {
+    const { workspace } = this;
+    this.#cache = new ViewCache(workspace, () => surface.invalidate());
+    this.#pointer = new PointerInput(
+      {
+        workspace,
+        surface,
+        scene: () => this.#scene,
+        scrollBy: (pixels) => this.#scrollTo(this.#scrollTop + pixels),
+        hover: (point) => {
+          this.#hover = point;
+          this.#showHover();
+        },
+      },
+      signal,
+    );
+    this.#heldKeys = new HeldKeys(workspace.viewport, () => this.#zoomAnchor(), signal);
+    this.followViewport(surface, signal);
+    this.#layout = undefined;
+    signal.addEventListener(
+      "abort",
+      workspace.tracks.subscribe(() => (this.#layout = undefined)),
+    );
+  }
+
+  protected override paint(surface: Surface): void {
+    const { workspace, theme } = this;
+    const cache = this.#cache;
+    if (!cache) return;
+    const frame = this.#placeFrame(surface);
+    const complete = cache.refresh(frame);
+    const scene = { surface, frame, cache, theme, workspace, sweep: this.#pointer?.sweep ?? null };
+    const ticks = ticksFor(frame.startMs, frame.endMs, frame.width);
+    this.#scene = scene;
+    paintBackdrop(scene, ticks);
+    this.#slices.paint(surface, frame, cache, theme, workspace.search.text);
+    paintCounters(scene);
+    paintOverlays(scene);
+
+    render(
+      ticks.baseMs === 0 ? "" : `${formatTime(ticks.baseMs, ticks.stepMs)} +`,
+      this.#part("time-base"),
+    );
+    const headersKey = `${frame.scrollTop} ${frame.height}`;
+    if (headersKey !== this.#headersKey)
+      render(renderHeaders(workspace, frame), this.#part("headers"));
+    this.#headersKey = headersKey;
+    if (surface.canvas.ariaBusy !== String(!complete)) surface.canvas.ariaBusy = String(!complete);
+    this.#showHover();
+    if (cache.started) workspace.afterFirstDraw();
+  }
+
+  #part(name: string): HTMLElement {
+    return this.getElementsByClassName(name)[0] as HTMLElement;
+  }
+
+  #renderNothingToShow(): TemplateResult | typeof nothing {
+    const { trace, tracks } = this.workspace;
+    const shows = tracks.hosts.some(({ processes }) =>
+      processes.some((group) => group.tracks.some((track) => tracks.matchesFilter(track))),
+    );
+    if (shows || tracks.pinned.size > 0) return nothing;
+    const causes = trace.info.notes.map((note) => note.message).join("\n\n");
+    const notice =
+      tracks.filter === ""
+        ? emptyNotice(
+            "This profile has no events to draw",
+            causes || "Record again while the job is at work.",
+          )
+        : emptyNotice(
+            "No track matches the filter",
+            "The filter looks at the names of hosts, devices and tracks.",
+          );
+    return html`<div class="nothing">${notice}</div>`;
+  }
+
+  #placeFrame({ width, height }: Surface): Frame {
+    const { workspace } = this;
+    if (this.#layout?.forHeight !== height) {
+      this.#layout = { ...layOut(workspace.tracks, height * MAX_PINNED_SHARE), forHeight: height };
+    }
+    const layout = this.#layout;
+    const frame = new Frame(workspace, layout, this.#scrollTop, width, height);
+    const room = height - frame.scrollOrigin;
+    const scrollRange = Math.max(0, layout.scrolled.height - room);
+    if (scrollRange !== this.#scrollRange) {
+      this.#scrollRange = scrollRange;
+      this.#part("spacer").style.height = `${Math.min(scrollRange, MAX_SCROLL_PIXELS)}px`;
+      this.#scrollTo(this.#scrollTop);
+    }
+    this.#scrollToTarget(layout, room);
+    return this.#scrollTop === frame.scrollTop
+      ? frame
+      : new Frame(workspace, layout, this.#scrollTop, width, height);
+  }
+
+  #scrollToTarget(layout: Layout, room: number): void {
+    const { tracks } = this.workspace;
+    const target = tracks.scrollTarget;
+    // A drawer that has just opened has made the canvas shorter than its observer has yet reported.
+    if (!target || Math.abs(this.#part("stage").clientHeight - (this.surface?.height ?? 0)) > 1)
+      return;
+    tracks.scrollTarget = null;
+    const lane = layout.scrolled.find(target.track);
+    if (!lane) return;
+    const top = lane.top + rowTop(lane, target.row);
+    if (top < this.#scrollTop + GROUP_HEIGHT || top + lane.rowHeight > this.#scrollTop + room) {
+      this.#scrollTo(top - room / 2);
+    }
+  }
+
+  get #scrollScale(): number {
+    return Math.max(1, this.#scrollRange / MAX_SCROLL_PIXELS);
+  }
+
+  #scrollTo(top: number): void {
+    this.#scrollTop = Math.round(clamp(top, 0, this.#scrollRange));
+    this.#part("scroller").scrollTop = this.#scrollTop / this.#scrollScale;
+    this.surface?.invalidate();
+  }
+
+  #scrolled(): void {
+    this.#scrollTop = Math.round(
+      clamp(this.#part("scroller").scrollTop * this.#scrollScale, 0, this.#scrollRange),
+    );
+    this.surface?.invalidate();
+  }
+
+  #showHover(): void {
+    const hover = this.#hover;
+    if (hover && this.#scene) this.showTip(hitTest(this.#scene, hover), hover);
+    else this.showTip(null);
+  }
+
+  /** Keys zoom about the pointer, or else about the selection if it is on screen. */
+  #zoomAnchor(): number {
+    if (this.#hover && this.surface) return this.#hover.x / this.surface.width;
+    const { selectedRange, viewport } = this.workspace;
+    if (!selectedRange) return 0.5;
+    const share =
+      ((selectedRange.startMs + selectedRange.endMs) / 2 - viewport.startMs) / viewport.spanMs;
+    return share >= 0 && share <= 1 ? share : 0.5;
+  }
+}
+
+define("tracelane-timeline", Timeline);

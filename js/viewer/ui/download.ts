@@ -1,0 +1,16 @@
+/** How long the browser gets to start reading a download before its URL is withdrawn. */
+const DOWNLOAD_GRACE_MS = 60_000;
+
+/** A profile's title, made fit to begin a file name. */
+export function fileStem(title: string): string {
+  const stem = title
+    .replace(/(\.(xplane|pb|pt|trace|json|gz|zip|tar))+$/i, "")
+    .replace(/[^\p{L}\p{N}._-]+/gu, "-");
+  return stem.replace(/^[.-]+|-+$/g, "").slice(0, 80) || "profile";
+}
+
+export function download(name: string, data: Blob): void {
+  const href = URL.createObjectURL(data);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_GRACE_MS);
+}
