@@ -96,6 +96,11 @@ export async function buildSite() {
   const outdir = emptyFolder("site");
   const filter = (/** @type {string} */ path) => !/\.(ts|md)$/.test(path);
   fs.cpSync(join(root, "demo"), outdir, { recursive: true, dereference: true, filter });
+  const recorded = join(root, "tests/fixtures/recorded");
+  fs.cpSync(recorded, join(outdir, "samples"), {
+    recursive: true,
+    filter: (path) => !path.endsWith("expected"),
+  });
   await bundle("browser", { main: "demo/main.ts" }, { outdir, minify: true });
   await bundleWorker("browser", outdir);
 }
