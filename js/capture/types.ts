@@ -71,8 +71,9 @@ export interface CaptureStatus {
   durationMs: number;
   attempts: number;
   continuous: boolean;
-  /** How many snapshots have finished. */
+  /** How many snapshots have finished, and how many were asked for. */
   snapshots: number;
+  snapshotsRequested: number;
   stopRequested: boolean;
   hosts: HostStatus[];
 }
@@ -93,7 +94,7 @@ export interface Capture {
   stop(): Promise<CaptureStatus>;
   /** Ends the recording and drops its data. */
   cancel(): Promise<CaptureStatus>;
-  /** Saves what a continuous capture has recorded since the previous snapshot, as a new run. */
+  /** Saves what a continuous capture has recorded since the last one. Resolves once it is saved. */
   snapshot(): Promise<CaptureStatus>;
   /** The profiles of the latest run, one per host, ready for `open()`. */
   download(options?: { signal?: AbortSignal }): Promise<File[]>;
@@ -161,4 +162,26 @@ export interface CaptureClient {
 export interface ConnectOptions {
   /** Needed from another origin, and where the proxy listens beyond loopback. */
   token?: string;
+}
+
+export interface ProxyOptions {
+  logdir: string;
+  /** The logdir's path on the targets, if it differs there. */
+  remoteLogdir?: string;
+  /** Targets beyond loopback, and those whose address names key files. */
+  allowTargets?: readonly string[];
+  /** Called if the proxy has to be built first. */
+  onBuild?: () => void;
+}
+
+/** A proxy that runs as a child of this process, and ends with it. */
+export interface LocalProxy extends CaptureClient {
+  readonly url: string;
+  readonly token: string;
+  /** The path of its executable. */
+  readonly program: string;
+  /** Resolves when the proxy has ended, for whatever reason. */
+  readonly closed: Promise<void>;
+  /** Stops the running captures, and resolves once their data is saved. */
+  close(): Promise<void>;
 }

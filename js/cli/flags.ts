@@ -15,6 +15,12 @@ export function parseCount(text: string): number {
   throw new InvalidArgumentError("It must be a whole number, not below zero.");
 }
 
+export function parsePositiveCount(text: string): number {
+  const value = parseNumber(text);
+  if (Number.isSafeInteger(value) && value > 0) return value;
+  throw new InvalidArgumentError("It must be a whole number above zero.");
+}
+
 /** For a flag that may be repeated. */
 export function collect(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
