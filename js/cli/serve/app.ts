@@ -1,0 +1,86 @@
+/** What `tracelane serve` answers: the page, its catalog and files, captures, the plugin's routes. */
+
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { serveStatic } from "@hono/node-server/serve-static";
+import { type Context, type Env, Hono, type Next } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { cors } from "hono/cors";
+import type { Routes } from "../../routes/index.js";
+import type { DiskFile, LogdirScanner } from "../../routes/logdir/scan.js";
+import { catalog } from "./catalog.js";
+import type { Guard } from "./guard.js";
+import type { LazyProxy } from "./lazy-proxy.js";
+
+export interface Served {
+  /** Starts and ends with a slash. */
+  basePath: string;
+  guard: Guard;
+  logdir: LogdirScanner | null;
+  named: DiskFile[];
+  routes: Routes;
+  proxy: LazyProxy | null;
+}
+
+const SITE = fileURLToPath(new URL("../site/", import.meta.url));
+const CATALOG_TAG = '<meta name="tracelane-catalog" content="api/catalog">';
+const MAX_BODY_BYTES = 64 << 10;
+
+async function page(context: Context) {
+  const html = await readFile(join(SITE, "index.html"), "utf8");
+  return context.html(html.replace("</head>", `${CATALOG_TAG}</head>`));
+}
+
+function sendFile(file: DiskFile | undefined, context: Context<Env, string>, next: Next) {
+  // A named file can be anything, and must never run as a page of this origin.
+  context.header("Content-Security-Policy", "sandbox");
+  return file ? serveStatic({ path: file.data })(context, next) : next();
+}
+
+function addData(app: Hono, { basePath, guard, logdir, named, routes, proxy }: Served): void {
+  // Any origin may read its answer, which without the token is a refusal.
+  const sharing = cors({ exposeHeaders: ["Content-Disposition", "Tracelane-Format"] });
+  for (const path of ["/api/*", "/data/*"]) {
+    app.use(path, sharing, guard.checkCaller, bodyLimit({ maxSize: MAX_BODY_BYTES }));
+  }
+  const pathBelow = ({ req }: Context, prefix: string) =>
+    new URL(req.url).pathname.slice(basePath.length + prefix.length);
+
+  app.get("/api/catalog", async (c) => c.json(await catalog(logdir, named, proxy !== null)));
+  app.get("/api/status", (c) => c.json({ cache: routes.cacheStatistics() }));
+  app.get("/api/open/:index/*", (c, next) =>
+    sendFile(named[Number(c.req.param("index"))], c, next),
+  );
+  app.get("/api/files/:path{.+}", async (c, next) =>
+    sendFile(await logdir?.find(c.req.param("path")), c, next),
+  );
+  if (proxy) {
+    app.on(["GET", "POST"], "/api/capture/v1/*", (c) =>
+      proxy.forward(c.req.raw, pathBelow(c, "api/capture/")),
+    );
+  }
+  app.get("/data/plugin/profile/:page{(?:local|index\\.html)?}", (c) => c.redirect(basePath));
+  app.all("/data/plugin/profile/*", (c) => routes.fetch(c.req.raw));
+}
+
+export function createApp(served: Served): Hono {
+  const { basePath, guard } = served;
+  const root = new Hono();
+  root.use(guard.checkHost, async (context, next) => {
+    await next();
+    context.res.headers.set("X-Content-Type-Options", "nosniff");
+    context.res.headers.set("Cache-Control", "no-cache");
+  });
+  for (const path of [basePath, `${basePath}index.html`]) root.get(path, guard.rememberToken, page);
+  // The page's URLs are relative, so they need the final slash.
+  for (const path of basePath === "/" ? [] : ["/", basePath.slice(0, -1)]) {
+    root.get(path, (c) => c.redirect(basePath + new URL(c.req.url).search));
+  }
+
+  const app = root.basePath(basePath);
+  addData(app, served);
+  const rewriteRequestPath = (path: string) => path.slice(basePath.length);
+  app.get("*", serveStatic({ root: SITE, rewriteRequestPath }));
+  return root;
+}

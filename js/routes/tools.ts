@@ -1,0 +1,94 @@
+/** Which tools a run offers, for which hosts, and where the data of each comes from. */
+
+import { ALL_HOSTS, type Context } from "./context.js";
+import { resultsOf, type Run, type RunFile, timelinesOf } from "./logdir/runs.js";
+import { versionOf } from "./trace-cache.js";
+
+export const TRACE_VIEWER = "trace_viewer";
+
+/** The order of the plugin's menu. Other tools follow by name. */
+const MENU = [
+  "overview_page",
+  `${TRACE_VIEWER}@`,
+  "op_profile",
+  "input_pipeline_analyzer",
+  "kernel_stats",
+  "memory_profile",
+  "memory_viewer",
+  "roofline_model",
+  "framework_op_stats",
+  "hlo_stats",
+];
+const ONLY_COMBINED = ["overview_page", "pod_viewer"];
+const ALSO_COMBINED = ["input_pipeline_analyzer", "framework_op_stats", "kernel_stats"];
+const OLD_OP_STATS = "tensorflow_stats";
+
+export interface Tag {
+  tool: string;
+  /** `#` asks for the stored file, `^` for a computed result, and `@` for the streaming trace. */
+  suffix: string;
+}
+
+export function parseTag(query: URLSearchParams): Tag {
+  const tag = query.get("tag") ?? "";
+  const name = tag.replace(/[#@^]+$/, "");
+  return {
+    tool: name === OLD_OP_STATS ? "framework_op_stats" : name,
+    suffix: tag.slice(name.length),
+  };
+}
+
+/** What the engine can compute. Like the plugin, it judges a run by its first host. */
+async function computedTools(context: Context, run: Run): Promise<string[]> {
+  const files = timelinesOf(run).slice(0, 1);
+  if (files.length === 0) return [];
+  const version = versionOf(files);
+  const known = context.toolsByVersion.get(version);
+  if (known) return known;
+  // An unreadable profile lists no tools, and its trace request says why.
+  const tools = await context.cache.use(files, (trace) => trace.tools()).catch(() => null);
+  const names = tools?.filter((tool) => tool.available).map((tool) => tool.name);
+  if (names) context.toolsByVersion.set(version, names);
+  return names ?? [];
+}
+
+/** A stored result knows more than an old trace does, but no more than the XSpace it came from. */
+export async function usesStored(context: Context, run: Run, tag: Tag): Promise<boolean> {
+  if (tag.suffix.includes("^") || resultsOf(run, tag.tool).length === 0) return false;
+  if (tag.suffix.includes("#") || timelinesOf(run)[0]?.kind !== "xspace") return true;
+  return !(await computedTools(context, run)).includes(tag.tool);
+}
+
+/** The files whose hosts the trace viewer can show. */
+export function traceFiles({ options }: Context, run: Run): RunFile[] {
+  const remote = options.analysisService ? run.files.filter(({ kind }) => kind === "remote") : [];
+  return [...timelinesOf(run), ...remote];
+}
+
+async function oldTag(context: Context, run: Run, tool: string): Promise<string> {
+  const isGzip =
+    (await usesStored(context, run, { tool, suffix: "" })) &&
+    resultsOf(run, tool).every(({ path }) => path.endsWith(".json.gz"));
+  return (tool === "framework_op_stats" ? OLD_OP_STATS : tool) + (isGzip ? "#" : "");
+}
+
+export async function listTags(context: Context, run: Run): Promise<string[]> {
+  const stored = run.files.flatMap(({ tool }) => tool ?? []);
+  let tags = [...new Set([...(await computedTools(context, run)), ...stored])];
+  if (context.isOld) tags = await Promise.all(tags.map((tool) => oldTag(context, run, tool)));
+  if (traceFiles(context, run).length > 0) tags.push(`${TRACE_VIEWER}@`);
+
+  const menu = context.isOld ? MENU.slice(0, 1) : MENU;
+  const rank = (tag: string) => (menu.includes(tag) ? menu.indexOf(tag) : menu.length);
+  return tags.sort().sort((a, b) => rank(a) - rank(b));
+}
+
+export async function listHosts(context: Context, run: Run, tag: Tag): Promise<string[]> {
+  const hostsOf = (files: RunFile[]) => [...new Set(files.map(({ host }) => host))].sort();
+  if (tag.tool === TRACE_VIEWER) return hostsOf(traceFiles(context, run));
+  if (await usesStored(context, run, tag)) return hostsOf(resultsOf(run, tag.tool));
+  const hosts = hostsOf(timelinesOf(run));
+  if (hosts.length < 2) return hosts;
+  if (ONLY_COMBINED.includes(tag.tool)) return [ALL_HOSTS];
+  return ALSO_COMBINED.includes(tag.tool) ? [ALL_HOSTS, ...hosts] : hosts;
+}

@@ -1,0 +1,165 @@
+/** Keeps traces open between requests, within a memory budget. */
+
+import { open, type Trace, TracelaneError } from "../engine/index.js";
+import type { CacheStatistics, LogdirFile } from "./types.js";
+
+/** What an open trace is expected to take, until it can be measured. */
+const ENGINE_BYTES = 32 << 20;
+const BYTES_PER_FILE_BYTE = 1.5;
+const GZIP_RATIO = 10;
+
+export interface Lease {
+  trace: Trace;
+  /** Call it once. */
+  release(): void;
+}
+
+interface Entry {
+  key: string;
+  trace: Promise<Trace>;
+  users: number;
+  memoryBytes: number;
+  onUnused?: () => void;
+}
+
+function sizeOf({ sizeBytes, data }: LogdirFile): number {
+  return sizeBytes ?? (data instanceof Blob ? data.size : 0);
+}
+
+/** Changes when one of the files does. */
+export function versionOf(files: readonly LogdirFile[]): string {
+  const modified = (f: LogdirFile) => f.modifiedMs ?? (f.data as Partial<File>).lastModified;
+  return JSON.stringify(files.map((file) => [file.path, sizeOf(file), modified(file)]));
+}
+
+function estimateBytes(files: readonly LogdirFile[]): number {
+  const unpacked = files.map((file) => sizeOf(file) * (file.path.endsWith(".gz") ? GZIP_RATIO : 1));
+  return ENGINE_BYTES + BYTES_PER_FILE_BYTE * unpacked.reduce((a, b) => a + b, 0);
+}
+
+/**
+ * Traces load one at a time. One that does not fit closes the least recently used ones, each after
+ * its current users; later users of those wait their turn, so no trace starves another. A trace
+ * larger than the whole budget is held alone.
+ */
+export class TraceCache {
+  readonly #budgetBytes: number;
+  /** The entries that new users may join, loaded or not. */
+  readonly #joinable = new Map<string, Entry>();
+  /** Least recently used first. */
+  readonly #loaded = new Set<Entry>();
+  readonly #closing = new AbortController();
+  #queue: Promise<unknown> = Promise.resolve();
+  #peakMemoryBytes = 0;
+  #loads = 0;
+
+  constructor(budgetBytes: number) {
+    this.#budgetBytes = budgetBytes;
+  }
+
+  async acquire(files: readonly LogdirFile[]): Promise<Lease> {
+    const key = versionOf(files);
+    const entry = this.#joinable.get(key) ?? this.#add(key, files);
+    entry.users++;
+    if (this.#loaded.delete(entry)) this.#loaded.add(entry);
+    const trace = await entry.trace;
+    return { trace, release: () => void this.#release(entry, trace) };
+  }
+
+  async use<T>(files: readonly LogdirFile[], work: (trace: Trace) => Promise<T>): Promise<T> {
+    const lease = await this.acquire(files);
+    try {
+      return await work(lease.trace);
+    } finally {
+      lease.release();
+    }
+  }
+
+  statistics(): CacheStatistics {
+    return {
+      openTraces: this.#loaded.size,
+      memoryBytes: this.#memoryBytes(),
+      peakMemoryBytes: this.#peakMemoryBytes,
+      loads: this.#loads,
+    };
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    this.#joinable.clear();
+    for (const entry of this.#loaded) entry.onUnused?.();
+    await this.#enqueue(() => this.#shrink(-1, 0));
+  }
+
+  #enqueue<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#queue.then(work);
+    this.#queue = result.catch(() => {});
+    return result;
+  }
+
+  #add(key: string, files: readonly LogdirFile[]): Entry {
+    const trace: Promise<Trace> = this.#enqueue(() => this.#load(entry, files));
+    const entry: Entry = { key, trace, users: 0, memoryBytes: 0 };
+    this.#joinable.set(key, entry);
+    return entry;
+  }
+
+  async #load(entry: Entry, files: readonly LogdirFile[]): Promise<Trace> {
+    let trace: Trace | undefined;
+    try {
+      await this.#shrink(this.#budgetBytes - estimateBytes(files), 0);
+      const { signal } = this.#closing;
+      if (signal.aborted) throw new TracelaneError("closed", "The routes are closed.");
+      this.#loads++;
+      const sources = files.map(({ path, data }) => ({ path: path.replace(/.*\//, ""), data }));
+      trace = await open(sources, { signal });
+      // Derived now, so that every answer has the same tracks.
+      await trace.tracks();
+      entry.memoryBytes = await trace.memoryBytes();
+      this.#loaded.add(entry);
+      this.#notePeak();
+      return trace;
+    } catch (error) {
+      this.#retire(entry);
+      await trace?.close();
+      throw error;
+    }
+  }
+
+  async #release(entry: Entry, trace: Trace): Promise<void> {
+    // Tools make a trace grow. One that cannot answer has crashed, and is loaded anew next time.
+    const memoryBytes = await trace.memoryBytes().catch(() => null);
+    if (memoryBytes === null) this.#retire(entry);
+    entry.memoryBytes = memoryBytes ?? 0;
+    this.#notePeak();
+    if (--entry.users === 0) entry.onUnused?.();
+    if (this.#loaded.size > 1 && this.#memoryBytes() > this.#budgetBytes) {
+      await this.#enqueue(() => this.#shrink(this.#budgetBytes, 1));
+    }
+  }
+
+  async #shrink(toBytes: number, keptTraces: number): Promise<void> {
+    while (this.#loaded.size > keptTraces && this.#memoryBytes() > toBytes) {
+      const entries = [...this.#loaded];
+      const entry = entries.find(({ users }) => users === 0) ?? entries[0]!;
+      this.#retire(entry);
+      if (entry.users > 0 && !this.#closing.signal.aborted) {
+        await new Promise<void>((resolve) => (entry.onUnused = resolve));
+      }
+      await (await entry.trace).close();
+      this.#loaded.delete(entry);
+    }
+  }
+
+  #retire(entry: Entry): void {
+    if (this.#joinable.get(entry.key) === entry) this.#joinable.delete(entry.key);
+  }
+
+  #memoryBytes(): number {
+    return [...this.#loaded].reduce((sum, entry) => sum + entry.memoryBytes, 0);
+  }
+
+  #notePeak(): void {
+    this.#peakMemoryBytes = Math.max(this.#peakMemoryBytes, this.#memoryBytes());
+  }
+}
