@@ -31,6 +31,10 @@ struct Step {
   TimeRange reach;
 };
 
+constexpr std::string_view kStepMarkerAdvice =
+    "Wrap each step in jax.profiler.StepTraceAnnotation or tf.profiler.experimental.Trace, or call "
+    "step() on the PyTorch profiler.";
+
 enum class StepSource { kNone, kHostMarkers, kStepLines, kInferred };
 
 struct HostSteps {

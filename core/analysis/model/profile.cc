@@ -1,0 +1,115 @@
+#include "core/analysis/model/profile.h"
+
+#include "core/derive/ordering.h"
+
+namespace tracelane {
+
+const StepRef& SharedStep::slowest() const {
+  const StepRef* slowest = ofHosts.data();
+  for (const StepRef& ref : ofHosts) {
+    if (ref.duration() > slowest->duration()) slowest = &ref;
+  }
+  return *slowest;
+}
+
+const Workload& Profile::workload(HostId host) {
+  std::unique_ptr<Workload>& kept = workloads_[host];
+  if (!kept) kept = std::make_unique<Workload>(measureWorkload(derived_, host));
+  return *kept;
+}
+
+std::vector<StepRef> Profile::steps(HostId host) {
+  const std::vector<TimeSplit>& splits = workload(host).steps;
+  const std::vector<Step>& all = derived_.steps(host).steps;
+  std::vector<StepRef> refs;
+  for (StepIndex i = 0; i < all.size(); ++i) refs.push_back({&all[i], &splits[i], i});
+  return refs;
+}
+
+std::vector<StepRef> Profile::mainSteps(HostId host) {
+  std::vector<StepRef> refs = steps(host);
+  KeyTable kinds;
+  std::vector<double> times;
+  StringId main = kEmptyString;
+  double most = -1;
+  for (const StepRef& ref : refs) {
+    double& time = itemFor(ref.step->kind, kinds, times);
+    time += toMillis(ref.duration());
+    if (time <= most) continue;
+    most = time;
+    main = ref.step->kind;
+  }
+  std::erase_if(refs, [&](const StepRef& ref) { return ref.step->kind != main; });
+  return refs;
+}
+
+Selection::Selection(Profile& profile, std::optional<HostId> host) : profile_(&profile) {
+  for (HostId id = 0; id < profile.trace().hosts.size(); ++id) {
+    if (!host || host == id) hosts_.push_back(id);
+  }
+}
+
+bool Selection::threadsHave(Traits traits) const {
+  Traits all = 0;
+  for (const HostId host : hosts_) all |= roles().host(host).threadTraits;
+  return (all & traits) != 0;
+}
+
+bool Selection::streamsHave(Traits traits) const {
+  Traits all = 0;
+  for (const HostId host : hosts_) all |= roles().host(host).streamTraits;
+  return (all & traits) != 0;
+}
+
+bool Selection::hasStreams() const {
+  bool any = false;
+  for (const HostId host : hosts_) any |= roles().host(host).hasStreams;
+  return any;
+}
+
+bool Selection::hasSteps() const {
+  bool any = false;
+  for (const HostId host : hosts_) any |= !profile_->derived().steps(host).steps.empty();
+  return any;
+}
+
+const Hardware& Selection::hardware() {
+  if (!hardware_) hardware_ = describeHardware(trace(), roles(), hosts_);
+  return *hardware_;
+}
+
+const OpTable& Selection::ops() {
+  if (!ops_) {
+    OpTableBuilder builder(profile_->derived());
+    for (const HostId host : hosts_) builder.add(host, profile_->workload(host));
+    ops_ = std::move(builder).finish();
+  }
+  return *ops_;
+}
+
+const std::vector<ShapeRow>& Selection::shapes() {
+  if (!shapes_) {
+    ShapeTableBuilder builder(profile_->derived());
+    for (const HostId host : hosts_) builder.add(host, profile_->workload(host));
+    shapes_ = std::move(builder).finish();
+  }
+  return *shapes_;
+}
+
+std::vector<SharedStep> Selection::sharedSteps() const {
+  KeyTable index;
+  std::vector<SharedStep> shared;
+  for (const HostId host : hosts_) {
+    // A name may come again, as when each epoch counts from 0.
+    KeyTable names;
+    std::vector<uint32_t> repeats;
+    for (const StepRef& ref : profile_->steps(host)) {
+      const uint64_t name = hashBytes(ref.step->name);
+      itemFor(name + itemFor(name, names, repeats)++, index, shared).ofHosts.push_back(ref);
+    }
+  }
+  sortBy(shared, [](const SharedStep& step) { return step.ofHosts[0].step->span.start; });
+  return shared;
+}
+
+}  // namespace tracelane

@@ -1,0 +1,52 @@
+#include "core/analysis/tools/tool.h"
+
+#include <array>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+namespace tracelane {
+
+extern const Tool kOverviewPage, kInputPipeline, kFrameworkOpStats, kKernelStats, kMemoryProfile,
+    kOpProfile, kHloStats, kRoofline, kPodViewer, kTfDataBottlenecks, kOpsByShape, kCollectives;
+
+std::span<const Tool* const> allTools() {
+  static constexpr std::array kTools = {
+      &kOverviewPage, &kInputPipeline, &kFrameworkOpStats, &kKernelStats,
+      &kMemoryProfile, &kOpProfile, &kHloStats, &kRoofline,
+      &kPodViewer, &kTfDataBottlenecks, &kOpsByShape, &kCollectives};
+  return kTools;
+}
+
+const Tool& findTool(std::string_view name) {
+  if (name == "tensorflow_stats") return kFrameworkOpStats;
+  std::string names;
+  for (const Tool* tool : allTools()) {
+    if (tool->name == name) return *tool;
+    names.append(names.empty() ? "" : ", ").append(tool->name);
+  }
+  throw invalidArgument("There is no tool \"" + excerpt(name) + "\". The tools are " + names + ".");
+}
+
+Report singleTable(Table table) {
+  JsonWriter out;
+  table.writeJson(out);
+  Report report{.json = out.take()};
+  report.tables.push_back(std::move(table));
+  return report;
+}
+
+std::string_view missingSteps(Selection& selection) {
+  static const std::string kReason =
+      std::string("The profile has no step markers, and nothing in it repeats regularly. ")
+          .append(kStepMarkerAdvice);
+  return selection.hasSteps() ? std::string_view() : kReason;
+}
+
+std::string_view missingOps(Selection& selection) {
+  if (selection.threadsHave(trait::kAnyOp) || selection.hasStreams()) return {};
+  return "The profile has no framework ops. Record while the model runs, with host_tracer_level 2 "
+         "in JAX and TensorFlow, or with ProfilerActivity.CPU in PyTorch.";
+}
+
+}  // namespace tracelane
