@@ -11,6 +11,8 @@ export interface Step {
   host: number;
   /** Found from what repeats, since the profile has no markers. */
   inferred: boolean;
+  /** The id of its marker, or of the event whose repeats gave it away. */
+  event: number;
 }
 
 /** Where an event stands among the steps and flows. */
@@ -43,6 +45,7 @@ export interface DataTable {
 
 export type StepPart = "input" | "compute" | "communication" | "launch" | "compilation" | "idle";
 
+/** Where the host runs far ahead of its device, the times are those that the device gave the step. */
 export interface StepBreakdown extends Step {
   partsMs: Record<StepPart, number>;
 }

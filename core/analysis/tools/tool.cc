@@ -29,9 +29,7 @@ const Tool& findTool(std::string_view name) {
 }
 
 Report singleTable(Table table) {
-  JsonWriter out;
-  table.writeJson(out);
-  Report report{.json = out.take()};
+  Report report{.bare = true};
   report.tables.push_back(std::move(table));
   return report;
 }

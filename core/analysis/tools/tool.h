@@ -16,11 +16,15 @@ struct Report {
   std::vector<Table> tables;
   // The one that CSV gives unless another is asked for.
   size_t mainTable = 0;
-  // The reply, where it is not the array of the tables.
+  // The reply is the one table, outside any array.
+  bool bare = false;
+  // The reply, where it is not made of the tables.
   std::string json;
 };
 
 struct ToolOptions {
+  // All hosts by default.
+  std::optional<HostId> host;
   std::string_view groupBy;
 };
 
