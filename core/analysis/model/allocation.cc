@@ -37,7 +37,9 @@ Allocation describeAllocation(const Trace& trace, const Roles& roles, const Even
   };
   if (trace.name(event) == "[memory]") {
     const int64_t bytes = std::abs(integer("Bytes"));
-    return {.op = torchOpAround(trace, roles, event), .requestedBytes = bytes, .allocationBytes = bytes};
+    return {.op = torchOpAround(trace, roles, event),
+            .requestedBytes = bytes,
+            .allocationBytes = bytes};
   }
   return {trace.arg(event, "tf_op").text(), trace.arg(event, "region_type").text(),
           trace.arg(event, "shape").text(), tensorFlowTypeName(integer("data_type")),

@@ -78,7 +78,9 @@ std::string recordedGpuName(const Trace& trace, const Process& device) {
 }
 
 void describeDevice(Hardware& hardware, const Trace& trace, const Process& device) {
-  const auto text = [&](std::string_view key) { return trace.property(device.properties, key).text(); };
+  const auto text = [&](std::string_view key) {
+    return trace.property(device.properties, key).text();
+  };
   const auto number = [&](std::string_view key) {
     const double value = trace.property(device.properties, key).number().value_or(kUnknown);
     return value > 0 ? value : kUnknown;
@@ -92,7 +94,8 @@ void describeDevice(Hardware& hardware, const Trace& trace, const Process& devic
   } else {
     const bool amd = text("device_vendor") == "AMD";
     hardware.deviceType = amd ? "AMD GPU" : "GPU";
-    const double minor = trace.property(device.properties, "compute_cap_minor").number().value_or(0);
+    const double minor =
+        trace.property(device.properties, "compute_cap_minor").number().value_or(0);
     for (const Architecture& architecture : kArchitectures) {
       if (architecture.amd == amd &&
           architecture.capability == 10 * number("compute_cap_major") + minor) {

@@ -29,7 +29,8 @@ std::vector<IteratorCall> readIteratorCalls(const Trace& trace, const Roles& rol
   KeyTable consumers;
   for (const TrackId id : roles.host(host).tracks) {
     const Track& track = trace.tracks()[id];
-    if (roles[track].use != TrackUse::kThread || (roles[track].traits & trait::kIterator) == 0) continue;
+    if (roles[track].use != TrackUse::kThread || (roles[track].traits & trait::kIterator) == 0)
+      continue;
     std::vector<Scope> scopes(track.rows.size() + 1);
     for (NestingCursor cursor(trace.types, track); cursor.next();) {
       const Event& event = cursor.event();
@@ -41,7 +42,8 @@ std::vector<IteratorCall> readIteratorCalls(const Trace& trace, const Roles& rol
         calls.push_back({event, number(event, idKey), number(event, parentKey)});
         if (outer.call != kNone) adopt(outer.call, inner.call);
         if (outer.producedElement) {
-          productions.push_back({pairKey(calls.back().parentId, *outer.producedElement), inner.call});
+          productions.push_back(
+              {pairKey(calls.back().parentId, *outer.producedElement), inner.call});
         }
       } else if (roles[event].has(trait::kElementHandoff)) {
         if (trace.name(event).ends_with("Produce")) {

@@ -57,8 +57,13 @@ void estimateHloCost(OpRow& row, double runs) {
 }  // namespace
 
 OpSums OpSums::of(const Tally& tally) {
-  return {static_cast<double>(tally.count), tally.total, tally.self, tally.flops, tally.bytes,
-          tally.longest.id, tally.longest.duration};
+  return {static_cast<double>(tally.count),
+          tally.total,
+          tally.self,
+          tally.flops,
+          tally.bytes,
+          tally.longest.id,
+          tally.longest.duration};
 }
 
 void OpSums::add(const OpSums& other) {
@@ -130,7 +135,8 @@ std::vector<TorchWork> torchWorkOf(const Trace& trace, const Roles& roles,
 }
 
 // False for a tally that is no op.
-bool OpTableBuilder::describe(HostId host, const Workload& workload, const Tally& tally, OpRow& row) {
+bool OpTableBuilder::describe(HostId host, const Workload& workload, const Tally& tally,
+                              OpRow& row) {
   const Trace& trace = derived_->trace();
   const Event& event = tally.longest;
   const Role& role = derived_->roles()[event];

@@ -84,7 +84,8 @@ struct TorchWork {
   double flops = kUnknown;
   double bytes = kUnknown;
 };
-std::vector<TorchWork> torchWorkOf(const Trace& trace, const Roles& roles, const Workload& workload);
+std::vector<TorchWork> torchWorkOf(const Trace& trace, const Roles& roles,
+                                   const Workload& workload);
 
 bool usesTensorCores(std::string_view kernelName);
 bool mayUseTensorCores(std::string_view opName);

@@ -23,7 +23,9 @@ StepContents::StepContents(Derived& derived, HostId host, StepIndex step, Device
       continue;
     }
     const bool byWindow = onDevice && deviceWork == DeviceWork::kInWindow;
-    const TimeRange range = chosen == nullptr ? TimeRange{} : byWindow ? chosen->window : chosen->reach;
+    const TimeRange range = chosen == nullptr ? TimeRange{}
+                            : byWindow        ? chosen->window
+                                              : chosen->reach;
     open.assign(track.rows.size() + 1, KeyTable::kAbsent);
     for (NestingCursor cursor(trace.types, track, range); cursor.next();) {
       const Event& event = cursor.event();

@@ -44,7 +44,9 @@ class Inputs {
   }
 
  private:
-  static JsonValue parse(std::string_view json) { return JsonValue::parse(json).value_or(JsonValue{}); }
+  static JsonValue parse(std::string_view json) {
+    return JsonValue::parse(json).value_or(JsonValue{});
+  }
   static const JsonValue& item(const JsonValue& list, size_t index) {
     static const JsonValue kNull;
     return index < list.items.size() ? list.items[index] : kNull;
@@ -76,7 +78,8 @@ OpCost convolution(const Inputs& in) {
   double outputs = in.size(0, 0) * (transposed ? in.size(1, 1) * groups : in.size(1, 0));
   for (size_t axis = 0; axis + 2 < in.rank(0); ++axis) {
     const double stride = in.listItem(3, axis);
-    const double reach = in.listItem(5, axis) * (in.size(1, axis + 2) - 1) - 2 * in.listItem(4, axis);
+    const double reach =
+        in.listItem(5, axis) * (in.size(1, axis + 2) - 1) - 2 * in.listItem(4, axis);
     const double last = in.size(0, axis + 2) - 1;
     outputs *= 1 + (transposed ? last * stride + reach + in.listItem(7, axis)
                                : std::floor((last - reach) / stride));
@@ -109,7 +112,8 @@ OpCost attention(const Inputs& in, size_t query, bool causal) {
   const double rows = in.elements(query) / features;
   const double scores = rows * in.sizeFromEnd(query + 1, 2) * (causal ? 0.5 : 1);
   const double bytes = (in.elements(query) + in.elements(query + 1) + in.elements(query + 2) +
-                        rows * valueFeatures) * in.elementBytes(query);
+                        rows * valueFeatures) *
+                       in.elementBytes(query);
   // The backward pass computes the scores again, and has four more products.
   if (query > 0) return {2 * scores * (3 * features + 2 * valueFeatures), 2 * bytes};
   return {2 * scores * (features + valueFeatures), bytes};
@@ -138,7 +142,8 @@ std::optional<OpCost> costOf(const Trace& trace, std::string_view name, const Ev
   }
   if (startsWithAny(name, "scaled_dot_product_attention|_scaled_dot_product_")) {
     const Inputs in(trace, op);
-    return attention(in, name.ends_with("_backward") ? 1 : 0, in.value(causalFlagOf(name)) == "True");
+    return attention(in, name.ends_with("_backward") ? 1 : 0,
+                     in.value(causalFlagOf(name)) == "True");
   }
   return {};
 }

@@ -161,7 +161,8 @@ class Scanner {
       coverHostTime(lane, event, role, activity);
       return;
     }
-    if (activity == Activity::kCollective) collectives_.push_back({index, {event.start, event.end()}});
+    if (activity == Activity::kCollective)
+      collectives_.push_back({index, {event.start, event.end()}});
     const bool leftOut =
         steps_.onDevice && steps_.groups.size() > 0 && !membership_.isLinked(event.id);
     cover(lane, leftOut ? Activity::kUngrouped : activity, event.start, event.end());
@@ -173,7 +174,8 @@ class Scanner {
     Picos end = event.end();
     if (!steps_.steps.empty() && !steps_.onDevice && activity != Activity::kXlaOp) {
       const StepIndex step = membership_.step(event.id);
-      if (step == kNoStep || !(membership_.isLinked(event.id) || holdsUpStep(role, activity))) return;
+      if (step == kNoStep || !(membership_.isLinked(event.id) || holdsUpStep(role, activity)))
+        return;
       end = std::min(end, steps_.steps[step].span.end);
     }
     if (end > event.start) cover(lane, activity, event.start, end);

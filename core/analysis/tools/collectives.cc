@@ -66,8 +66,8 @@ double linkFactor(const Collective& collective) {
 
 Report run(Selection& selection, const ToolOptions&) {
   // A device's collectives are the real ones: the host only queues them.
-  const Activity wanted = selection.streamsHave(trait::kCollective) ? Activity::kCollective
-                                                                    : Activity::kHostCollective;
+  const Activity wanted =
+      selection.streamsHave(trait::kCollective) ? Activity::kCollective : Activity::kHostCollective;
   KeyTable index;
   std::vector<Collective> rows;
   for (const HostId host : selection.hosts()) {
@@ -92,13 +92,15 @@ Report run(Selection& selection, const ToolOptions&) {
               "algorithm_bandwidth|Algorithm bandwidth (GB/s)\nbus_bandwidth|Bus bandwidth (GB/s)\n"
               "hidden_time_us|Hidden by compute (us)\nexposed_time_us|Exposed (us)\n"
               "hidden_percent|Hidden (%)");
-  for (const uint32_t at : sortedIndexes(rows.size(), [&](uint32_t a, uint32_t b) {
-         return rows[a].total > rows[b].total;
-       })) {
+  for (const uint32_t at : sortedIndexes(
+           rows.size(), [&](uint32_t a, uint32_t b) { return rows[a].total > rows[b].total; })) {
     const Collective& row = rows[at];
     const double totalUs = toMicros(row.total);
     const double bandwidth = row.messageBytes * row.count / totalUs / 1e3;
-    table.row(row.event).number(static_cast<double>(table.rowCount())).text(row.name).text(row.group);
+    table.row(row.event)
+        .number(static_cast<double>(table.rowCount()))
+        .text(row.name)
+        .text(row.group);
     table.numbers({row.groupSize, row.messageBytes, row.count, totalUs, totalUs / row.count,
                    bandwidth, bandwidth * linkFactor(row), row.hiddenUs, totalUs - row.hiddenUs,
                    100 * row.hiddenUs / totalUs});
@@ -107,7 +109,8 @@ Report run(Selection& selection, const ToolOptions&) {
 }
 
 std::string_view missing(Selection& selection) {
-  if (selection.streamsHave(trait::kCollective) || selection.threadsHave(trait::kCollective)) return {};
+  if (selection.streamsHave(trait::kCollective) || selection.threadsHave(trait::kCollective))
+    return {};
   return "The profile has no collectives. Record a job that runs on several devices or hosts, with "
          "device tracing on.";
 }

@@ -16,8 +16,9 @@ struct InputOp : OpSums {
 Stage stageOf(const OpRow& op) {
   if (isAnyOf(op.type, "InfeedEnqueue|InfeedEnqueueTuple|MemcpyHToD")) return kEnqueue;
   if (op.type != "Dataset") return kUnknownStage;
-  if (!endsWithAny(op.name,
-                   "::TFRecord|::TextLine|::FixedLengthRecord|::SSTable|::RecordIO|::ArrayRecord")) {
+  if (!endsWithAny(
+          op.name,
+          "::TFRecord|::TextLine|::FixedLengthRecord|::SSTable|::RecordIO|::ArrayRecord")) {
     return kPreprocessing;
   }
   return containsAny(op.name, "::MemoryReader|::MemoryWriter|::Interleave|::Prefetch|::ParallelMap")

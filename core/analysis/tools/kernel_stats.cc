@@ -75,7 +75,8 @@ Kernel describeKernel(Selection& selection, HostId host, const Tally& tally) {
   kernel.opName = tally.owner != kNoTally
                       ? trace.name(profile.workload(host).tallies[tally.owner].longest)
                       : profile.derived().origins(host).of(event).frameworkOp.name;
-  kernel.eligible = mayUseTensorCores(kernel.opName) || isProduct(trace.arg(event, "equation").text());
+  kernel.eligible =
+      mayUseTensorCores(kernel.opName) || isProduct(trace.arg(event, "equation").text());
   return kernel;
 }
 
@@ -86,9 +87,10 @@ std::vector<Kernel> findKernels(Selection& selection) {
     for (const Tally& tally : selection.profile().workload(host).tallies) {
       if (!tally.onDevice || !selection.roles()[tally.longest].has(trait::kKernel)) continue;
       Kernel kernel = describeKernel(selection, host, tally);
-      uint64_t key = mixHash(load<uint64_t>(&kernel.registers), 1) + load<uint64_t>(&kernel.sharedBytes);
-      for (const std::string_view text :
-           std::initializer_list<std::string_view>{kernel.name, kernel.opName, kernel.grid, kernel.block}) {
+      uint64_t key =
+          mixHash(load<uint64_t>(&kernel.registers), 1) + load<uint64_t>(&kernel.sharedBytes);
+      for (const std::string_view text : std::initializer_list<std::string_view>{
+               kernel.name, kernel.opName, kernel.grid, kernel.block}) {
         key = mixHash(key, hashBytes(text));
       }
       const uint32_t at = index.indexOf(key);

@@ -78,7 +78,8 @@ class AllocatorReport {
       const Allocation& allocation = block.allocation;
       table.row(eventOf(block)).text(id).text(allocation.op);
       table.numbers({static_cast<double>(allocation.allocationBytes),
-                     static_cast<double>(allocation.requestedBytes), static_cast<double>(block.count)});
+                     static_cast<double>(allocation.requestedBytes),
+                     static_cast<double>(block.count)});
       table.text(allocation.region).text(allocation.dataType).text(allocation.shape);
     }
   }
@@ -90,7 +91,9 @@ class AllocatorReport {
   [[nodiscard]] Allocation allocationOf(size_t sample) const {
     return describeAllocation(trace_, roles_, trace_.event(samples_[sample].event));
   }
-  [[nodiscard]] StepIndex stepOf(size_t sample) const { return membership_.step(samples_[sample].event); }
+  [[nodiscard]] StepIndex stepOf(size_t sample) const {
+    return membership_.step(samples_[sample].event);
+  }
 
   // For an XSpace, blocks from before the peak's step are summed as one, as XProf does.
   [[nodiscard]] size_t firstReplayed() const {
@@ -113,9 +116,8 @@ class AllocatorReport {
     addSpecial(isTorch_ ? "not traced to an allocation" : "unused preallocated device memory",
                "persist/dynamic", unmapped);
     addSpecial("stack", "stack", stack);
-    for (const uint32_t at : sortedIndexes(all.size(), [&](uint32_t a, uint32_t b) {
-           return all[a].order() < all[b].order();
-         })) {
+    for (const uint32_t at : sortedIndexes(
+             all.size(), [&](uint32_t a, uint32_t b) { return all[a].order() < all[b].order(); })) {
       if (!blocks_.empty() && blocks_.back().order() == all[at].order()) {
         ++blocks_.back().count;
       } else {
@@ -138,7 +140,8 @@ class AllocatorReport {
     writeInteger(out.beginObject(), "stackReservedBytes", stack);
     writeInteger(out, "heapAllocatedBytes", inUse - stack);
     writeInteger(out, "freeMemoryBytes", freeBytes(event, inUse));
-    out.field("fragmentation", tidy(trace_.arg(event, "fragmentation").number().value_or(kUnknown)));
+    out.field("fragmentation",
+              tidy(trace_.arg(event, "fragmentation").number().value_or(kUnknown)));
     writeInteger(out, "peakBytesInUse",
                  peakBytes ? peakBytes : trace_.arg(event, "peak_bytes_in_use").integer());
     out.endObject();
@@ -149,8 +152,8 @@ class AllocatorReport {
     const StepIndex step = stepOf(special ? allocator_.peak : sample);
     std::string address;
     appendUnsigned(address, special ? 0 : samples_[sample].address);
-    out.beginObject().field("memoryActivity",
-                            special || samples_[sample].isAllocation ? "ALLOCATION" : "DEALLOCATION");
+    out.beginObject().field(
+        "memoryActivity", special || samples_[sample].isAllocation ? "ALLOCATION" : "DEALLOCATION");
     writeInteger(out, "requestedBytes", allocation.requestedBytes);
     writeInteger(out, "allocationBytes", allocation.allocationBytes);
     out.field("address", address).field("tfOpName", allocation.op);

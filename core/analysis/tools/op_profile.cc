@@ -120,7 +120,9 @@ class Tree {
     } else {
       out.key("category").raw("{}");
     }
-    out.field("numChildren", node.children.size() + (withIdle ? 1 : 0)).key("children").beginArray();
+    out.field("numChildren", node.children.size() + (withIdle ? 1 : 0))
+        .key("children")
+        .beginArray();
     for (const uint32_t child : node.children) {
       if (withIdle && idle_.total > nodes_[child].total) {
         writeNode(out, idle_, allTime);
@@ -154,11 +156,12 @@ Report run(Selection& selection, const ToolOptions& options) {
                           : kind == ProcessKind::kGpu ? "GPU"
                                                       : "CPU_ONLY");
   Report report{.json = out.endObject().take()};
-  tree.addRows(report.tables.emplace_back(
-                   "Op profile",
-                   "group|Group|s\nname|Name|s\nprovenance|Framework op|s\noccurrences|Occurrences\n"
-                   "self_time_us|Self time (us)\nflops|FLOPs\nbytes|Bytes accessed"),
-               tree.root(), "");
+  tree.addRows(
+      report.tables.emplace_back(
+          "Op profile",
+          "group|Group|s\nname|Name|s\nprovenance|Framework op|s\noccurrences|Occurrences\n"
+          "self_time_us|Self time (us)\nflops|FLOPs\nbytes|Bytes accessed"),
+      tree.root(), "");
   return report;
 }
 

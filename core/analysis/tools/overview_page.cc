@@ -51,7 +51,9 @@ double planeFigure(Selection& selection, std::string_view key) {
 void addShares(Table& table, Selection& selection) {
   const OpShares host = sharesOf(selection.ops(), false);
   const OpShares device = sharesOf(selection.ops(), true);
-  const auto percent = [&](std::string_view key, double value) { table.property(key, value, 1, "%"); };
+  const auto percent = [&](std::string_view key, double value) {
+    table.property(key, value, 1, "%");
+  };
   percent("host_tf_op_percent", 100 * host.count / (host.count + device.count));
   percent("device_tf_op_percent", 100 * device.count / (host.count + device.count));
   percent("host_op_time_eager_percent", host.eagerPercent);
@@ -83,7 +85,8 @@ Table topOps(Selection& selection) {
     const double share = toMillis(op.self) / totalMs;
     table.row(op.event).numbers({share, cumulative += share});
     table.text(op.type).text(op.name).number(op.gigaflopsPerSecond());
-    if (gpu) table.flag(op.tensorCoreTime > 0 || mayUseTensorCores(op.name)).flag(op.tensorCoreTime > 0);
+    if (gpu)
+      table.flag(op.tensorCoreTime > 0 || mayUseTensorCores(op.name)).flag(op.tensorCoreTime > 0);
   }
   addShares(table, selection);
   return table;
@@ -111,7 +114,8 @@ Table recommendations(Selection& selection, const StepSummary& summary) {
   tip("device", "roofline_model", "Whether arithmetic or memory limits each op");
 
   const std::string_view level = summary.input.level;
-  const bool wide = selection.hardware().kind == ProcessKind::kGpu && percentIn16Bit(selection) < 10;
+  const bool wide =
+      selection.hardware().kind == ProcessKind::kGpu && percentIn16Bit(selection) < 10;
   table.property("bottleneck", level)
       .property("statement", summary.input.statement)
       .property("kernel_launch_bottleneck", summary.kernelLaunch.level)

@@ -12,9 +12,11 @@ constexpr std::string_view kColumns =
     "output_us|Output (us)\ncompilation_us|Compilation (us)\nother_us|All others (us)\n"
     "bottleneck|Largest part|s";
 
-void addRecord(JsonWriter& out, Table& table, const Trace& trace, const StepRef& ref, int64_t number) {
+void addRecord(JsonWriter& out, Table& table, const Trace& trace, const StepRef& ref,
+               int64_t number) {
   const auto& times = ref.split->categories;
-  const char* largest = kCategoryTexts[std::max_element(times.begin(), times.end()) - times.begin()].label;
+  const char* largest =
+      kCategoryTexts[std::max_element(times.begin(), times.end()) - times.begin()].label;
   const std::string& host = trace.hosts[ref.step->host].name;
   table.row(ref.step->event).text(ref.step->name).text(host).number(toMicros(ref.duration()));
   out.key(std::to_string(ref.step->host)).beginObject().field("hostName", host);
@@ -47,7 +49,13 @@ Report run(Selection& selection, const ToolOptions&) {
   for (size_t i = 0; i < kCategoryTexts.size(); ++i) {
     out.beginObject().field("id", i + 1).field("name", kCategoryTexts[i].label).endObject();
   }
-  out.endArray().key("diagnostics").beginObject().key("info").raw("[]").key("warnings").beginArray();
+  out.endArray()
+      .key("diagnostics")
+      .beginObject()
+      .key("info")
+      .raw("[]")
+      .key("warnings")
+      .beginArray();
   for (const std::string_view warning : stepWarnings(selection)) out.value(warning);
   report.json = out.endArray().key("errors").raw("[]").endObject().endObject().take();
   return report;

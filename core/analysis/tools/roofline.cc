@@ -8,7 +8,8 @@ namespace tracelane {
 namespace {
 
 constexpr std::string_view kColumns =
-    "step|Step|s\nrank|Rank\ncategory|Category|s\noperation|Operation|s\noccurrences|# Occurrences\n"
+    "step|Step|s\nrank|Rank\ncategory|Category|s\noperation|Operation|s\noccurrences|# "
+    "Occurrences\n"
     "total_time|Total time (us)\navg_time|Avg. time (us)\ntotal_self_time|Total self time (us)\n"
     "avg_self_time|Avg. self time (us)\ntotal_self_time_percent|Total self time (%)\n"
     "cumulative_total_self_time_percent|Cumulative total self time (%)\n"
@@ -36,7 +37,8 @@ std::vector<Point> findPoints(Selection& selection, bool onDevice) {
   std::vector<Point> points;
   for (const OpRow& op : selection.ops().instructions) {
     const bool isTorch = selection.roles()[op.example].has(trait::kTorchOp);
-    if (op.onDevice != onDevice || isTorch || (std::isnan(op.flops) && std::isnan(op.bytes))) continue;
+    if (op.onDevice != onDevice || isTorch || (std::isnan(op.flops) && std::isnan(op.bytes)))
+      continue;
     points.push_back({op, op.category, std::string(op.instruction), &op});
   }
   for (const ShapeRow& row : selection.shapes()) {
@@ -54,7 +56,8 @@ void addGroup(Table& table, Selection& selection, const std::vector<Point>& poin
               std::string_view group, double steps) {
   const Hardware& hardware = selection.hardware();
   const OpTable& ops = selection.ops();
-  const double allUs = toMicros(ops.selfTime(ops.hasDeviceOps()) + ops.idleTime(ops.hasDeviceOps()));
+  const double allUs =
+      toMicros(ops.selfTime(ops.hasDeviceOps()) + ops.idleTime(ops.hasDeviceOps()));
   const auto cores = static_cast<double>(std::max<size_t>(1, hardware.deviceCount));
   double rank = 0;
   double cumulative = 0;
@@ -65,7 +68,8 @@ void addGroup(Table& table, Selection& selection, const std::vector<Point>& poin
     const double intensity = op.flops / op.bytes;
     const double computeUse = rate * 1e9 / hardware.peakFlopsPerSecond;
     const double memoryUse = op.bytes / totalUs * 1e6 / hardware.peakBytesPerSecond;
-    const double efficiency = std::isnan(computeUse + memoryUse) ? kUnknown : std::max(computeUse, memoryUse);
+    const double efficiency =
+        std::isnan(computeUse + memoryUse) ? kUnknown : std::max(computeUse, memoryUse);
     table.row(op.event).text(group).number(++rank).text(op.category).text(op.operation);
     table.numbers({op.count / steps, totalUs / steps, totalUs / op.count, selfUs / steps,
                    selfUs / op.count, selfUs / allUs, cumulative += selfUs / allUs, rate, rate,
@@ -97,7 +101,8 @@ Report run(Selection& selection, const ToolOptions&) {
   if (std::isnan(hardware.peakFlopsPerSecond + hardware.peakBytesPerSecond)) {
     warnings.emplace_back("This hardware's peak rates are not known, so neither is efficiency.");
   }
-  if (points.empty()) warnings.emplace_back("No op has the shapes or the program to count its FLOPs from.");
+  if (points.empty())
+    warnings.emplace_back("No op has the shapes or the program to count its FLOPs from.");
   report.tables.push_back(diagnosticsTable(warnings));
   return report;
 }

@@ -57,7 +57,8 @@ Moments momentsOf(const std::vector<StepRef>& steps, size_t index) {
   }
   moments.mean = sum / count;
   double squares = 0;
-  for (const StepRef& ref : steps) squares += (value(ref) - moments.mean) * (value(ref) - moments.mean);
+  for (const StepRef& ref : steps)
+    squares += (value(ref) - moments.mean) * (value(ref) - moments.mean);
   if (count > 1) moments.deviation = std::sqrt(squares / (count - 1));
   return moments;
 }
@@ -86,7 +87,8 @@ void addTpuRow(Table& table, const StepRef& ref, const std::string& tooltip) {
   table.numbers({toMillis(compute), kUnknown, kUnknown, toMillis(input),
                  toMillis(categories[category::kOutput]), toMillis(idle), kUnknown});
   // The cores are pooled, so there is no least and greatest among them.
-  table.text(tooltip).numbers({100 * toMillis(input) / toMillis(ref.duration()), kUnknown, kUnknown});
+  table.text(tooltip).numbers(
+      {100 * toMillis(input) / toMillis(ref.duration()), kUnknown, kUnknown});
 }
 
 }  // namespace
@@ -98,8 +100,9 @@ StepSummary::StepSummary(Selection& selection) {
   kernelLaunch = judge(percent(category::kKernelLaunch),
                        "goes to launching kernels. Launch fewer and larger ones: fuse ops, or "
                        "capture the step as a graph.");
-  collectives = judge(percent(category::kCollectives),
-                      "goes to collectives that no compute hides. Start them earlier, or send less.");
+  collectives =
+      judge(percent(category::kCollectives),
+            "goes to collectives that no compute hides. Start them earlier, or send less.");
   allOther = judge(percent(category::kOther),
                    "has no recorded event. It is often Python or I/O: annotate it to find out.");
 
@@ -109,12 +112,14 @@ StepSummary::StepSummary(Selection& selection) {
   } else if (inputPercent >= 20) {
     input = {"host", shareSentence(inputPercent, "is spent waiting for input. Fix that first.")};
   } else if (inputPercent >= 5) {
-    input = {"both", shareSentence(inputPercent, "is spent waiting for input. Prefetching may hide it.")};
+    input = {"both",
+             shareSentence(inputPercent, "is spent waiting for input. Prefetching may hide it.")};
   } else if (allOther.level != "no") {
     input = {"both", allOther.statement + " Part of it may be input."};
     allOther = {"no", ""};
   } else {
-    input = {"device", shareSentence(inputPercent, "is spent waiting for input, which is healthy.")};
+    input = {"device",
+             shareSentence(inputPercent, "is spent waiting for input, which is healthy.")};
   }
 }
 
@@ -146,12 +151,13 @@ Table StepSummary::table(Selection& selection) const {
   table.property("hardware_type", kind == ProcessKind::kTpu   ? "TPU"
                                   : kind == ProcessKind::kGpu ? "GPU"
                                                               : "CPU_ONLY");
-  table.property("step_time_graph_column_ids",
-                 kind == ProcessKind::kTpu
-                     ? "stepnum,tcComputeTimeMs,tcInfeedTimeMs,tcOutfeedTimeMs,tcIdleTimeMs, tooltip"
-                     : "stepnum,deviceComputeTimeMs,deviceToDeviceTimeMs,deviceCollectivesTimeMs,"
-                       "hostComputeTimeMs,kernelLaunchTimeMs,infeedTimeMs,outfeedTimeMs,"
-                       "compileTimeMs,otherTimeMs, tooltip");
+  table.property(
+      "step_time_graph_column_ids",
+      kind == ProcessKind::kTpu
+          ? "stepnum,tcComputeTimeMs,tcInfeedTimeMs,tcOutfeedTimeMs,tcIdleTimeMs, tooltip"
+          : "stepnum,deviceComputeTimeMs,deviceToDeviceTimeMs,deviceCollectivesTimeMs,"
+            "hostComputeTimeMs,kernelLaunchTimeMs,infeedTimeMs,outfeedTimeMs,"
+            "compileTimeMs,otherTimeMs, tooltip");
   const bool inputMatters = input.level == "host" || input.level == "both";
   table.property("input_conclusion", input.statement)
       .property("summary_nextstep", inputMatters ? "The input ops show where that time goes." : "")

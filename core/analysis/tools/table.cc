@@ -80,7 +80,8 @@ Table& Table::property(std::string_view key, std::string_view value) {
 }
 
 Table& Table::property(std::string_view key, double value, int decimals, std::string_view unit) {
-  return property(key, std::isfinite(value) ? formatFixed(value, decimals).append(unit) : "unknown");
+  return property(key,
+                  std::isfinite(value) ? formatFixed(value, decimals).append(unit) : "unknown");
 }
 
 std::string_view Table::textOf(const Cell& cell) const {
@@ -98,7 +99,8 @@ void Table::writeJson(JsonWriter& out) const {
   out.endArray();
   if (!properties_.empty()) {
     out.key("p").beginObject();
-    for (size_t i = 0; i < properties_.size(); i += 2) out.field(properties_[i], properties_[i + 1]);
+    for (size_t i = 0; i < properties_.size(); i += 2)
+      out.field(properties_[i], properties_[i + 1]);
     out.endObject();
   }
   out.key("rows").beginArray();

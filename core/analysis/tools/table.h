@@ -12,7 +12,8 @@ namespace tracelane {
 // A table that leaves as a Google Charts DataTable, or as CSV.
 class Table {
  public:
-  // One line for each column: "id|Label" for numbers, "id|Label|s" for text, "id|Label|b" for flags.
+  // One line for each column: "id|Label" for numbers, "id|Label|s" for text, "id|Label|b" for
+  // flags.
   Table(std::string_view title, std::string_view columns);
   Table& addColumns(std::string_view columns);
 

@@ -58,7 +58,8 @@ const char* suggestionFor(std::string_view iterator) {
     return "Read several files at once: interleave with num_parallel_calls.";
   }
   if (iterator == "Prefetch") return "Its buffer was empty. Speed up the stages before it.";
-  if (containsAny(iterator, "Shuffle|Cache")) return "It was filling its buffer. Record later steps.";
+  if (containsAny(iterator, "Shuffle|Cache"))
+    return "It was filling its buffer. Record later steps.";
   return "Add prefetch(tf.data.AUTOTUNE) after this stage, or move its work out of training.";
 }
 
@@ -82,7 +83,8 @@ class Analysis {
     for (Pipeline& pipeline : pipelines) {
       sortBy(pipeline.calls, [&](uint32_t call) { return -calls[call].event.duration; });
       const bool onDevice = feedsDevice.slot(calls[pipeline.calls[0]].id) != nullptr;
-      const std::string name = (onDevice ? "Device:" : "Host:") + std::to_string(counts[onDevice]++);
+      const std::string name =
+          (onDevice ? "Device:" : "Host:") + std::to_string(counts[onDevice]++);
       addPipeline(trace_.hosts[host].name, name, calls, pipeline, onDevice);
     }
   }
@@ -90,17 +92,20 @@ class Analysis {
   Report finish() && {
     bottlenecks_.property("is_input_bound", inputBound_ ? "true" : "false");
     bottlenecks_.property("summary_message",
-                          inputBound_ ? "A tf.data pipeline took over 50 us to give an element. The "
-                                        "step time shows whether that matters."
-                                      : "No tf.data pipeline took over 50 us to give an element.");
+                          inputBound_
+                              ? "A tf.data pipeline took over 50 us to give an element. The "
+                                "step time shows whether that matters."
+                              : "No tf.data pipeline took over 50 us to give an element.");
     Report report{.mainTable = 2};
-    for (Table* table : {&graph_, &summary_, &bottlenecks_}) report.tables.push_back(std::move(*table));
+    for (Table* table : {&graph_, &summary_, &bottlenecks_})
+      report.tables.push_back(std::move(*table));
     return report;
   }
 
  private:
   void addPipeline(std::string_view host, std::string_view name,
-                   const std::vector<IteratorCall>& calls, const Pipeline& pipeline, bool onDevice) {
+                   const std::vector<IteratorCall>& calls, const Pipeline& pipeline,
+                   bool onDevice) {
     double totalUs = 0;
     double slowCalls = 0;
     double rank = 0;
@@ -164,6 +169,7 @@ std::string_view missing(Selection& selection) {
 
 }  // namespace
 
-extern const Tool kTfDataBottlenecks{"tf_data_bottleneck_analysis", "tf.data bottlenecks", missing, run};
+extern const Tool kTfDataBottlenecks{"tf_data_bottleneck_analysis", "tf.data bottlenecks", missing,
+                                     run};
 
 }  // namespace tracelane

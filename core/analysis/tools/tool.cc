@@ -11,10 +11,10 @@ extern const Tool kOverviewPage, kInputPipeline, kFrameworkOpStats, kKernelStats
     kOpProfile, kHloStats, kRoofline, kPodViewer, kTfDataBottlenecks, kOpsByShape, kCollectives;
 
 std::span<const Tool* const> allTools() {
-  static constexpr std::array kTools = {
-      &kOverviewPage, &kInputPipeline, &kFrameworkOpStats, &kKernelStats,
-      &kMemoryProfile, &kOpProfile, &kHloStats, &kRoofline,
-      &kPodViewer, &kTfDataBottlenecks, &kOpsByShape, &kCollectives};
+  static constexpr std::array kTools = {&kOverviewPage,      &kInputPipeline, &kFrameworkOpStats,
+                                        &kKernelStats,       &kMemoryProfile, &kOpProfile,
+                                        &kHloStats,          &kRoofline,      &kPodViewer,
+                                        &kTfDataBottlenecks, &kOpsByShape,    &kCollectives};
   return kTools;
 }
 
