@@ -25,6 +25,8 @@ async function filesIn(entry: FileSystemEntry): Promise<NamedSource[]> {
   return results.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
 }
 
+const isComparing = (viewer: TraceLaneElement): boolean => viewer.state.page === "compare";
+
 async function openDropped(viewer: TraceLaneElement, transfer: DataTransfer): Promise<void> {
   // The browser empties the transfer once the event is over, so everything is taken from it first.
   const items = [...transfer.items]
@@ -35,7 +37,8 @@ async function openDropped(viewer: TraceLaneElement, transfer: DataTransfer): Pr
       entry?.isDirectory ? filesIn(entry) : file ? [file] : [],
     ),
   );
-  if (items.length > 0) await viewer.load(sources.flat());
+  if (items.length === 0) return;
+  await (isComparing(viewer) ? viewer.compare(sources.flat()) : viewer.load(sources.flat()));
 }
 
 function acceptDrops(viewer: TraceLaneElement): void {
@@ -45,6 +48,7 @@ function acceptDrops(viewer: TraceLaneElement): void {
   addEventListener("dragover", (event) => {
     if (!hasFiles(event)) return;
     event.preventDefault();
+    hint.textContent = isComparing(viewer) ? "Drop to compare" : "Drop to open";
     hint.hidden = false;
   });
   addEventListener("dragleave", (event) => (hint.hidden ||= event.relatedTarget === null));

@@ -142,7 +142,7 @@ class OverviewPage extends PageComponent {
 
   readonly #explanation = new Task(this, {
     args: () => [this.workspace.revision],
-    task: () => this.workspace.trace.explain(),
+    task: () => this.workspace.explain(),
   });
   readonly #steps = new Task(this, {
     args: () => [this.workspace.revision],

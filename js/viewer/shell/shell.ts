@@ -35,16 +35,15 @@ interface Part {
   render(context: ShellContext, workspace: Workspace | null): unknown;
 }
 
-const PARTS: Record<
-  Exclude<Page, "timeline"> | Exclude<DialogName, "capture">,
-  () => Promise<Part>
-> = {
+const PARTS: Record<Exclude<Page, "timeline"> | DialogName, () => Promise<Part>> = {
   overview: () => import("../pages/overview-page.js"),
   tools: () => import("../pages/tools-page.js"),
   hosts: () => import("../pages/hosts-page.js"),
   compare: () => import("../pages/compare-page.js"),
   notes: () => import("../dialogs/notes-dialog.js"),
+  part: () => import("../dialogs/part-dialog.js"),
   export: () => import("../dialogs/export-dialog.js"),
+  capture: () => import("../dialogs/capture-dialog.js"),
   help: () => import("../dialogs/help-dialog.js"),
   palette: () => import("../dialogs/palette-dialog.js"),
 };
@@ -101,7 +100,7 @@ export class Shell extends Component {
       ${renderTopBar({ loader, workspace, canCapture: settings.captureUrl !== null, showDialog })}
       ${workspace ? nothing : html`<div class="page">${status ?? welcome}</div>`}
       ${loader.workspace ? keyed(loader.workspace, this.#renderPages(loader.workspace, workspace !== null)) : nothing}
-      ${this.dialog && this.dialog !== "capture" ? this.#renderPart(this.dialog, nothing) : nothing}
+      ${this.dialog ? this.#renderPart(this.dialog, nothing) : nothing}
     </div>`;
   }
 

@@ -4,8 +4,9 @@ import { type Page, PAGES } from "../state/public-types.js";
 import type { Workspace } from "../state/workspace.js";
 import { valueOf } from "../ui/component.js";
 import { icon, iconButton } from "../ui/icons.js";
+import { loadsPart } from "./part-form.js";
 
-export type DialogName = "notes" | "export" | "capture" | "help" | "palette";
+export type DialogName = "notes" | "part" | "export" | "capture" | "help" | "palette";
 
 export const PAGE_TITLES: Record<Page, string> = {
   timeline: "Timeline",
@@ -23,14 +24,14 @@ interface TopBar {
   showDialog: (name: DialogName) => void;
 }
 
-function profileName(loader: Loader): unknown {
+function profileName(loader: Loader, showDialog: TopBar["showDialog"]): unknown {
   if (!loader.current) return nothing;
   const { source, options, title, workspace } = loader.current;
   const { runs, run } = workspace.trace.info;
-  const pick = (event: Event): void => void loader.load(source, { title, run: valueOf(event) });
-  const isPartial = (options.startMs ?? options.endMs ?? options.hosts) !== undefined;
+  const pick = (event: Event): void =>
+    void loader.load(source, { title: options.title, run: valueOf(event) });
   return html`<span class="clip profile-title" title=${title}>${title}</span>
-    ${isPartial ? html`<span class="badge" title="Only a time range or some hosts were loaded">part</span>` : nothing}
+    ${loadsPart(options) ? html`<button title="Load another time range or other hosts" @click=${() => showDialog("part")}>Partly loaded</button>` : nothing}
     ${
       runs.length > 1
         ? html`<select aria-label="Run" @change=${pick}>
@@ -80,7 +81,7 @@ export function renderTopBar({
           </nav>`
         : nothing
     }
-    <div class="row grow profile">${workspace ? profileName(loader) : nothing}</div>
+    <div class="row grow profile">${workspace ? profileName(loader, showDialog) : nothing}</div>
     <div class="row actions">
       ${workspace ? profileActions(workspace, showDialog) : nothing}
       ${

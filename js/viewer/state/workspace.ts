@@ -1,4 +1,4 @@
-import type { Alignment, EventLinks, Step } from "../../engine/analysis-types.js";
+import type { Alignment, EventLinks, Explanation, Step } from "../../engine/analysis-types.js";
 import type { Trace } from "../../engine/api.js";
 import type { TimeRange } from "../../engine/types.js";
 import { messageOf } from "../../engine/errors.js";
@@ -185,12 +185,25 @@ export class Workspace extends Observable {
     this.set({ marks: [...others, { ...range, kept }] });
   }
 
-  /** Moves hosts, and refreshes all that depends on where they are. */
   async align(alignment: Alignment): Promise<void> {
-    const info = await this.trace.align(alignment);
+    await this.trace.align(alignment);
+    await this.#followHosts();
+  }
+
+  /** Looking for a straggler may align the hosts. */
+  async explain(): Promise<Explanation> {
+    const offsets = (): string => this.trace.info.hosts.map((host) => host.offsetMs).join();
+    const before = offsets();
+    const explanation = await this.trace.explain();
+    if (offsets() !== before) await this.#followHosts();
+    return explanation;
+  }
+
+  /** Refreshes all that depends on where the hosts are. */
+  async #followHosts(): Promise<void> {
     this.revision++;
     this.marks = [];
-    this.viewport.setBounds({ startMs: 0, endMs: info.durationMs });
+    this.viewport.setBounds({ startMs: 0, endMs: this.trace.info.durationMs });
     this.clearSelection();
     this.#derived = this.#loadDerived();
     await Promise.all([this.#derived, this.#loadActivity(), this.search.find(this.search.text)]);

@@ -1,0 +1,162 @@
+import { css, html, nothing, type TemplateResult } from "lit";
+import { describeMissingData } from "../../capture/remote-capture.js";
+import type { CaptureStatus, HostPhase, HostStatus } from "../../capture/types.js";
+import type { ShellContext } from "../shell/shell.js";
+import type { Loader } from "../state/loader.js";
+import type { Observable } from "../state/observable.js";
+import { define, submitted } from "../ui/component.js";
+import { formatBytes } from "../ui/format.js";
+import { readCaptureFields, renderCaptureFields } from "./capture-form.js";
+import { CaptureSession } from "./capture-session.js";
+import { DialogComponent } from "./dialog.js";
+
+const PHASE_TITLES: Record<HostPhase, string> = {
+  waiting: "Waiting",
+  recording: "Recording",
+  collecting: "Collecting",
+  saved: "Saved",
+  failed: "Failed",
+};
+
+const styles = css`
+  tracelane-capture-dialog {
+    & .addresses {
+      flex: 3;
+    }
+    & .switches {
+      display: grid;
+      grid-template-columns: 1fr 1fr;
+      gap: 8px;
+    }
+    & .outcomes {
+      border: 1px solid var(--border);
+      border-radius: 8px;
+    }
+    & .outcomes li {
+      gap: 6px;
+      padding: 10px 12px;
+    }
+    & .outcomes li + li {
+      border-top: 1px solid var(--border);
+    }
+  }
+`;
+
+const sessions = new WeakMap<Loader, CaptureSession>();
+
+function renderHost(host: HostStatus, capture: CaptureStatus): TemplateResult {
+  const { target, phase, attempt, elapsedMs, bytes } = host;
+  const seconds = (ms: number): string => (ms / 1000).toFixed(1);
+  const facts = [
+    phase === "recording" && `${seconds(elapsedMs)} of ${seconds(capture.durationMs)} s`,
+    bytes > 0 && formatBytes(bytes),
+    attempt > 1 && `attempt ${attempt} of ${capture.attempts}`,
+  ].filter(Boolean);
+  const tone = phase === "failed" ? "danger" : phase === "saved" ? "success" : "";
+  const trouble = describeMissingData(host);
+  const bar =
+    phase === "recording"
+      ? html`<progress
+          aria-label=${target}
+          max=${capture.durationMs}
+          value=${elapsedMs}
+        ></progress>`
+      : html`<progress aria-label=${target}></progress>`;
+  return html`<li class="stack">
+    <div class="row">
+      <b class="clip grow">${target}</b><span class="muted">${facts.join(" · ")}</span>
+      <span class=${tone} role="status">${PHASE_TITLES[phase]}</span>
+    </div>
+    ${tone === "" && capture.state === "running" ? bar : nothing}
+    ${trouble === null ? nothing : html`<p class="prose">${trouble}</p>`}
+  </li>`;
+}
+
+function renderOutcomes(status: CaptureStatus | null): unknown {
+  if (!status) return nothing;
+  return html`<ul class="outcomes" aria-label="Hosts">
+    ${status.hosts.map((host) => renderHost(host, status))}
+  </ul>`;
+}
+
+/** Records a profile from running jobs, and opens it. */
+class CaptureDialog extends DialogComponent {
+  static override sheets = [...DialogComponent.sheets, styles];
+
+  get #session(): CaptureSession {
+    const { loader } = this.context;
+    const session = sessions.get(loader) ?? new CaptureSession();
+    sessions.set(loader, session);
+    return session;
+  }
+
+  protected override observed(): readonly Observable[] {
+    return [this.#session];
+  }
+
+  protected override render(): TemplateResult {
+    const { phase, failure } = this.#session;
+    const problem =
+      failure === "" ? nothing : html`<p class="danger prose" role="alert">${failure}</p>`;
+    return this.renderDialog(
+      "Capture a profile",
+      phase === "idle" ? this.#renderForm(problem) : this.#renderProgress(problem),
+    );
+  }
+
+  #renderForm(problem: unknown): TemplateResult {
+    const { options, status, hasTrouble } = this.#session;
+    return html`<form class="stack" @submit=${(event: SubmitEvent) => void this.#record(event)}>
+      ${renderCaptureFields(options)} ${hasTrouble ? renderOutcomes(status) : nothing} ${problem}
+      <div class="row buttons">
+        <button type="button" @click=${() => this.close()}>Close</button>
+        <button class="primary">Start</button>
+      </div>
+    </form>`;
+  }
+
+  #renderProgress(problem: unknown): TemplateResult {
+    const session = this.#session;
+    const { phase, status } = session;
+    if (phase !== "running") {
+      const label =
+        phase === "starting"
+          ? "Starting. The first capture builds the proxy, which can take a few minutes."
+          : "Fetching the profile…";
+      return html`<div class="stack">
+        <p class="muted" role="status">${label}</p>
+        <progress aria-label=${label}></progress>
+      </div>`;
+    }
+    return html`<div class="stack">
+      ${renderOutcomes(status)} ${problem}
+      <div class="row buttons">
+        <button @click=${() => session.end("cancel")}>Discard</button>
+        <button
+          class="primary"
+          ?disabled=${status?.stopRequested}
+          @click=${() => session.end("stop")}
+        >
+          Stop and open
+        </button>
+      </div>
+    </div>`;
+  }
+
+  async #record(event: SubmitEvent): Promise<void> {
+    const { loader, settings, showDialog, closeDialog } = this.context;
+    const session = this.#session;
+    const options = readCaptureFields(submitted(event));
+    const files = await session.record(settings.captureUrl ?? "", options);
+    // The user may have closed the dialog while waiting, or closed it and opened it again.
+    if (session.hasTrouble) showDialog("capture");
+    else if (files.length > 0) closeDialog("capture");
+    if (files.length > 0) await loader.load(files, { title: session.status?.run });
+  }
+}
+
+define("tracelane-capture-dialog", CaptureDialog);
+
+export function render(context: ShellContext): TemplateResult {
+  return html`<tracelane-capture-dialog .context=${context}></tracelane-capture-dialog>`;
+}
