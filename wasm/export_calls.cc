@@ -1,6 +1,9 @@
 #include <utility>
 
+#include "core/analysis/analyses.h"
+#include "core/export/event_table.h"
 #include "core/export/json_exporter.h"
+#include "core/export/xspace/xspace_exporter.h"
 #include "wasm/calls.h"
 #include "wasm/conversions.h"
 
@@ -11,6 +14,17 @@ const ExportFormat kJson("json",
                          [](Session& session, const ExportRequest& request, const JsonValue&) {
                            return jsonExporter(session.trace(), request);
                          });
+
+const ExportFormat kXSpace("xspace",
+                           [](Session& session, const ExportRequest& request, const JsonValue&) {
+                             return xspaceExporter(session.trace(), request);
+                           });
+
+// The rows, from which js/engine/export/parquet.ts makes the file.
+const ExportFormat kParquet("parquet", [](Session& session, const ExportRequest& request,
+                                          const JsonValue&) {
+  return eventTableExporter(session.attached<Analyses>().derived(), request);
+});
 
 const Call kStart("exportStart", [](Session& session, const JsonValue& parameters,
                                     JsonWriter& out) {
@@ -23,11 +37,9 @@ const Call kStart("exportStart", [](Session& session, const JsonValue& parameter
   }
   const ExportRequest request{readScope(parameters), optionalNumber(parameters, "resolution")};
   // Derived tracks exist once they have been asked for.
-  if (const auto deriveTracks = request.scope.derived ? Call::find("tracks") : nullptr) {
-    JsonWriter unused;
-    deriveTracks(session, {}, unused);
-  }
-  std::unique_ptr<Exporter> exporter = create(session, request, parameters);
+  if (request.scope.derived) session.attached<Analyses>().derived().addTracks();
+  std::unique_ptr<Exporter> exporter =
+      withSteadyClocks(session.trace(), create(session, request, parameters));
   if (parameters["gzip"].isTrue()) exporter = gzipped(std::move(exporter));
   session.exports[++session.lastExportHandle] = std::move(exporter);
   out.value(session.lastExportHandle);

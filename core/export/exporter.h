@@ -5,6 +5,8 @@
 
 namespace tracelane {
 
+class Trace;
+
 // Writes a file piece by piece, so that memory stays bounded however large the trace is.
 class Exporter {
  public:
@@ -22,5 +24,7 @@ class Exporter {
 };
 
 std::unique_ptr<Exporter> gzipped(std::unique_ptr<Exporter> plain);
+// Fails once a host has moved, since the file would mix two alignments.
+std::unique_ptr<Exporter> withSteadyClocks(const Trace& trace, std::unique_ptr<Exporter> exporter);
 
 }  // namespace tracelane

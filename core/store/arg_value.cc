@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/base/json_value.h"
 #include "core/base/json_writer.h"
 #include "core/base/numbers.h"
 
@@ -49,7 +50,10 @@ std::string ArgValue::toString() const {
 }
 
 void ArgValue::writeJson(JsonWriter& out, Numbers numbers) const {
-  if (kind() == ArgKind::kText) {
+  // An XSpace may mark any text as JSON.
+  const bool isBrokenJson =
+      kind() == ArgKind::kJson && (text().empty() || strictJsonLength(text()) != text().size());
+  if (kind() == ArgKind::kText || isBrokenJson) {
     out.value(text());
   } else if (kind() == ArgKind::kBytes) {
     out.value("<" + std::to_string(text().size()) + " bytes>");

@@ -72,6 +72,8 @@ struct EventHead {
 struct EventType : EventHead {
   uint32_t textTable = 0;
   std::vector<ArgField> fields;
+  // How many of the first fields came from an XSpace's event metadata, not from each event.
+  uint32_t sharedFieldCount = 0;
 
   // The last field of that key, or null. The pointer stays valid as types are added.
   [[nodiscard]] const ArgField* find(StringId key, ArgPlace place = ArgPlace::kArgs) const;

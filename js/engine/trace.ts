@@ -29,7 +29,7 @@ export class WorkerTrace implements Trace {
   distribution: Trace["distribution"] = (name, scope) =>
     this.#call("distribution", { ...scope, name });
   activity: Trace["activity"] = (bins) => this.#call("activity", { bins });
-  export: Trace["export"] = (options = {}) => exportStream(this.#connection, options);
+  export: Trace["export"] = (options = {}) => exportStream(this.#connection, this.info, options);
   steps: Trace["steps"] = () => this.#call("steps");
   stepBreakdown: Trace["stepBreakdown"] = () => this.#call("stepBreakdown");
   tracks: Trace["tracks"] = () => this.#call("tracks");

@@ -221,4 +221,6 @@ export interface ExportOptions extends Scope {
   /** Include derived tracks. */
   derived?: boolean;
   gzip?: boolean;
+  /** What Parquet's `run` column holds. The name of the open run by default. */
+  runLabel?: string;
 }

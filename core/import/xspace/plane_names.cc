@@ -69,8 +69,11 @@ bool PlaneNames::addEventMetadata(std::string_view entry, uint64_t offset) {
   uint64_t id = 0;
   proto::XEventMetadata message;
   if (!parseEntry(entry, id, message)) return false;
+  const EventMark mark = EventMark::parse(message.metadata());
   EventMetadata metadata{internText(*draft_, message.name(), offset),
                          internText(*draft_, message.display_name(), offset),
+                         internText(*draft_, mark.category, offset),
+                         mark.phase,
                          {}};
   for (const proto::XStat& stat : message.stats()) metadata.stats.push_back(toArg(stat, offset));
   events_[id] = std::move(metadata);
@@ -82,6 +85,7 @@ bool PlaneNames::addStatMetadata(std::string_view entry, uint64_t offset) {
   proto::XStatMetadata message;
   if (!parseEntry(entry, id, message)) return false;
   statNames_[id] = internText(*draft_, message.name(), offset);
+  if (!message.description().empty()) statMarks_[id] = StatMark::parse(message.description());
   return true;
 }
 
@@ -98,7 +102,7 @@ void PlaneNames::resolve(Process& process, bool hasLines) {
   for (TypeId id = firstType_; id < types.size(); ++id) {
     EventType& type = types.edit(id);
     type.textTable = textTable;
-    for (ArgField& field : type.fields) field.tag.key = statName(field.tag.key);
+    for (ArgField& field : type.fields) field.tag = resolved(field.tag);
     if (const auto metadata = events_.find(idOf(type.name)); metadata != events_.end()) {
       applyMetadata(type, metadata->second);
     } else {
@@ -107,7 +111,11 @@ void PlaneNames::resolve(Process& process, bool hasLines) {
   }
   // Some planes use their stats' ids as data, with no names for them.
   if (namesMissing_) draft_->notes.add(note::kNamesMissing, {}, process.name);
-  for (const RawArg& stat : planeStats_) process.properties.push_back(resolved(stat));
+  for (const RawArg& stat : planeStats_) {
+    const RawArg arg = resolved(stat);
+    (arg.tag.place == ArgPlace::kOuter ? draft_->host.properties : process.properties)
+        .push_back(arg);
+  }
   if (hasLines) return;
   for (const auto& [id, metadata] : events_) {
     EventType definition;
@@ -122,6 +130,8 @@ void PlaneNames::applyMetadata(EventType& type, const EventMetadata& metadata) {
   const bool hasLabel =
       metadata.displayName != kEmptyString && metadata.displayName != metadata.name;
   type.name = hasLabel ? metadata.displayName : metadata.name;
+  type.category = metadata.category;
+  type.phase = static_cast<uint32_t>(metadata.phase);
   std::vector<ArgField> constants;
   if (hasLabel) {
     constants.push_back({{draft_->strings().intern("long_name"), ArgKind::kText}, metadata.name});
@@ -131,6 +141,7 @@ void PlaneNames::applyMetadata(EventType& type, const EventMetadata& metadata) {
     if (type.find(arg.tag.key) == nullptr) constants.push_back({arg.tag, arg.bits});
   }
   type.fields.insert(type.fields.begin(), constants.begin(), constants.end());
+  type.sharedFieldCount = static_cast<uint32_t>(constants.size());
 }
 
 StringId PlaneNames::statName(StringId standIn) {
@@ -139,8 +150,18 @@ StringId PlaneNames::statName(StringId standIn) {
   return found != statNames_.end() ? found->second : placeholder("stat", idOf(standIn));
 }
 
+ArgTag PlaneNames::resolved(ArgTag tag) {
+  const auto mark =
+      (tag.key & kResolvedFlag) == 0 ? statMarks_.find(idOf(tag.key)) : statMarks_.end();
+  tag.key = statName(tag.key);
+  if (mark == statMarks_.end()) return tag;
+  if (mark->second.isOuter) tag.place = ArgPlace::kOuter;
+  if (mark->second.isJson && tag.kind == ArgKind::kText) tag.kind = ArgKind::kJson;
+  return tag;
+}
+
 RawArg PlaneNames::resolved(RawArg arg) {
-  arg.tag.key = statName(arg.tag.key);
+  arg.tag = resolved(arg.tag);
   if (arg.tag.kind != ArgKind::kTextRef) return arg;
   const auto found = statNames_.find(arg.bits);
   return {{arg.tag.key, ArgKind::kText}, found != statNames_.end() ? found->second : kEmptyString};

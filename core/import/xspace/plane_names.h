@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "core/base/xspace_marks.h"
 #include "core/import/host_draft.h"
 #include "proto/xplane.pb.h"
 
@@ -36,11 +37,14 @@ class PlaneNames {
   struct EventMetadata {
     StringId name = kEmptyString;
     StringId displayName = kEmptyString;
+    StringId category = kEmptyString;
+    char phase = 'X';
     std::vector<RawArg> stats;
   };
 
   [[nodiscard]] uint64_t idOf(StringId standIn) const;
   StringId statName(StringId standIn);
+  ArgTag resolved(ArgTag tag);
   RawArg resolved(RawArg arg);
   void applyMetadata(EventType& type, const EventMetadata& metadata);
   StringId placeholder(std::string_view what, uint64_t id);
@@ -51,6 +55,7 @@ class PlaneNames {
   std::vector<uint64_t> largeIds_;
   std::unordered_map<uint64_t, EventMetadata> events_;
   EventTypes::TextTable statNames_;
+  std::unordered_map<uint64_t, StatMark> statMarks_;
   std::vector<RawArg> planeStats_;
   bool namesMissing_ = false;
 };

@@ -3,10 +3,21 @@
 #include <map>
 #include <utility>
 
+#include "core/base/text.h"
+
 namespace tracelane {
 namespace {
 
 constexpr std::string_view kCounterLine = "_counters_";
+
+// Phases other than 'X' come from the marks of our own exports.
+TrackKind kindOfType(const EventType& type, StringId asyncKey) {
+  const auto phase = static_cast<char>(type.phase);
+  if (contains("stf", {&phase, 1})) return TrackKind::kFlow;
+  const ArgField* flag = type.find(asyncKey);
+  const bool flagged = flag != nullptr && !(flag->isConstant() && flag->highBits == 0);
+  return flagged || contains("bnTp", {&phase, 1}) ? TrackKind::kAsync : TrackKind::kSlices;
+}
 
 class PlaneTracks {
  public:
@@ -14,9 +25,8 @@ class PlaneTracks {
       : draft_(&draft), types_(&draft.types()), firstType_(firstType) {
     const StringId asyncKey = draft.strings().find("_a");
     for (TypeId id = firstType; id < types_->size(); ++id) {
-      const ArgField* flag = (*types_)[id].find(asyncKey);
-      isAsync_.push_back(flag != nullptr && !(flag->isConstant() && flag->highBits == 0));
-      anyAsync_ = anyAsync_ || isAsync_.back();
+      kinds_.push_back(kindOfType((*types_)[id], asyncKey));
+      allSlices_ = allSlices_ && kinds_.back() == TrackKind::kSlices;
     }
   }
 
@@ -31,25 +41,45 @@ class PlaneTracks {
     if (name.empty()) name = "Thread " + std::to_string(line.id);
 
     if (line.name == kCounterLine) return addCounters(line.events);
-    const uint32_t asyncCount = anyAsync_ ? countAsync(line.events) : 0;
-    if (asyncCount == 0 || asyncCount == line.events.eventCount) {
-      const TrackKind kind = asyncCount == 0 ? TrackKind::kSlices : TrackKind::kAsync;
-      return emit(std::move(line.events), name, kind);
+    std::map<TrackKind, Track> tracks = splitByKind(std::move(line.events));
+    // Flows bind to the slices of their thread, even where it has none.
+    if (tracks.contains(TrackKind::kFlow) && !tracks.contains(TrackKind::kSlices)) {
+      tracks[TrackKind::kSlices] = TrackBuilder(*types_).finish();
     }
-    auto groups = regroup(line.events, [&](TypeId type) { return isAsync(type) ? 1U : 0U; });
-    line.events = {};
-    emit(std::move(groups.at(0)).finish(), name, TrackKind::kSlices);
-    emit(std::move(groups.at(1)).finish(), name + " (async)", TrackKind::kAsync);
+    TrackId slicesId = 0;
+    for (auto& [kind, track] : tracks) {
+      if (kind == TrackKind::kSlices) {
+        slicesId = emit(std::move(track), name, kind);
+      } else if (kind == TrackKind::kFlow) {
+        track.flowsOf = slicesId;
+        emit(std::move(track), name + " (flows)", kind);
+      } else {
+        emit(std::move(track), tracks.size() > 1 ? name + " (async)" : name, kind);
+      }
+    }
   }
 
  private:
-  [[nodiscard]] bool isAsync(TypeId type) const { return isAsync_[type - firstType_]; }
+  [[nodiscard]] TrackKind kindOf(TypeId type) const { return kinds_[type - firstType_]; }
 
-  [[nodiscard]] uint32_t countAsync(const Track& events) const {
-    uint32_t count = 0;
-    forEachEvent(*types_, events, {},
-                 [&](const Event& event) { count += isAsync(event.type) ? 1 : 0; });
-    return count;
+  [[nodiscard]] std::map<TrackKind, Track> splitByKind(Track events) const {
+    const TrackKind first = kindOf(RowCursor(*types_, events, 0).take().type);
+    bool mixed = false;
+    if (!allSlices_) {
+      forEachEvent(*types_, events, {},
+                   [&](const Event& event) { mixed = mixed || kindOf(event.type) != first; });
+    }
+    std::map<TrackKind, Track> tracks;
+    if (!mixed) {
+      tracks[first] = std::move(events);
+      return tracks;
+    }
+    auto groups = regroup(events, [&](TypeId type) { return static_cast<uint32_t>(kindOf(type)); });
+    events = {};
+    for (auto& [kind, builder] : groups) {
+      tracks[static_cast<TrackKind>(kind)] = std::move(builder).finish();
+    }
+    return tracks;
   }
 
   [[nodiscard]] Track joined(std::span<PlaneLine* const> parts) const {
@@ -87,20 +117,20 @@ class PlaneTracks {
     }
   }
 
-  void emit(Track track, std::string name, TrackKind kind) {
+  TrackId emit(Track track, std::string name, TrackKind kind) {
     track.name = std::move(name);
     track.key = std::to_string(line_->id);
     track.kind = kind;
     track.process = static_cast<ProcessId>(draft_->processes.size() - 1);
     track.sortIndex = sortIndex_;
-    draft_->addTrack(std::move(track), *line_->clock);
+    return draft_->addTrack(std::move(track), *line_->clock);
   }
 
   HostDraft* draft_;
   const EventTypes* types_;
   TypeId firstType_;
-  std::vector<bool> isAsync_;
-  bool anyAsync_ = false;
+  std::vector<TrackKind> kinds_;
+  bool allSlices_ = true;
   const PlaneLine* line_ = nullptr;
   int64_t sortIndex_ = 0;
 };

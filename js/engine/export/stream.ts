@@ -1,6 +1,7 @@
 import type { Connection } from "../connection.js";
+import { TracelaneError } from "../errors.js";
 import { valueOf } from "../reply.js";
-import type { ExportOptions } from "../types.js";
+import type { ExportOptions, TraceInfo, Track } from "../types.js";
 
 type Pieces = AsyncGenerator<Uint8Array, void>;
 
@@ -26,12 +27,36 @@ async function* enginePieces(connection: Connection, options: object): Pieces {
   }
 }
 
+/** The engine gives the rows, and a library makes the file. */
+async function* tablePieces(
+  connection: Connection,
+  info: TraceInfo,
+  options: ExportOptions,
+): Pieces {
+  if (options.gzip) {
+    const message = "Parquet is compressed already, and its readers do not take gzip around it.";
+    throw new TracelaneError("invalid-argument", message);
+  }
+  const { parquetPieces } = await import("./parquet.js");
+  let tracks = info.tracks;
+  yield* parquetPieces(enginePieces(connection, options), {
+    run: options.runLabel ?? (info.run || info.hosts[0]!.name),
+    info,
+    // Only a derived track is unknown to the load.
+    trackById: async (id) => tracks[id] ?? (tracks = await connection.call<Track[]>("tracks"))[id]!,
+  });
+}
+
 /** Nothing is computed until the stream is read, and then only as fast as it is read. */
 export function exportStream(
   connection: Connection,
+  info: TraceInfo,
   options: ExportOptions,
 ): ReadableStream<Uint8Array> {
-  const pieces = enginePieces(connection, options);
+  const pieces =
+    options.format === "parquet"
+      ? tablePieces(connection, info, options)
+      : enginePieces(connection, options);
   return new ReadableStream<Uint8Array>(
     {
       async pull(controller) {

@@ -1,0 +1,113 @@
+#include "core/export/event_table.h"
+
+#include <unordered_map>
+
+#include "core/base/json_writer.h"
+#include "core/query/self_times.h"
+
+namespace tracelane {
+namespace {
+
+// A batch walks the descendants of its events, so a larger one repeats less work.
+constexpr size_t kBatchEvents = 32'768;
+
+struct TableRow {
+  Event event;
+  Picos self;
+  size_t depth = 0;
+};
+
+void fillNesting(const Trace& trace, const Track& track, std::vector<TableRow>& rows) {
+  if (track.kind != TrackKind::kSlices || track.rows.size() == 1) return;
+  TimeRange range{rows[0].event.start, rows[0].event.end()};
+  std::unordered_map<EventId, TableRow*> rowOfEvent(rows.size());
+  for (TableRow& row : rows) {
+    range.end = std::max(range.end, row.event.end());
+    rowOfEvent[row.event.id] = &row;
+  }
+  // Where events overlap, which one is the parent depends on what began before the range.
+  if (track.hasOverlaps) range = widenedToWholeEvents(trace, track, range);
+  std::vector<TableRow*> open(track.rows.size());
+  walkNesting(trace, track, range, [&](const Event& event, size_t depth, Picos taken) {
+    if (depth > 0 && open[depth - 1] != nullptr) open[depth - 1]->self -= taken;
+    const auto found = rowOfEvent.find(event.id);
+    open[depth] = found != rowOfEvent.end() ? found->second : nullptr;
+    if (open[depth] != nullptr) open[depth]->depth = depth;
+  });
+}
+
+class EventTableExporter final : public Exporter {
+ public:
+  EventTableExporter(Derived& derived, const ExportRequest& request)
+      : derived_(&derived), trace_(&derived.trace()), events_(*trace_, request) {}
+
+  std::string next() override {
+    if (rowCount_ == rows_.size() && !fillBatch()) return {};
+    const Host& host = trace_->hosts[track_->host];
+    JsonWriter out;
+    out.beginObject().field("track", track_->id);
+    if (host.wallClockStartNs) {
+      const int64_t originNs = *host.wallClockStartNs - host.clock.offset / kPicosPerNano;
+      out.field("originUnixNs", std::to_string(originNs));
+    }
+    out.key("rows").beginArray();
+    while (rowCount_ < rows_.size() && out.sizeBytes() < kPieceBytes) {
+      writeRow(out, rows_[rowCount_++]);
+    }
+    return out.endArray().endObject().take();
+  }
+
+ private:
+  bool fillBatch() {
+    rows_.clear();
+    rowCount_ = 0;
+    do {
+      while (track_ != nullptr && rows_.size() < kBatchEvents) {
+        const Event* event = events_.nextEvent();
+        if (event == nullptr) break;
+        rows_.push_back({*event, event->duration});
+      }
+    } while (rows_.empty() && (track_ = events_.nextTrack()) != nullptr);
+    if (rows_.empty()) return false;
+    fillNesting(*trace_, *track_, rows_);
+    return true;
+  }
+
+  void writeRow(JsonWriter& out, const TableRow& row) {
+    const Event& event = row.event;
+    const Step* step = derived_->stepOf(*track_, event);
+    const EventType& type = trace_->types[event.type];
+    out.beginArray().value(trace_->strings[type.name]).value(trace_->strings[type.category]);
+    step != nullptr ? out.value(step->name).value(step->number) : out.null().null();
+    out.value(row.depth);
+    for (const Picos time : {event.start, event.duration, row.self}) {
+      // A JavaScript number holds picoseconds exactly for only two and a half hours.
+      time < Picos{1} << 53 ? out.value(time) : out.value(std::to_string(time));
+    }
+    JsonWriter args;
+    args.beginObject();
+    for (const ArgField& field : type.fields) {
+      const bool isHidden = field.tag.place == ArgPlace::kOuter && type.find(field.tag.key);
+      if (isHidden) continue;
+      trace_->arg(event, &field)
+          .writeJson(args.key(trace_->strings[field.tag.key]), ArgValue::Numbers::kExact);
+    }
+    out.value(args.endObject().take()).endArray();
+  }
+
+  Derived* derived_;
+  const Trace* trace_;
+  SelectedEvents events_;
+  const Track* track_ = nullptr;
+  std::vector<TableRow> rows_;
+  // How many of them are written.
+  size_t rowCount_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Exporter> eventTableExporter(Derived& derived, const ExportRequest& request) {
+  return std::make_unique<EventTableExporter>(derived, request);
+}
+
+}  // namespace tracelane
