@@ -1,5 +1,5 @@
 /**
- * npm run build -- [wasm] [js] [site] [types] [--quick]   parts of the product; all by default
+ * npm run build -- [wasm] [js] [site] [licenses] [types] [--quick]   parts of the product; all by default
  * npm run build -- native|sanitize|fuzz [TARGET...]       native C++; prints the build folder
  * npm run build -- emscripten TARGET...                   other Wasm targets, likewise
  */

@@ -9,12 +9,13 @@ import { wasmBinary, wasmGlue } from "./wasm.mjs";
 
 const manifest = JSON.parse(fs.readFileSync(join(root, "package.json"), "utf8"));
 
-const libraryEntries = {
+const sharedEntries = {
   index: "js/engine/index.ts",
-  viewer: "js/viewer/index.ts",
   capture: "js/capture/index.ts",
   routes: "js/routes/index.ts",
 };
+const browserEntries = { ...sharedEntries, viewer: "js/viewer/index.ts" };
+const nodeEntries = { ...sharedEntries, cli: "js/cli/main.ts" };
 
 /**
  * Resolves `wasm/module.js` to Emscripten's output and, for Node, `NAME.browser.js` to the
@@ -40,11 +41,10 @@ function platformFiles(platform) {
  * @param {import("esbuild").BuildOptions} options
  */
 export async function bundle(platform, entries, options) {
-  const present = Object.entries(entries).filter(([, path]) => fs.existsSync(join(root, path)));
   try {
     return await build({
       absWorkingDir: root,
-      entryPoints: Object.fromEntries(present),
+      entryPoints: entries,
       bundle: true,
       splitting: true,
       format: "esm",
@@ -69,7 +69,7 @@ export async function bundle(platform, entries, options) {
  * @param {string} outdir
  */
 async function bundleWorker(platform, outdir) {
-  if (!fs.existsSync(wasmBinary)) return;
+  if (!fs.existsSync(wasmBinary)) throw new ScriptError("First run: npm run build -- wasm");
   const options = { outdir, splitting: false, minify: platform === "browser" };
   await bundle(platform, { worker: `js/engine/worker/main.${platform}.ts` }, options);
   if (platform === "browser") fs.copyFileSync(wasmBinary, join(outdir, "tracelane.wasm"));
@@ -82,17 +82,30 @@ function emptyFolder(name) {
   return join(dist, name);
 }
 
+/** The folders of the npm packages whose code is inside the package's or the site's bundles. */
+export async function bundledPackageFolders() {
+  const options = { outdir: dist, write: false };
+  const results = await Promise.all([
+    bundle("browser", { ...browserEntries, main: "demo/main.ts" }, options),
+    bundle("node", nodeEntries, options),
+  ]);
+  const inputs = results.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}));
+  const folders = inputs.flatMap(
+    (path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
+  );
+  return [...new Set(folders)].sort();
+}
+
 export async function buildPackage() {
   const browser = emptyFolder("browser");
   const node = emptyFolder("node");
-  await bundle("browser", libraryEntries, { outdir: browser });
-  await bundle("node", { ...libraryEntries, cli: "js/cli/main.ts" }, { outdir: node });
+  await bundle("browser", browserEntries, { outdir: browser });
+  await bundle("node", nodeEntries, { outdir: node });
   await bundleWorker("browser", browser);
   await bundleWorker("node", node);
 }
 
 export async function buildSite() {
-  if (!fs.existsSync(join(root, "demo"))) return;
   const outdir = emptyFolder("site");
   const filter = (/** @type {string} */ path) => !/\.(ts|md)$/.test(path);
   fs.cpSync(join(root, "demo"), outdir, { recursive: true, dereference: true, filter });

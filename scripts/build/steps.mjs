@@ -12,6 +12,7 @@ export const steps = {
   wasm: buildWasm,
   js: async () => (await import("./bundles.mjs")).buildPackage(),
   site: async () => (await import("./bundles.mjs")).buildSite(),
+  licenses: async () => (await import("./licenses.mjs")).writeLicenses(),
   types() {
     rmSync(join(dist, "types"), { recursive: true, force: true });
     run("node_modules/.bin/tsc", ["--project", "tsconfig.types.json", "--noCheck"]);

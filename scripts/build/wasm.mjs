@@ -1,6 +1,6 @@
 /** Builds the Wasm module, and leaves it where the bundles take it from. */
 
-import { copyFileSync, existsSync, mkdirSync } from "node:fs";
+import { copyFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { builds } from "../setup/paths.mjs";
 import { compile, configureWasm } from "./cmake.mjs";
@@ -11,7 +11,6 @@ export const wasmGlue = join(builds, "module/tracelane.js");
 /** @param {{quick?: boolean}} [options] */
 export async function buildWasm(options) {
   const folder = compile(await configureWasm(options));
-  if (!existsSync(join(folder, "tracelane.wasm"))) return;
   mkdirSync(join(builds, "module"), { recursive: true });
   copyFileSync(join(folder, "tracelane.wasm"), wasmBinary);
   copyFileSync(join(folder, "tracelane.js"), wasmGlue);

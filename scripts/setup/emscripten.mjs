@@ -1,11 +1,11 @@
 /** Finds Emscripten: on PATH, else from conda-forge, else from Debian. */
 
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
 import { condaClient, ensureCondaEnvironment } from "./conda.mjs";
 import { ensurePrograms } from "./debian.mjs";
 import { cache, root } from "./paths.mjs";
-import { say, which } from "./process.mjs";
+import { say, ScriptError, which } from "./process.mjs";
 
 const condaVersion = "4.0.9";
 const condaName = `emscripten-${condaVersion}`;
@@ -38,4 +38,23 @@ export function ensureEmscripten() {
   // Debian's Emscripten keeps its JavaScript dependencies where only Debian's Node looks.
   const nodePath = [process.env.NODE_PATH, "/usr/share/nodejs"].filter(Boolean).join(delimiter);
   return { name: "emscripten", env: { NODE_PATH: nodePath } };
+}
+
+/** The licences of what Emscripten links in, by title. */
+export function emscriptenLicenseFiles() {
+  const emcc = String(which("emcc", ensureEmscripten().env.PATH));
+  const home = dirname(realpathSync(emcc));
+  const own = {
+    Emscripten: join(home, "LICENSE"),
+    musl: join(home, "system/lib/libc/musl/COPYRIGHT"),
+    "LLVM's libc++, libc++abi, libunwind and compiler-rt": join(
+      home,
+      "system/lib/libcxx/LICENSE.TXT",
+    ),
+  };
+  if (Object.values(own).every((file) => existsSync(file))) return own;
+  // Debian gathers them in one file.
+  const debian = "/usr/share/doc/emscripten/copyright";
+  if (existsSync(debian)) return { "Emscripten and its system libraries": debian };
+  throw new ScriptError(`Could not find the licences of the Emscripten at ${home}`);
 }

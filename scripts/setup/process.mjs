@@ -17,8 +17,8 @@ export function say(message) {
  * The full path of a program on PATH, or null.
  * @param {string} name
  */
-export function which(name) {
-  for (const folder of (process.env.PATH ?? "").split(delimiter)) {
+export function which(name, path = process.env.PATH ?? "") {
+  for (const folder of path.split(delimiter)) {
     try {
       accessSync(join(folder, name), constants.X_OK);
       return join(folder, name);

@@ -1,0 +1,89 @@
+/** Data flows one way through the folders: a file may use only its own layer and those listed. */
+
+import { readFileSync } from "node:fs";
+import { join, posix } from "node:path";
+import { root } from "../setup/paths.mjs";
+import { ScriptError } from "../setup/process.mjs";
+
+const store = ["core/base", "core/store"];
+
+/** @type {Record<string, string[]>} */
+const allowedByLayer = {
+  "core/base": [],
+  "core/input": ["core/base"],
+  "core/store": ["core/base"],
+  "core/import": [...store, "core/input", "proto"],
+  "core/derive": store,
+  "core/query": [...store, "core/derive"],
+  "core/analysis": [...store, "core/derive", "core/query"],
+  "core/export": [...store, "core/derive", "core/query", "proto"],
+  // module.d.ts is written in the API's own types.
+  wasm: ["core", "js/engine/types.js"],
+  proxy: ["proto"],
+  "js/engine": ["wasm/module.js"],
+  "js/capture": ["js/engine"],
+  "js/routes": ["js/engine", "js/capture", "package.json"],
+  "js/viewer": ["js/engine", "js/capture"],
+  "js/cli": ["js/engine", "js/capture", "js/routes", "package.json"],
+  // These have the package's public names alone.
+  demo: ["tracelane"],
+  examples: ["tracelane"],
+};
+
+/** What must not know its surroundings, by layer. */
+const forbiddenLibraries = {
+  core: /^<(emscripten|filesystem>|fstream>|unistd\.h>|sys\/|grpc)/,
+  "js/viewer": /^node:/,
+  demo: /^node:/,
+};
+
+const isWithin = (/** @type {string} */ path, /** @type {string} */ folder) =>
+  path === folder || path.startsWith(`${folder}/`);
+
+/** @param {string} file */
+export const isLayered = (file) =>
+  /^(core|wasm|proxy|js|demo|examples)\/.*\.(cc|h|ts|m?js)$/.test(file);
+
+/**
+ * What a file includes or imports: the project's files from its root, and libraries as written.
+ * @param {string} file
+ * @param {string} text
+ */
+function dependenciesOf(file, text) {
+  const pattern =
+    /^#\s*include (?:"(.+?)"|(<.+?>))|\b(?:from|import)\s*\(?\s*["'`]([^"'`\s]+)["'`]/gm;
+  return [...text.matchAll(pattern)].map(([, header, systemHeader, module = ""]) => {
+    const name = header ?? systemHeader ?? module;
+    const isRelative = name.startsWith(".");
+    return {
+      name: isRelative ? posix.join(posix.dirname(file), name) : name,
+      isOurs: isRelative || header !== undefined || isWithin(name, "tracelane"),
+    };
+  });
+}
+
+/**
+ * A sentence for each use that goes against the order.
+ * @param {string} file
+ * @param {string} text
+ */
+export function layerViolations(file, text) {
+  const layer = Object.keys(allowedByLayer).find((each) => isWithin(file, each));
+  if (!layer) return [`${file} is in no layer: add its folder to scripts/lint/layers.mjs`];
+  const allowed = [layer, ...(allowedByLayer[layer] ?? [])];
+  const forbidden = Object.entries(forbiddenLibraries).find(([each]) => isWithin(file, each))?.[1];
+  return dependenciesOf(file, text)
+    .filter(({ name, isOurs }) =>
+      isOurs ? !allowed.some((each) => isWithin(name, each)) : forbidden?.test(name),
+    )
+    .map(({ name }) => `${file} uses ${name}, but ${layer} may use only ${allowed.join(", ")}`);
+}
+
+/** @param {string[]} files */
+export function checkLayers(files) {
+  const found = files.flatMap((file) =>
+    layerViolations(file, readFileSync(join(root, file), "utf8")),
+  );
+  for (const line of found) console.error(line);
+  if (found.length > 0) throw new ScriptError("Some files use a later layer");
+}
