@@ -3,9 +3,10 @@
 import { open, type Trace, TracelaneError } from "../engine/index.js";
 import type { CacheStatistics, LogdirFile } from "./types.js";
 
-/** What an open trace is expected to take, until it can be measured. */
+/** What a trace is expected to take once its flows and tools have been asked for. */
 const ENGINE_BYTES = 32 << 20;
-const BYTES_PER_FILE_BYTE = 1.5;
+const BYTES_PER_PROTO_BYTE = 2;
+const BYTES_PER_JSON_BYTE = 0.5;
 const GZIP_RATIO = 10;
 
 export interface Lease {
@@ -18,6 +19,7 @@ interface Entry {
   key: string;
   trace: Promise<Trace>;
   users: number;
+  expectedBytes: number;
   memoryBytes: number;
   onUnused?: () => void;
 }
@@ -33,8 +35,11 @@ export function versionOf(files: readonly LogdirFile[]): string {
 }
 
 function estimateBytes(files: readonly LogdirFile[]): number {
-  const unpacked = files.map((file) => sizeOf(file) * (file.path.endsWith(".gz") ? GZIP_RATIO : 1));
-  return ENGINE_BYTES + BYTES_PER_FILE_BYTE * unpacked.reduce((a, b) => a + b, 0);
+  return files.reduce((sum, file) => {
+    const unpackedBytes = sizeOf(file) * (file.path.endsWith(".gz") ? GZIP_RATIO : 1);
+    const isJson = /\.json(\.gz)?$/.test(file.path);
+    return sum + unpackedBytes * (isJson ? BYTES_PER_JSON_BYTE : BYTES_PER_PROTO_BYTE);
+  }, ENGINE_BYTES);
 }
 
 /**
@@ -99,7 +104,13 @@ export class TraceCache {
 
   #add(key: string, files: readonly LogdirFile[]): Entry {
     const trace: Promise<Trace> = this.#enqueue(() => this.#load(entry, files));
-    const entry: Entry = { key, trace, users: 0, memoryBytes: 0 };
+    const entry: Entry = {
+      key,
+      trace,
+      users: 0,
+      expectedBytes: estimateBytes(files),
+      memoryBytes: 0,
+    };
     this.#joinable.set(key, entry);
     return entry;
   }
@@ -107,14 +118,12 @@ export class TraceCache {
   async #load(entry: Entry, files: readonly LogdirFile[]): Promise<Trace> {
     let trace: Trace | undefined;
     try {
-      await this.#shrink(this.#budgetBytes - estimateBytes(files), 0);
+      await this.#shrink(this.#budgetBytes - entry.expectedBytes, 0);
       const { signal } = this.#closing;
       if (signal.aborted) throw new TracelaneError("closed", "The routes are closed.");
       this.#loads++;
       const sources = files.map(({ path, data }) => ({ path: path.replace(/.*\//, ""), data }));
       trace = await open(sources, { signal });
-      // Derived now, so that every answer has the same tracks.
-      await trace.tracks();
       entry.memoryBytes = await trace.memoryBytes();
       this.#loaded.add(entry);
       this.#notePeak();
@@ -133,13 +142,13 @@ export class TraceCache {
     entry.memoryBytes = memoryBytes ?? 0;
     this.#notePeak();
     if (--entry.users === 0) entry.onUnused?.();
-    if (this.#loaded.size > 1 && this.#memoryBytes() > this.#budgetBytes) {
+    if (this.#loaded.size > 1 && this.#claimedBytes() > this.#budgetBytes) {
       await this.#enqueue(() => this.#shrink(this.#budgetBytes, 1));
     }
   }
 
   async #shrink(toBytes: number, keptTraces: number): Promise<void> {
-    while (this.#loaded.size > keptTraces && this.#memoryBytes() > toBytes) {
+    while (this.#loaded.size > keptTraces && this.#claimedBytes() > toBytes) {
       const entries = [...this.#loaded];
       const entry = entries.find(({ users }) => users === 0) ?? entries[0]!;
       this.#retire(entry);
@@ -157,6 +166,12 @@ export class TraceCache {
 
   #memoryBytes(): number {
     return [...this.#loaded].reduce((sum, entry) => sum + entry.memoryBytes, 0);
+  }
+
+  /** Includes the room that each trace is expected to grow into. */
+  #claimedBytes(): number {
+    const claims = [...this.#loaded].map((e) => Math.max(e.expectedBytes, e.memoryBytes));
+    return claims.reduce((sum, bytes) => sum + bytes, 0);
   }
 
   #notePeak(): void {

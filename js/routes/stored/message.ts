@@ -9,7 +9,8 @@ export class Message {
     const readByWireType: Record<number, () => number | Uint8Array> = {
       0: () => reader.readVarint(true),
       1: () => reader.readDouble(),
-      2: () => reader.readBytes(),
+      // Copied, since Pbf reads floats as if its bytes began where their buffer does.
+      2: () => reader.readBytes().slice(),
       5: () => reader.readFloat(),
     };
     reader.readFields((field) => {

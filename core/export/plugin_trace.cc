@@ -1,0 +1,150 @@
+#include "core/export/plugin_trace.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include "core/base/error.h"
+#include "core/export/plugin_writer.h"
+#include "core/export/selected_events.h"
+
+namespace tracelane {
+namespace {
+
+// A viewer's times have been through doubles, and it shows no duration as one picosecond.
+constexpr Picos kKeyTolerance = kPicosPerNano;
+
+// The events of the request whose names have the prefix, and the pinned ones.
+struct Selection {
+  ExportRequest request;
+  std::string prefix;
+  std::vector<EventId> pinned;
+};
+
+class PluginExporter final : public Exporter {
+ public:
+  PluginExporter(Derived& derived, PluginWriter::Dialect dialect, Selection selection)
+      : trace_(&derived.trace()),
+        events_(*trace_, selection.request),
+        prefix_(std::move(selection.prefix)),
+        pinned_(std::move(selection.pinned)),
+        writer_(derived, dialect) {}
+
+  std::string next() override {
+    while (!done_ && writer_.sizeBytes() < kPieceBytes) {
+      if (const Event* event = track_ != nullptr ? events_.nextEvent() : nullptr) {
+        if (!trace_->name(*event).starts_with(prefix_)) continue;
+        writer_.write(*track_, *event);
+        std::erase(pinned_, event->id);
+      } else if ((track_ = events_.nextTrack()) == nullptr) {
+        finish();
+      }
+    }
+    return writer_.take();
+  }
+
+ private:
+  void finish() {
+    for (const EventId id : pinned_) {
+      writer_.write(trace_->tracks()[trace_->locate(id).track], trace_->event(id));
+    }
+    writer_.finish();
+    done_ = true;
+  }
+
+  const Trace* trace_;
+  SelectedEvents events_;
+  std::string prefix_;
+  std::vector<EventId> pinned_;
+  PluginWriter writer_;
+  const Track* track_ = nullptr;
+  bool done_ = false;
+};
+
+Scope shownScope(Derived& derived) {
+  derived.addTracks();
+  std::vector<TrackId> tracks;
+  for (const Track& track : derived.trace().tracks()) {
+    if (PluginWriter::shows(track)) tracks.push_back(track.id);
+  }
+  return {.tracks = std::move(tracks)};
+}
+
+// The earliest event and the one that ends last, as far as they meet the scope's range.
+std::vector<EventId> outermostEvents(const Trace& trace, const Scope& scope) {
+  std::optional<Event> earliest;
+  std::optional<Event> latest;
+  for (const Track* track : tracksIn(trace, scope)) {
+    for (uint32_t row = 0; row < track->rows.size(); ++row) {
+      const uint32_t size = track->rows[row].size();
+      if (size == 0) continue;
+      const Event first = RowCursor(trace.types, *track, row).take();
+      const Event last = RowCursor(trace.types, *track, row, size - 1).take();
+      if (!earliest || first.start < earliest->start) earliest = first;
+      if (!latest || last.end() > latest->end()) latest = last;
+    }
+  }
+  std::vector<EventId> ids;
+  for (const std::optional<Event>& event : {earliest, latest}) {
+    const bool isRepeat = event && !ids.empty() && ids[0] == event->id;
+    if (event && !isRepeat && scope.range.meets(event->start, event->end())) {
+      ids.push_back(event->id);
+    }
+  }
+  return ids;
+}
+
+EventId findEvent(const Trace& trace, const Scope& scope, const PluginEventKey& key) {
+  const TimeRange around{key.start - kKeyTolerance, key.start + kKeyTolerance};
+  // Whether it lacks the key's id, then how far off its times are.
+  std::pair<bool, Picos> leastMismatch{true, kForever};
+  EventId best = kNoEvent;
+  for (const Track* track : tracksIn(trace, scope)) {
+    forEachEvent(trace.types, *track, around, [&](const Event& event) {
+      const Picos error =
+          std::max(std::abs(event.start - key.start), std::abs(event.duration - key.duration));
+      const std::pair mismatch{key.id != event.id, error};
+      if (error > kKeyTolerance || mismatch >= leastMismatch) return;
+      if (trace.name(event) != key.name) return;
+      leastMismatch = mismatch;
+      best = event.id;
+    });
+  }
+  if (best == kNoEvent) throw invalidArgument("No event has that name, start and duration.");
+  return best;
+}
+
+std::unique_ptr<Exporter> streaming(Derived& derived, Selection selection) {
+  return std::make_unique<PluginExporter>(derived, PluginWriter::Dialect::kStreaming,
+                                          std::move(selection));
+}
+
+}  // namespace
+
+std::unique_ptr<Exporter> pluginWholeTrace(Derived& derived) {
+  return std::make_unique<PluginExporter>(derived, PluginWriter::Dialect::kWhole,
+                                          Selection{{shownScope(derived)}});
+}
+
+std::unique_ptr<Exporter> pluginWindow(Derived& derived, TimeRange window,
+                                       std::optional<double> resolution) {
+  Scope scope = shownScope(derived);
+  scope.range = window;
+  // The old viewer takes the trace's bounds from its first reply, so thinning must spare them.
+  std::vector<EventId> pinned = outermostEvents(derived.trace(), scope);
+  if (window.start == window.end) resolution.reset();
+  return streaming(derived,
+                   {.request = {std::move(scope), resolution}, .pinned = std::move(pinned)});
+}
+
+std::unique_ptr<Exporter> pluginSearch(Derived& derived, std::string_view prefix) {
+  return streaming(derived, {.request = {shownScope(derived)}, .prefix = std::string(prefix)});
+}
+
+std::unique_ptr<Exporter> pluginDetail(Derived& derived, const PluginEventKey& key) {
+  const EventId id = findEvent(derived.trace(), shownScope(derived), key);
+  const Scope nothing{.tracks = std::vector<TrackId>()};
+  return streaming(derived, {.request = {nothing}, .pinned = {id}});
+}
+
+}  // namespace tracelane

@@ -1,0 +1,38 @@
+// The export formats that js/routes/trace-data.ts asks for.
+
+#include "core/analysis/analyses.h"
+#include "core/export/plugin_trace.h"
+#include "wasm/calls.h"
+#include "wasm/conversions.h"
+
+namespace tracelane {
+namespace {
+
+Derived& derivedOf(Session& session) { return session.attached<Analyses>().derived(); }
+
+const ExportFormat kWhole("plugin-whole",
+                          [](Session& session, const ExportRequest&, const JsonValue&) {
+                            return pluginWholeTrace(derivedOf(session));
+                          });
+
+const ExportFormat kWindow("plugin-window", [](Session& session, const ExportRequest& request,
+                                               const JsonValue&) {
+  return pluginWindow(derivedOf(session), request.scope.range, request.resolution);
+});
+
+const ExportFormat kSearch("plugin-search", [](Session& session, const ExportRequest&,
+                                               const JsonValue& parameters) {
+  return pluginSearch(derivedOf(session), requiredText(parameters, "prefix"));
+});
+
+const ExportFormat kDetail("plugin-detail", [](Session& session, const ExportRequest&,
+                                               const JsonValue& parameters) {
+  PluginEventKey key{requiredText(parameters, "name"),
+                     fromMillis(requiredNumber(parameters, "startMs")),
+                     fromMillis(requiredNumber(parameters, "durationMs"))};
+  if (!parameters["id"].isNull()) key.id = requiredIndex(parameters, "id");
+  return pluginDetail(derivedOf(session), key);
+});
+
+}  // namespace
+}  // namespace tracelane
