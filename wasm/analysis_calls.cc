@@ -1,6 +1,9 @@
 // The shapes of these replies are in js/engine/analysis-types.ts.
 
 #include "core/analysis/analyses.h"
+#include "core/analysis/diff/diff.h"
+#include "core/analysis/findings/explain.h"
+#include "core/base/error.h"
 #include "wasm/calls.h"
 #include "wasm/conversions.h"
 
@@ -19,6 +22,44 @@ void writeParts(JsonWriter& out, const std::array<Picos, part::kCount>& parts) {
   out.key("partsMs").beginObject();
   for (size_t i = 0; i < parts.size(); ++i) out.key(part::kNames[i]).millis(parts[i]);
   out.endObject();
+}
+
+void writeFinding(JsonWriter& out, const Trace& trace, const Finding& finding) {
+  out.beginObject().field("code", finding.code).field("summary", finding.summary).key("costMs");
+  (finding.cost ? out.millis(*finding.cost) : out.null()).key("figures").beginArray();
+  for (const Figure& figure : finding.figures) {
+    out.beginObject().field("label", figure.label).key("value");
+    (figure.text.empty() ? out.value(figure.value) : out.value(figure.text));
+    out.field("unit", figure.unit).endObject();
+  }
+  out.endArray().field("advice", finding.advice).field("host", finding.host).key("step");
+  (finding.step.empty() ? out.null() : out.value(finding.step)).key("range");
+  if (finding.range) {
+    out.beginObject().key("startMs").millis(finding.range->start);
+    out.key("endMs").millis(finding.range->end).endObject();
+  } else {
+    out.null();
+  }
+  out.key("events").beginArray();
+  for (const EventId id : finding.events) writeSummary(out, trace, id);
+  out.endArray().endObject();
+}
+
+void writeChange(JsonWriter& out, const Change& change) {
+  constexpr std::array kStatusNames = {"changed", "noise", "appeared", "gone"};
+  out.beginObject()
+      .field("name", change.name)
+      .field("a", tidy(change.a))
+      .field("b", tidy(change.b));
+  out.field("delta", tidy(change.delta)).field("percent", tidy(change.percent()));
+  out.field("spread", tidy(change.spread));
+  out.field("status", kStatusNames[static_cast<size_t>(change.status)]).endObject();
+}
+
+void writeChanges(JsonWriter& out, std::string_view key, const std::vector<Change>& changes) {
+  out.key(key).beginArray();
+  for (const Change& change : changes) writeChange(out, change);
+  out.endArray();
 }
 
 std::optional<uint32_t> optionalIndex(const JsonValue& parameters, std::string_view name) {
@@ -99,10 +140,70 @@ const Call kTool("tool", [](Session& session, const JsonValue& parameters, JsonW
       analysesOf(session).toolJson(requiredText(parameters, "name"), readToolOptions(parameters)));
 });
 
+const Call kToolTables("toolTables",
+                       [](Session& session, const JsonValue& parameters, JsonWriter& out) {
+                         out.raw(analysesOf(session).toolTablesJson(
+                             requiredText(parameters, "name"), readToolOptions(parameters)));
+                       });
+
 const Call kToolCsv("toolCsv", [](Session& session, const JsonValue& parameters, JsonWriter& out) {
   out.value(analysesOf(session).toolCsv(requiredText(parameters, "name"),
                                         readToolOptions(parameters),
                                         optionalIndex(parameters, "table")));
+});
+
+const Call kExplain("explain", [](Session& session, const JsonValue&, JsonWriter& out) {
+  const Explanation explanation = explain(analysesOf(session).selection());
+  out.beginObject().field("healthy", explanation.healthy).field("summary", explanation.summary);
+  out.key("typicalStep");
+  if (explanation.typicalStep) {
+    out.beginObject().key("durationMs").millis(explanation.typicalStep->duration());
+    writeParts(out, explanation.typicalStep->parts);
+    out.endObject();
+  } else {
+    out.null();
+  }
+  out.key("findings").beginArray();
+  for (const Finding& finding : explanation.findings) writeFinding(out, session.trace(), finding);
+  out.endArray().endObject();
+});
+
+const Call kAlign("align", [](Session& session, const JsonValue& parameters, JsonWriter& out) {
+  Analyses& analyses = analysesOf(session);
+  const std::string& method = requiredText(parameters, "method");
+  if (method == "wall-clock") {
+    analyses.alignByWallClock();
+  } else if (method == "collectives") {
+    if (!analyses.alignByCollectives()) {
+      throw invalidArgument(
+          "No two hosts have matching collectives. Align them by a step instead.");
+    }
+  } else if (method == "step") {
+    analyses.alignByStep(requiredText(parameters, "step"));
+  } else if (method == "manual") {
+    analyses.moveHost(requiredIndex(parameters, "host"),
+                      fromMillis(requiredNumber(parameters, "offsetMs")));
+  } else {
+    throw invalidArgument("Hosts align by wall-clock, collectives, step or manual.");
+  }
+  writeInfo(out, session);
+});
+
+const Call kDiffSummary("diffSummary", [](Session& session, const JsonValue&, JsonWriter& out) {
+  RunSummary::of(analysesOf(session).selection()).write(out);
+});
+
+const Call kDiff("diff", [](Session&, const JsonValue& parameters, JsonWriter& out) {
+  const Diff result = diff(RunSummary::read(parameters["a"]), RunSummary::read(parameters["b"]));
+  out.beginObject()
+      .field("basis", result.perStep ? "step" : "busy")
+      .field("summary", result.summary);
+  writeChange(out.key("time"), result.time);
+  writeChanges(out, "parts", result.parts);
+  writeChanges(out, "ops", result.ops);
+  writeChanges(out, "kernels", result.kernels);
+  writeChanges(out, "memory", result.memory);
+  out.endObject();
 });
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/analysis/analyses.h"
 #include "wasm/calls.h"
 #include "wasm/conversions.h"
 #include "wasm/memory.h"
@@ -48,6 +49,7 @@ const Call kEndFile("endFile", [](Session& session, const JsonValue&, JsonWriter
 const Call kFinish("finish", [](Session& session, const JsonValue&, JsonWriter& out) {
   session.loaded = loaderOf(session).finish();
   session.loader.reset();
+  session.attached<Analyses>().alignByCollectives();
   writeInfo(out, session);
 });
 

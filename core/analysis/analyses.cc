@@ -4,12 +4,26 @@
 
 namespace tracelane {
 
+namespace {
+
+std::string tablesJson(const std::vector<Table>& tables, bool bare) {
+  JsonWriter out;
+  if (!bare) out.beginArray();
+  for (const Table& table : tables) table.writeJson(out);
+  if (!bare) out.endArray();
+  return out.take();
+}
+
+}  // namespace
+
+void Analyses::checkHost(HostId host) const {
+  if (host >= wallClocks_.size())
+    throw invalidArgument("There is no host " + std::to_string(host) + ".");
+}
+
 Selection& Analyses::selection(std::optional<HostId> host) {
-  const size_t hostCount = profile_.trace().hosts.size();
-  if (host && *host >= hostCount) {
-    throw invalidArgument("There is no host " + std::to_string(*host) + ".");
-  }
-  if (!host || hostCount == 1) return allHosts_;
+  if (host) checkHost(*host);
+  if (!host || wallClocks_.size() == 1) return allHosts_;
   if (!oneHost_ || oneHost_->hosts()[0] != *host) {
     oneHost_ = std::make_unique<Selection>(profile_, host);
   }
@@ -18,12 +32,11 @@ Selection& Analyses::selection(std::optional<HostId> host) {
 
 std::string Analyses::toolJson(std::string_view name, const ToolOptions& options) {
   Report report = findTool(name).run(selection(options.host), options);
-  if (!report.json.empty()) return std::move(report.json);
-  JsonWriter out;
-  if (!report.bare) out.beginArray();
-  for (const Table& table : report.tables) table.writeJson(out);
-  if (!report.bare) out.endArray();
-  return out.take();
+  return report.json.empty() ? tablesJson(report.tables, report.bare) : std::move(report.json);
+}
+
+std::string Analyses::toolTablesJson(std::string_view name, const ToolOptions& options) {
+  return tablesJson(findTool(name).run(selection(options.host), options).tables, false);
 }
 
 std::string Analyses::toolCsv(std::string_view name, const ToolOptions& options,
@@ -34,6 +47,21 @@ std::string Analyses::toolCsv(std::string_view name, const ToolOptions& options,
                           std::to_string(report.tables.size() - 1) + ".");
   }
   return report.tables[table.value_or(report.mainTable)].csv();
+}
+
+bool Analyses::alignByCollectives() {
+  const Clocks before = currentClocks(profile_.trace());
+  alignByWallClock();
+  const std::optional<Clocks> refined = clocksByCollectives(derived());
+  derived().setClocks(refined.value_or(before));
+  return refined.has_value();
+}
+
+void Analyses::moveHost(HostId host, Picos offset) {
+  checkHost(host);
+  Clocks clocks = currentClocks(profile_.trace());
+  clocks[host] = {offset, ClockMethod::kManual};
+  derived().setClocks(clocks);
 }
 
 }  // namespace tracelane

@@ -52,6 +52,11 @@ Activity deviceActivity(std::string_view name, std::string_view category) {
                                                                     : Activity::kCompute32;
 }
 
+bool mayNameCollective(std::string_view name) {
+  const std::string words = wordsOf(name);
+  return namesCollective(words) || containsAny(words, " barrier | sync global devices | psum ");
+}
+
 Activity xlaCpuActivity(std::string_view name) {
   if (isControlFlow(name)) return Activity::kHostOther;
   const std::string words = wordsOf(name);

@@ -41,6 +41,8 @@ inline bool isOnDevice(Activity activity) {
 
 // `category` is the event's own, or its HLO category.
 Activity deviceActivity(std::string_view name, std::string_view category);
+// A quick test that every collective's name passes, on a host or on a device.
+bool mayNameCollective(std::string_view name);
 // For an instruction that XLA runs on the CPU.
 Activity xlaCpuActivity(std::string_view name);
 // For TensorFlow's and PyTorch's ops.

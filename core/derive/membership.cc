@@ -100,7 +100,8 @@ class Membership::Assigner {
       const size_t depth = cursor.depth();
       const uint32_t outer = depth > 0 ? open[depth - 1] : 0;
       uint32_t cell = 0;
-      if (home && (device || role.has(kMarkerTraits))) cell = linked(steps_.markers.find(event.id));
+      if (home && (device || role.has(trait::kAnyMarker)))
+        cell = linked(steps_.markers.find(event.id));
       if (cell == 0 && (outer & (kFollows | kLinked)) == kLinked) cell = outer;
       if (cell == 0 && fileGroups && role.group != nullptr) {
         cell = linked(steps_.groups.find(idBits(trace_, event, role.group)));
@@ -117,8 +118,6 @@ class Membership::Assigner {
   }
 
  private:
-  static constexpr Traits kMarkerTraits = trait::kStepRoot | trait::kStepNumber | trait::kStepName;
-
   static uint32_t linked(StepIndex step) { return step == kNoStep ? 0 : (step + 1) | kLinked; }
   static uint32_t follow(EventId id) { return id == kNoEvent ? 0 : id | kFollows; }
 

@@ -52,22 +52,6 @@ constexpr std::string_view kRepeatingLines =
 // A rarer name is taken for one that carries a counter, such as "load_batch 17".
 constexpr uint32_t kRepeatingNameCount = 3;
 
-TrackUse useOf(const Trace& trace, const Track& track) {
-  if (track.derived || track.kind == TrackKind::kCounter || track.kind == TrackKind::kFlow) {
-    return TrackUse::kNone;
-  }
-  if (isAnyOf(track.name, "Steps|Sparse Core Steps")) return TrackUse::kSteps;
-  const ProcessKind kind = trace.processes[track.process].kind;
-  if (kind == ProcessKind::kTpu) {
-    if (isAnyOf(track.name, "XLA Modules|Sparse Core Modules")) return TrackUse::kModules;
-    return isAnyOf(track.name, "XLA Ops|Sparse Core Ops") && track.kind != TrackKind::kAsync
-               ? TrackUse::kStream
-               : TrackUse::kNone;
-  }
-  if (startsWithAny(track.name, kRepeatingLines)) return TrackUse::kNone;
-  return kind == ProcessKind::kGpu ? TrackUse::kStream : TrackUse::kThread;
-}
-
 Traits traitsOfCategory(std::string_view category) {
   if (category.empty()) return 0;
   if (isAnyOf(category, "cpu_op|Operator")) return trait::kTorchOp;
@@ -144,6 +128,28 @@ class Classifier {
 };
 
 }  // namespace
+
+TrackUse useOf(const Trace& trace, const Track& track) {
+  if (track.derived || track.kind == TrackKind::kCounter || track.kind == TrackKind::kFlow) {
+    return TrackUse::kNone;
+  }
+  if (isAnyOf(track.name, "Steps|Sparse Core Steps")) return TrackUse::kSteps;
+  const ProcessKind kind = trace.processes[track.process].kind;
+  if (kind == ProcessKind::kTpu) {
+    if (isAnyOf(track.name, "XLA Modules|Sparse Core Modules")) return TrackUse::kModules;
+    return isAnyOf(track.name, "XLA Ops|Sparse Core Ops") && track.kind != TrackKind::kAsync
+               ? TrackUse::kStream
+               : TrackUse::kNone;
+  }
+  if (startsWithAny(track.name, kRepeatingLines)) return TrackUse::kNone;
+  return kind == ProcessKind::kGpu ? TrackUse::kStream : TrackUse::kThread;
+}
+
+Activity activityOf(const Trace& trace, const Event& event, bool onDevice) {
+  const Classifier classifier(trace);
+  const Role role = classifier.classify(event);
+  return onDevice ? classifier.onDevice(role, event) : role.onHost;
+}
 
 std::string_view fullName(const Trace& trace, const Event& event) {
   const std::string_view name = trace.arg(event, "long_name").text();

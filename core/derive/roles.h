@@ -46,6 +46,7 @@ constexpr Traits kInput = 1 << 24;
 // The recording's own span, its overhead, or a copy of another event.
 constexpr Traits kNotWork = 1 << 25;
 
+constexpr Traits kAnyMarker = kStepRoot | kStepNumber | kStepName;
 constexpr Traits kAnyOp = kTensorFlowOp | kTorchOp | kHloOp;
 }  // namespace trait
 
@@ -107,6 +108,10 @@ class Roles {
   std::vector<TrackRole> tracks_;
   std::vector<HostRole> hosts_;
 };
+
+// What Roles would say of one track or event, without its pass over all the others.
+TrackUse useOf(const Trace& trace, const Track& track);
+Activity activityOf(const Trace& trace, const Event& event, bool onDevice);
 
 // The name that an XSpace keeps beside the short one, or else the event's name.
 std::string_view fullName(const Trace& trace, const Event& event);

@@ -82,12 +82,14 @@ export interface Change {
   name: string;
   a: number | null;
   b: number | null;
-  delta: number | null;
+  delta: number;
   percent: number | null;
+  /** The spread between steps, of both runs together. A smaller change is noise. */
+  spread: number;
   status: "changed" | "noise" | "appeared" | "gone";
 }
 
-/** Figures are milliseconds per step, and bytes for memory. Lists are ranked by their `delta`. */
+/** Figures are milliseconds per step, and bytes for memory. Lists have the largest change first, and noise last. */
 export interface Diff {
   /** `busy` where either run has no steps, so that busy time is compared. */
   basis: "step" | "busy";

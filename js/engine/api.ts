@@ -2,6 +2,7 @@
 
 import type {
   Alignment,
+  DataTable,
   EventLinks,
   Explanation,
   Step,
@@ -93,6 +94,8 @@ export interface Trace {
   links(id: number): Promise<EventLinks>;
   tools(): Promise<ToolAvailability[]>;
   tool(name: string, options?: ToolOptions): Promise<unknown>;
+  /** The tool's tables, whatever the shape of its own reply. `p.title` names each. */
+  toolTables(name: string, options?: ToolOptions): Promise<DataTable[]>;
   /** One of the tool's tables as CSV: its main one, or the one at index `table`. */
   toolCsv(name: string, options?: ToolOptions & { table?: number }): Promise<string>;
   explain(): Promise<Explanation>;

@@ -1,6 +1,6 @@
 /** The `Trace` that `open()` returns: each method is a call to the engine in its worker. */
 
-import type { Alignment, Diff, Explanation, ToolOptions } from "./analysis-types.js";
+import type { Alignment, Diff, ToolOptions } from "./analysis-types.js";
 import type { Trace } from "./api.js";
 import type { Connection } from "./connection.js";
 import { TracelaneError } from "./errors.js";
@@ -35,6 +35,9 @@ export class WorkerTrace implements Trace {
   tracks: Trace["tracks"] = () => this.#call("tracks");
   links: Trace["links"] = (id) => this.#call("links", { id });
   tools: Trace["tools"] = () => this.#call("tools");
+  toolTables: Trace["toolTables"] = (name, options) =>
+    this.#call("toolTables", { ...options, name });
+  explain: Trace["explain"] = () => this.#call("explain");
 
   tool(name: string, options?: ToolOptions): Promise<unknown> {
     return this.#call("tool", { ...options, name });
@@ -49,13 +52,6 @@ export class WorkerTrace implements Trace {
     const value = valueOf<{ bucketMs: number; newNames: [number, string][] }>(reply);
     for (const [index, name] of value.newNames) this.#names[index] = name;
     return { bucketMs: value.bucketMs, names: this.#names, ...arrays! };
-  }
-
-  async explain(): Promise<Explanation> {
-    const explanation = await this.#call<Explanation>("explain");
-    // Looking for a straggler may align the hosts.
-    if (this.info.hosts.length > 1) this.info = this.#complete(await this.#call("info"));
-    return explanation;
   }
 
   async align(alignment: Alignment): Promise<TraceInfo> {

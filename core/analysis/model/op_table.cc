@@ -134,14 +134,15 @@ std::vector<TorchWork> torchWorkOf(const Trace& trace, const Roles& roles,
   return work;
 }
 
-// False for a tally that is no op.
-bool OpTableBuilder::describe(HostId host, const Workload& workload, const Tally& tally,
-                              OpRow& row) {
-  const Trace& trace = derived_->trace();
+std::optional<OpRow> describeOp(Derived& derived, HostId host, const Workload& workload,
+                                const Tally& tally) {
+  const Trace& trace = derived.trace();
   const Event& event = tally.longest;
-  const Role& role = derived_->roles()[event];
-  if (!tally.onDevice && !role.has(trait::kAnyOp)) return false;
-  row.origin = derived_->origins(host).of(event);
+  const Role& role = derived.roles()[event];
+  if (!tally.onDevice && !role.has(trait::kAnyOp)) return {};
+  OpRow row{OpSums::of(tally), tally.onDevice};
+  row.example = event;
+  row.origin = derived.origins(host).of(event);
   row.instruction = trace.name(event);
   row.eager = tally.eager || trace.arg(event, "is_eager").integer() == 1;
 
@@ -157,10 +158,10 @@ bool OpTableBuilder::describe(HostId host, const Workload& workload, const Tally
   row.category = op.type;
   if (role.has(trait::kHloOp)) describeHlo(trace, row);
   // A copy that no op asked for, such as a transfer by the runtime.
-  const bool isTorch = (derived_->roles().host(host).threadTraits & trait::kTorchOp) != 0;
+  const bool isTorch = (derived.roles().host(host).threadTraits & trait::kTorchOp) != 0;
   if (op.name.empty() && !isTorch && role.has(trait::kCorrelated) &&
       !role.has(trait::kKernel | trait::kHloOp)) {
-    return false;
+    return {};
   }
   row.name = op.name.empty() ? row.instruction : op.name;
   row.type = op.name.empty() ? "Unknown" : op.type;
@@ -169,7 +170,7 @@ bool OpTableBuilder::describe(HostId host, const Workload& workload, const Tally
     row.kernelTime = row.total;
     row.tensorCoreTime = usesTensorCores(trace.name(event)) ? row.total : 0;
   }
-  return true;
+  return row;
 }
 
 void OpTableBuilder::add(HostId host, const Workload& workload) {
@@ -182,9 +183,9 @@ void OpTableBuilder::add(HostId host, const Workload& workload) {
   std::vector<double> costedRuns;
   for (size_t i = 0; i < workload.tallies.size(); ++i) {
     const Tally& tally = workload.tallies[i];
-    OpRow row{OpSums::of(tally), tally.onDevice};
-    row.example = tally.longest;
-    if (!describe(host, workload, tally, row)) continue;
+    std::optional<OpRow> described = describeOp(*derived_, host, workload, tally);
+    if (!described) continue;
+    OpRow& row = *described;
     (row.onDevice ? deviceTime : hostTime) += row.self;
 
     uint64_t key = mixHash(sideKey(row, row.name), hashBytes(row.instruction));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -57,6 +58,10 @@ struct OpTable {
   [[nodiscard]] bool hasDeviceOps() const;
 };
 
+// The op that a tally's events belong to, if any.
+std::optional<OpRow> describeOp(Derived& derived, HostId host, const Workload& workload,
+                                const Tally& tally);
+
 // Sums the ops of any number of hosts.
 class OpTableBuilder {
  public:
@@ -66,8 +71,6 @@ class OpTableBuilder {
   OpTable finish() &&;
 
  private:
-  bool describe(HostId host, const Workload& workload, const Tally& tally, OpRow& row);
-
   Derived* derived_;
   OpTable table_;
   KeyTable instructionIndex_;

@@ -26,23 +26,6 @@ std::vector<StepRef> Profile::steps(HostId host) {
   return refs;
 }
 
-std::vector<StepRef> Profile::mainSteps(HostId host) {
-  std::vector<StepRef> refs = steps(host);
-  KeyTable kinds;
-  std::vector<double> times;
-  StringId main = kEmptyString;
-  double most = -1;
-  for (const StepRef& ref : refs) {
-    double& time = itemFor(ref.step->kind, kinds, times);
-    time += toMillis(ref.duration());
-    if (time <= most) continue;
-    most = time;
-    main = ref.step->kind;
-  }
-  std::erase_if(refs, [&](const StepRef& ref) { return ref.step->kind != main; });
-  return refs;
-}
-
 Selection::Selection(Profile& profile, std::optional<HostId> host) : profile_(&profile) {
   for (HostId id = 0; id < profile.trace().hosts.size(); ++id) {
     if (!host || host == id) hosts_.push_back(id);

@@ -35,8 +35,6 @@ class Profile {
   Derived& derived() { return derived_; }
   const Workload& workload(HostId host);
   std::vector<StepRef> steps(HostId host);
-  // Those of the kind that takes the most time: training steps rather than evaluation.
-  std::vector<StepRef> mainSteps(HostId host);
 
  private:
   Derived derived_;

@@ -12,7 +12,7 @@ constexpr std::string_view kTellingKeys =
     "est. achieved occupancy %|Input Dims|Input dims|Input type|Concrete Inputs|Collective name|"
     "In msg nelems|Out msg nelems|dtype|Group size|Process Group Name";
 
-Activity activityOf(const Trace& trace, const Role& role, const Event& event, bool onDevice) {
+Activity refinedActivity(const Trace& trace, const Role& role, const Event& event, bool onDevice) {
   if (!onDevice) {
     const bool traced = trace.arg(event, "tf_function_call").text().starts_with("traced");
     return traced ? Activity::kCompile : role.onHost;
@@ -40,7 +40,7 @@ TallyIndex Tallies::lookUp(const Event& event, TallyContext context) {
   if (index < all.size()) return index;
 
   Tally& tally = all.emplace_back(Tally{context});
-  tally.activity = activityOf(*trace_, (*roles_)[event], event, context.onDevice);
+  tally.activity = refinedActivity(*trace_, (*roles_)[event], event, context.onDevice);
   const EventType& type = trace_->types[event.type];
   tally.flopsField = type.find(trace_->strings.find("flops"));
   tally.bytesField = type.find(trace_->strings.find("bytes_accessed"));

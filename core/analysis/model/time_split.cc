@@ -28,6 +28,15 @@ void TimeSplit::add(const TimeSplit& other, int64_t factor) {
   syncCount += factor * other.syncCount;
 }
 
+void TimeSplit::scale(double factor) {
+  const auto apply = [factor](int64_t& value) {
+    value = std::llround(static_cast<double>(value) * factor);
+  };
+  std::for_each(parts.begin(), parts.end(), apply);
+  std::for_each(categories.begin(), categories.end(), apply);
+  for (int64_t* value : {&deviceBusy, &anyBusy, &inSync, &idleAfterSync, &syncCount}) apply(*value);
+}
+
 Picos TimeSplit::duration() const {
   Picos sum = 0;
   for (const Picos time : parts) sum += time;
@@ -41,7 +50,7 @@ void TimeSplitter::Ranking::init(std::span<const Rank> order) {
 }
 
 TimeSplitter::TimeSplitter(const HostSteps& steps, bool hasDevice, Picos start)
-    : now_(start), steps_(steps.steps.size()) {
+    : now_(start), steps_(steps.steps.size()), communicationBefore_(steps.steps.size()) {
   // With a device, the host's time counts only while the device waits for it.
   static constexpr auto kPartsWithDevice = std::to_array<Rank>({
       {A::kCompute16, part::kCompute},
@@ -147,7 +156,9 @@ void TimeSplitter::passMarksUpTo(Picos time) {
   for (; marks_[nextMark_].time <= time; ++nextMark_) {
     const Mark& mark = marks_[nextMark_];
     advanceTo(mark.time);
-    steps_[mark.step].add(total(), mark.sign);
+    const TimeSplit soFar = total();
+    steps_[mark.step].add(soFar, mark.sign);
+    if (mark.sign < 0) communicationBefore_[mark.step] = soFar.parts[part::kCommunication];
   }
 }
 

@@ -16,6 +16,9 @@ namespace part {
 enum Part : uint8_t { kInput, kCompute, kCommunication, kLaunch, kCompilation, kIdle, kCount };
 constexpr std::array<const char*, kCount> kNames = {"input",  "compute",     "communication",
                                                     "launch", "compilation", "idle"};
+constexpr std::array<const char*, kCount> kPhrases = {"waiting for input",     "compute",
+                                                      "exposed communication", "launch overhead",
+                                                      "compilation",           "idle time"};
 }  // namespace part
 
 // XProf's, in the order of its step table.
@@ -47,6 +50,7 @@ struct TimeSplit {
   int64_t syncCount = 0;
 
   void add(const TimeSplit& other, int64_t factor = 1);
+  void scale(double factor);
   [[nodiscard]] Picos duration() const;
 };
 
@@ -74,6 +78,7 @@ class TimeSplitter {
 
   [[nodiscard]] TimeSplit total() const;
   std::vector<TimeSplit> takeSteps() { return std::move(steps_); }
+  std::vector<Picos> takeCommunicationBefore() { return std::move(communicationBefore_); }
   // The longest times between a device's first and last work in which no device works.
   [[nodiscard]] const std::vector<TimeRange>& gaps() const { return gaps_; }
 
@@ -123,6 +128,7 @@ class TimeSplitter {
   std::vector<Mark> marks_;
   size_t nextMark_ = 0;
   std::vector<TimeSplit> steps_;
+  std::vector<Picos> communicationBefore_;
   std::vector<TimeRange> gaps_;
 };
 

@@ -41,7 +41,7 @@ struct Lane {
 
 class Scanner {
  public:
-  Scanner(Derived& derived, HostId host)
+  Scanner(Derived& derived, HostId host, const TallyObserver* observer)
       : trace_(derived.trace()),
         roles_(derived.roles()),
         host_(roles_.host(host)),
@@ -51,6 +51,7 @@ class Scanner {
                 trace_.hosts[host].clock.offset + trace_.hosts[host].duration},
         hasLinks_((host_.threadTraits & trait::kConsumer) != 0),
         hasTorchOps_((host_.threadTraits & trait::kTorchOp) != 0),
+        observer_(observer),
         tallies_(trace_, roles_),
         splitter_(steps_, host_.hasStreams, bounds_.start) {}
 
@@ -144,6 +145,7 @@ class Scanner {
 
     const TallyIndex index = tallies_.indexOf(event, context);
     tallies_.add(index, event, 1, event.duration);
+    if (observer_ != nullptr) (*observer_)(*lane.track, event, index);
     // A kernel that lies inside another on its stream only overlaps it.
     const bool nests = role.has(trait::kAnyOp) && !(lane.onDevice && role.has(trait::kCorrelated));
     if (nests) {
@@ -172,7 +174,9 @@ class Scanner {
     if (lane.track->kind != TrackKind::kSlices) return;
     if (role.has(trait::kExecutor) && host_.hasStreams) activity = Activity::kLaunch;
     Picos end = event.end();
-    if (!steps_.steps.empty() && !steps_.onDevice && activity != Activity::kXlaOp) {
+    // These two count wherever they run, between steps too.
+    const bool always = activity == Activity::kXlaOp || activity == Activity::kHostCollective;
+    if (!steps_.steps.empty() && !steps_.onDevice && !always) {
       const StepIndex step = membership_.step(event.id);
       if (step == kNoStep || !(membership_.isLinked(event.id) || holdsUpStep(role, activity)))
         return;
@@ -183,7 +187,6 @@ class Scanner {
 
   // For an event that nothing links to its step. Loading on such a thread is prefetching.
   [[nodiscard]] bool holdsUpStep(const Role& role, Activity activity) const {
-    if (activity == Activity::kHostCollective) return true;
     if (hasLinks_) return false;
     return activity != Activity::kInput || role.has(trait::kGetNext | trait::kTensorFlowOp);
   }
@@ -227,6 +230,7 @@ class Scanner {
   Workload result() {
     Workload workload{.tallies = std::move(tallies_.all),
                       .steps = splitter_.takeSteps(),
+                      .communicationBefore = splitter_.takeCommunicationBefore(),
                       .whole = splitter_.total()};
     workload.tallies.shrink_to_fit();
     for (const TimeRange gap : splitter_.gaps()) {
@@ -259,6 +263,7 @@ class Scanner {
   bool hasLinks_;
   bool hasTorchOps_;
 
+  const TallyObserver* observer_;
   Tallies tallies_;
   TimeSplitter splitter_;
   KeyTable opOfLaunch_;
@@ -271,6 +276,12 @@ class Scanner {
 
 }  // namespace
 
-Workload measureWorkload(Derived& derived, HostId host) { return Scanner(derived, host).run(); }
+Workload measureWorkload(Derived& derived, HostId host) {
+  return Scanner(derived, host, nullptr).run();
+}
+
+void replayWorkload(Derived& derived, HostId host, const TallyObserver& observer) {
+  Scanner(derived, host, &observer).run();
+}
 
 }  // namespace tracelane

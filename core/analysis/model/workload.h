@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "core/analysis/model/tallies.h"
@@ -13,6 +14,8 @@ struct Workload {
   std::vector<Tally> tallies;
   // One for each step's window.
   std::vector<TimeSplit> steps;
+  // For each step, the exposed communication from the host's start to the step's.
+  std::vector<Picos> communicationBefore;
   TimeSplit whole;
   // Longest first, and counted from the host's first event.
   std::vector<TimeRange> deviceGaps;
@@ -24,5 +27,9 @@ struct Workload {
 };
 
 Workload measureWorkload(Derived& derived, HostId host);
+
+// Makes the same pass again, and tells each event's tally. A track's events come in time order.
+using TallyObserver = std::function<void(const Track&, const Event&, TallyIndex)>;
+void replayWorkload(Derived& derived, HostId host, const TallyObserver& observer);
 
 }  // namespace tracelane

@@ -1,14 +1,14 @@
-#include "core/analysis/model/step_contents.h"
+#include "core/analysis/model/contents.h"
 
 #include <algorithm>
 
 namespace tracelane {
 
-StepContents::StepContents(Derived& derived, HostId host, StepIndex step, DeviceWork deviceWork) {
+Contents::Contents(Derived& derived, HostId host, TimeRange range) : range_(range) {
   const Trace& trace = derived.trace();
   const Roles& roles = derived.roles();
   const Membership& membership = derived.membership(host);
-  const Step* chosen = step == kNoStep ? nullptr : &derived.steps(host).steps[step];
+  const HostSteps& steps = derived.steps(host);
   // For each label: the track on which it last ran, and until when.
   struct Cover {
     TrackId track = 0;
@@ -19,43 +19,41 @@ StepContents::StepContents(Derived& derived, HostId host, StepIndex step, Device
   for (const TrackId id : roles.host(host).tracks) {
     const Track& track = trace.tracks()[id];
     const bool onDevice = roles[track].use == TrackUse::kStream;
-    if (!onDevice && (roles[track].use != TrackUse::kThread || track.kind != TrackKind::kSlices)) {
+    if (track.kind != TrackKind::kSlices || !(onDevice || roles[track].use == TrackUse::kThread)) {
       continue;
     }
-    const bool byWindow = onDevice && deviceWork == DeviceWork::kInWindow;
-    const TimeRange range = chosen == nullptr ? TimeRange{}
-                            : byWindow        ? chosen->window
-                                              : chosen->reach;
+    const bool drivesSteps =
+        onDevice || steps.isHome(id) || (roles[track].traits & trait::kCorrelated) != 0;
     open.assign(track.rows.size() + 1, KeyTable::kAbsent);
     for (NestingCursor cursor(trace.types, track, range); cursor.next();) {
       const Event& event = cursor.event();
       const Role& role = roles[event];
       const size_t depth = cursor.depth();
       open[depth + 1] = open[depth];
-      const Picos time = byWindow
-                             ? std::min(event.end(), range.end) - std::max(event.start, range.start)
-                             : event.duration;
+      const Picos time = std::min(event.end(), range.end) - std::max(event.start, range.start);
       if (time <= 0 || role.has(trait::kNotWork)) continue;
-      if (chosen != nullptr && !byWindow && membership.step(event.id) != step) continue;
-      if (role.has(trait::kStepRoot | trait::kStepNumber) &&
-          derived.steps(host).markers.find(event.id) != kNoStep) {
-        continue;
-      }
+      if (role.has(trait::kAnyMarker) && steps.markers.find(event.id) != kNoStep) continue;
 
-      const LabelTime fresh{.label = role.label, .onDevice = onDevice};
+      const LabelTime fresh{.label = role.label,
+                            .onDevice = onDevice,
+                            .activity = onDevice ? role.onDevice : role.onHost};
       const uint32_t at = index_.indexOf(fresh.key());
       if (at == labels_.size()) {
         labels_.push_back(fresh);
         covers.emplace_back();
       }
       LabelTime& entry = labels_[at];
-      entry.linked |= onDevice || membership.isLinked(event.id);
+      entry.foreground |= drivesSteps || membership.isLinked(event.id);
       entry.self += time;
-      if (event.duration > entry.longest.duration) entry.longest = event;
+      if (time > entry.longestTime) {
+        entry.longestTime = time;
+        entry.longest = event;
+      }
       if (covers[at].track != id || event.end() > covers[at].until) {
         entry.total += time;
         covers[at] = {id, event.end()};
       }
+      // A kernel that lies inside another on its stream only overlaps it.
       if (onDevice && role.has(trait::kCorrelated)) continue;
       if (open[depth] != KeyTable::kAbsent) labels_[open[depth]].self -= time;
       open[depth + 1] = at;
@@ -63,9 +61,21 @@ StepContents::StepContents(Derived& derived, HostId host, StepIndex step, Device
   }
 }
 
-Picos StepContents::totalOf(uint64_t key) const {
+const LabelTime* Contents::find(uint64_t key) const {
   const uint32_t at = index_.find(key);
-  return at == KeyTable::kAbsent ? 0 : labels_[at].total;
+  return at == KeyTable::kAbsent ? nullptr : &labels_[at];
+}
+
+const LabelTime* Contents::mostOf(Activity activity) const {
+  const LabelTime* most = nullptr;
+  for (const LabelTime& entry : labels_) {
+    if (entry.activity != activity) continue;
+    if (most == nullptr ||
+        std::pair(entry.foreground, entry.total) > std::pair(most->foreground, most->total)) {
+      most = &entry;
+    }
+  }
+  return most;
 }
 
 }  // namespace tracelane

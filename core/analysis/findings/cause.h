@@ -1,0 +1,38 @@
+#pragma once
+
+// Names the event behind a stretch of time from the data alone: no name is known beforehand.
+
+#include <span>
+#include <string>
+
+#include "core/analysis/findings/inquiry.h"
+
+namespace tracelane {
+
+struct Cause {
+  // Null where no event accounts for a fair share.
+  const LabelTime* entry = nullptr;
+  Picos usual = 0;
+  // An event inside it that holds most of its extra time, or null.
+  const LabelTime* inner = nullptr;
+
+  explicit operator bool() const { return entry != nullptr; }
+  [[nodiscard]] Picos extra() const { return entry->total - usual; }
+  // As in `"checkpoint" (mostly in "write")`.
+  [[nodiscard]] std::string name(const Trace& trace) const;
+  [[nodiscard]] std::string advice() const;
+  // Adds its events.
+  void showIn(Finding& finding) const;
+};
+
+// What took `extra` longer than it does in the median of the `ordinary` ranges.
+Cause findCause(const Roles& roles, const Contents& actual,
+                std::span<const Contents* const> ordinary, Picos extra);
+// What the host's threads were doing for most of a range.
+Cause findHostActivity(const Roles& roles, const Contents& actual);
+
+// Time in these is a symptom of work elsewhere.
+bool isWaiting(Activity activity);
+std::string_view adviceFor(Activity activity);
+
+}  // namespace tracelane

@@ -1,0 +1,93 @@
+#include "core/analysis/findings/explain.h"
+
+#include <algorithm>
+
+#include "core/analysis/findings/inquiry.h"
+#include "core/analysis/wording.h"
+#include "core/derive/ordering.h"
+
+namespace tracelane {
+
+using Finder = void(Inquiry&);
+Finder findStragglers, findRecompilations, findSlowSteps, findPauses, findCostlyParts, findIdleGaps,
+    findSynchronisations, findPeakMemory, findMissingMarkers;
+
+namespace {
+
+// The earlier one explains time that two of them would report.
+constexpr std::array kFinders = {findStragglers,       findRecompilations, findSlowSteps,
+                                 findPauses,           findCostlyParts,    findIdleGaps,
+                                 findSynchronisations, findPeakMemory,     findMissingMarkers};
+
+std::string describeSteps(const TypicalStep& typical) {
+  const auto& parts = typical.split.parts;
+  const auto largest = std::max_element(parts.begin(), parts.end());
+  const bool lone = typical.steps.size() == 1;
+  return sentence(lone ? "The only {}step takes {}, of which {} is {}."
+                       : "The typical {}step takes {}, of which {} is {}.",
+                  {typical.example->inferred ? "inferred " : "", timeText(typical.duration),
+                   percentText(toMillis(*largest), toMillis(typical.duration)),
+                   part::kPhrases[largest - parts.begin()]});
+}
+
+std::string describeBusyTime(Inquiry& inquiry) {
+  double busyMs = 0;
+  double allMs = 0;
+  const bool hasDevice = inquiry.selection.hasStreams();
+  for (const HostId host : inquiry.selection.hosts()) {
+    const TimeSplit& whole = inquiry.profile.workload(host).whole;
+    busyMs += toMillis(hasDevice ? whole.deviceBusy : whole.anyBusy);
+    allMs += toMillis(inquiry.trace.hosts[host].duration);
+  }
+  if (allMs == 0) return "The profile covers no time.";
+  return sentence("The profile has no steps. {} for {} of its {}.",
+                  {hasDevice ? "A device is busy" : "A thread is busy", percentText(busyMs, allMs),
+                   timeText(inquiry.trace.duration())});
+}
+
+// Where to start once nothing is wrong but the compute itself.
+std::string describeTopOp(Selection& selection) {
+  const OpTable& ops = selection.ops();
+  const bool onDevice = ops.hasDeviceOps();
+  for (const OpRow& op : ops.frameworkOps) {
+    if (op.onDevice != onDevice || op.type == "Dataset") continue;
+    return sentence(
+        " The largest op is {}, with {} of op time.",
+        {quotedName(op.name), percentText(toMillis(op.self), toMillis(ops.selfTime(onDevice)))});
+  }
+  return {};
+}
+
+}  // namespace
+
+Explanation explain(Selection& allHosts) {
+  Inquiry inquiry(allHosts);
+  for (Finder* const find : kFinders) find(inquiry);
+
+  Explanation explanation;
+  const std::vector<Finding>& all = inquiry.findings;
+  std::vector<double> savings;
+  for (const Finding& finding : all) {
+    explanation.healthy &= finding.weight != Finding::Weight::kProblem;
+    savings.push_back(-toMillis(finding.cost.value_or(-1)));
+  }
+  for (const uint32_t at : ascendingIndexes(savings)) {
+    if (explanation.healthy && all[at].weight == Finding::Weight::kDetail) continue;
+    explanation.findings.push_back(std::move(inquiry.findings[at]));
+  }
+
+  if (inquiry.typical.steps.empty()) {
+    explanation.summary = describeBusyTime(inquiry);
+    if (explanation.healthy) explanation.summary += " Nothing else stands out.";
+    return explanation;
+  }
+  explanation.typicalStep = inquiry.typical.split;
+  explanation.summary = describeSteps(inquiry.typical);
+  if (explanation.healthy) {
+    explanation.summary = sentence("This profile looks healthy. {}{}",
+                                   {explanation.summary, describeTopOp(allHosts)});
+  }
+  return explanation;
+}
+
+}  // namespace tracelane

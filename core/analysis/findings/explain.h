@@ -1,0 +1,20 @@
+#pragma once
+
+#include <array>
+
+#include "core/analysis/findings/finding.h"
+#include "core/analysis/model/profile.h"
+
+namespace tracelane {
+
+struct Explanation {
+  bool healthy = true;
+  std::string summary;
+  std::optional<TimeSplit> typicalStep;
+  // The costliest first.
+  std::vector<Finding> findings;
+};
+
+Explanation explain(Selection& allHosts);
+
+}  // namespace tracelane

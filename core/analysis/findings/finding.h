@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/store/track.h"
+
+namespace tracelane {
+
+struct Figure {
+  std::string label;
+  // Unused where there is text.
+  double value;
+  std::string_view unit;
+  std::string text;
+
+  static Figure time(std::string label, Picos time) {
+    return {std::move(label), toMillis(time), "ms"};
+  }
+  static Figure count(std::string label, size_t count) {
+    return {std::move(label), static_cast<double>(count)};
+  }
+};
+
+struct Finding {
+  enum class Weight {
+    // Makes the profile unhealthy.
+    kProblem,
+    // Too small to matter alone: shown only beside a problem.
+    kDetail,
+    // Costs no time, and is always shown.
+    kFact,
+  };
+
+  std::string_view code;
+  Weight weight = Weight::kProblem;
+  // One plain sentence.
+  std::string summary;
+  // Over the whole profile.
+  std::optional<Picos> cost;
+  std::vector<Figure> figures;
+  std::string advice;
+  std::optional<HostId> host;
+  // Empty for a finding about no step in particular.
+  std::string step;
+  std::optional<TimeRange> range;
+  std::vector<EventId> events;
+};
+
+}  // namespace tracelane

@@ -1,0 +1,67 @@
+#include "core/analysis/findings/inquiry.h"
+
+#include <algorithm>
+
+#include "core/analysis/wording.h"
+
+namespace tracelane {
+
+Inquiry::Inquiry(Selection& allHosts)
+    : selection(allHosts),
+      profile(allHosts.profile()),
+      trace(allHosts.trace()),
+      roles(allHosts.roles()),
+      typical(allHosts),
+      claims_(trace.hosts.size()) {}
+
+Finding& Inquiry::add(std::string_view code, const Step* step) {
+  Finding& finding = findings.emplace_back();
+  finding.code = code;
+  if (step != nullptr) {
+    finding.host = step->host;
+    finding.step = step->name;
+    finding.range = step->window;
+  }
+  return finding;
+}
+
+Picos Inquiry::yardstick() const {
+  return typical.steps.empty() ? trace.duration() : typical.duration;
+}
+
+const Contents& Inquiry::contents(const Step& step) {
+  std::unique_ptr<Contents>& kept = itemFor(step.event, contentsIndex_, contents_);
+  if (!kept) kept = std::make_unique<Contents>(profile.derived(), step.host, step.window);
+  return *kept;
+}
+
+bool Inquiry::isClaimed(HostId host, TimeRange range) const {
+  return std::any_of(claims_[host].begin(), claims_[host].end(), [&](TimeRange claimed) {
+    return std::min(claimed.end, range.end) - std::max(claimed.start, range.start) >
+           range.duration() / 2;
+  });
+}
+
+std::string Inquiry::nameOf(const Step& step) const {
+  if (step.inferred) return sentence("inferred {}{}", {step.name, onHost(step.host)});
+  if (!step.number) return sentence("step {}{}", {quotedName(step.name), onHost(step.host)});
+  const std::string_view kind = trace.strings[step.kind];
+  const bool plain = kind.empty() || endsWithAny(kind, "step|Step");
+  return sentence("{}step {}{}", {plain ? "" : sentence("{} ", {kind}),
+                                  std::to_string(*step.number), onHost(step.host)});
+}
+
+std::string Inquiry::onHost(HostId host) const {
+  return trace.hosts.size() > 1 ? " on " + trace.hosts[host].name : "";
+}
+
+Figure listSteps(const std::vector<const Step*>& steps) {
+  Figure figure{"Steps"};
+  for (const Step* step : steps) {
+    if (!figure.text.empty()) figure.text += ", ";
+    figure.text += step->number ? std::to_string(*step->number) : step->name;
+  }
+  return figure;
+}
+
+}  // namespace tracelane

@@ -1,0 +1,87 @@
+// Time between the steps, which no step's duration shows.
+
+#include "core/analysis/findings/cause.h"
+#include "core/analysis/wording.h"
+#include "core/derive/ordering.h"
+
+namespace tracelane {
+namespace {
+
+// Of the typical step.
+constexpr double kCostlyShare = 0.25;
+// How far a lone pause must stand out from the others.
+constexpr double kSpreads = 4;
+
+struct Pause {
+  const Step* after;
+  TimeRange range;
+};
+
+void report(Inquiry& inquiry, const Pause& pause, Picos cost, std::string_view lead) {
+  const HostId host = pause.after->host;
+  const Contents contents(inquiry.profile.derived(), host, pause.range);
+  const Cause cause = findHostActivity(inquiry.roles, contents);
+  Finding& finding = inquiry.add("pause", pause.after);
+  finding.range = pause.range;
+  finding.cost = cost;
+  finding.summary =
+      sentence("{}, {}.", {lead, cause ? "while the host is in " + cause.name(inquiry.trace)
+                                       : "with no one event to account for it"});
+  finding.figures = {Figure::time("Pause", pause.range.duration()),
+                     Figure::time("Typical step", inquiry.typical.duration)};
+  finding.advice = cause.advice();
+  cause.showIn(finding);
+}
+
+std::vector<Pause> pausesOf(Inquiry& inquiry, HostId host) {
+  const std::vector<Step>& steps = inquiry.profile.derived().steps(host).steps;
+  std::vector<Pause> pauses;
+  for (size_t i = 1; i < steps.size(); ++i) {
+    const Picos start = steps[i - 1].window.end;
+    const TimeRange range{start, std::max(start, steps[i].window.start)};
+    if (!inquiry.isClaimed(host, range)) pauses.push_back({&steps[i - 1], range});
+  }
+  return pauses;
+}
+
+}  // namespace
+
+void findPauses(Inquiry& inquiry) {
+  if (inquiry.typical.steps.empty()) return;
+  // A pause of one host holds up the others, so the host of the typical step stands for all.
+  std::vector<Pause> pauses = pausesOf(inquiry, inquiry.typical.example->host);
+  if (pauses.empty()) return;
+  sortBy(pauses, [](const Pause& pause) { return pause.range.duration(); });
+  std::vector<double> lengthsMs;
+  for (const Pause& pause : pauses) lengthsMs.push_back(toMillis(pause.range.duration()));
+  const double costlyMs = kCostlyShare * toMillis(inquiry.typical.duration);
+
+  const Pause& usual = pauses[(pauses.size() - 1) / 2];
+  const Picos usualTime = usual.range.duration();
+  if (usualTime > 0 && toMillis(usualTime) >= costlyMs) {
+    report(inquiry, usual, usualTime * static_cast<Picos>(pauses.size()),
+           sentence("Between one step and the next, {} usually passes", {timeText(usualTime)}));
+    inquiry.findings.back().step.clear();
+    for (const Pause& pause : pauses) inquiry.claim(pause.after->host, pause.range);
+  }
+
+  const Picos unusual =
+      usualTime + fromMillis(std::max(costlyMs, kSpreads * robustSpread(lengthsMs)));
+  Picos cost = 0;
+  size_t count = 0;
+  for (const Pause& pause : pauses) {
+    if (pause.range.duration() <= unusual) continue;
+    inquiry.claim(pause.after->host, pause.range);
+    cost += pause.range.duration() - usualTime;
+    ++count;
+  }
+  if (count == 0) return;
+  const Pause& longest = pauses.back();
+  report(inquiry, longest, cost,
+         sentence("After {}, {} passes before the next step{}",
+                  {inquiry.nameOf(*longest.after), timeText(longest.range.duration()),
+                   count > 1 ? sentence(" (the longest of {} such pauses)", {std::to_string(count)})
+                             : ""}));
+}
+
+}  // namespace tracelane

@@ -1,0 +1,88 @@
+#include "core/analysis/findings/inquiry.h"
+#include "core/analysis/model/allocation.h"
+#include "core/analysis/wording.h"
+#include "core/derive/ordering.h"
+
+namespace tracelane {
+namespace {
+
+constexpr size_t kOwnersShown = 3;
+
+// The blocks of one op that are alive at the peak.
+struct Owner {
+  std::string_view op;
+  double bytes = 0;
+  EventId largest = kNoEvent;
+  int64_t largestBytes = -1;
+};
+
+std::vector<Owner> ownersAtPeak(const Inquiry& inquiry, const Allocator& allocator) {
+  KeyTable index;
+  std::vector<Owner> owners;
+  for (const size_t sample : allocator.liveAtPeak()) {
+    const Event event = inquiry.trace.event(allocator.samples[sample].event);
+    const Allocation allocation = describeAllocation(inquiry.trace, inquiry.roles, event);
+    Owner& owner = itemFor(hashBytes(allocation.op), index, owners);
+    owner.op = allocation.op.empty() ? "no op" : allocation.op;
+    owner.bytes += static_cast<double>(allocation.allocationBytes);
+    if (allocation.allocationBytes <= owner.largestBytes) continue;
+    owner.largestBytes = allocation.allocationBytes;
+    owner.largest = event.id;
+  }
+  sortBy(owners, [](const Owner& owner) { return -owner.bytes; });
+  return owners;
+}
+
+int64_t peakBytes(const Allocator& allocator) {
+  return allocator.samples[allocator.peak].bytesInUse;
+}
+
+}  // namespace
+
+void findPeakMemory(Inquiry& inquiry) {
+  Derived& derived = inquiry.profile.derived();
+  const Allocator* fullest = nullptr;
+  for (const HostId host : inquiry.selection.hosts()) {
+    for (const Allocator& allocator : derived.allocators(host)) {
+      if (fullest == nullptr || peakBytes(allocator) > peakBytes(*fullest)) fullest = &allocator;
+    }
+  }
+  if (fullest == nullptr || peakBytes(*fullest) <= 0) return;
+
+  const Trace& trace = inquiry.trace;
+  const Event peak = trace.event(fullest->samples[fullest->peak].event);
+  const Track& track = trace.tracks()[trace.locate(peak.id).track];
+  const Step* step = derived.stepOf(track, peak);
+  Finding& finding = inquiry.add("peak-memory", step);
+  finding.weight = Finding::Weight::kFact;
+  finding.host = track.host;
+  if (step == nullptr) finding.range = {peak.start, peak.end()};
+  finding.events = {peak.id};
+
+  const auto bytes = static_cast<double>(peakBytes(*fullest));
+  finding.summary =
+      sentence("Memory of {} peaks at {}{}{}",
+               {quotedName(fullest->name), bytesText(bytes),
+                fullest->relative ? " above its level when the recording began" : "",
+                step != nullptr ? " in " + inquiry.nameOf(*step) : inquiry.onHost(track.host)});
+  finding.figures = {{"Peak", bytes, "bytes"}};
+  finding.advice =
+      "To lower it, shrink the batch, recompute activations in the backward pass, or free large "
+      "tensors sooner.";
+  const std::vector<Owner> owners = ownersAtPeak(inquiry, *fullest);
+  double earlier = bytes;
+  for (size_t i = 0; i < owners.size(); ++i) {
+    earlier -= owners[i].bytes;
+    if (i >= kOwnersShown) continue;
+    finding.figures.push_back({sentence("From {}", {owners[i].op}), owners[i].bytes, "bytes"});
+    if (owners[i].largest != peak.id) finding.events.push_back(owners[i].largest);
+  }
+  if (!owners.empty()) {
+    finding.summary += sentence(", of which {} was allocated by {}",
+                                {bytesText(owners[0].bytes), quotedName(owners[0].op)});
+    if (earlier > 0) finding.figures.push_back({"From before the recording", earlier, "bytes"});
+  }
+  finding.summary += '.';
+}
+
+}  // namespace tracelane

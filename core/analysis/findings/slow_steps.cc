@@ -1,0 +1,195 @@
+// Steps that are slow, or that hold something unusual, each compared with ordinary steps of its
+// kind on its host.
+
+#include <algorithm>
+
+#include "core/analysis/findings/cause.h"
+#include "core/analysis/findings/oddities.h"
+#include "core/analysis/wording.h"
+#include "core/derive/ordering.h"
+
+namespace tracelane {
+namespace {
+
+// A slow step exceeds the median by this share of it, and by this many spreads between steps.
+constexpr double kSlowShare = 0.2;
+constexpr double kSlowSpreads = 4;
+// Two steps give no spread to go by.
+constexpr double kSlowShareOfTwo = 0.5;
+// An unusual event adds this share of a step, and takes this many times its usual time.
+constexpr double kUnusualShare = 0.15;
+constexpr Picos kUnusualFactor = 3;
+
+constexpr size_t kOrdinarySteps = 5;
+constexpr size_t kMostOdditiesChecked = 32;
+// A cause that hits more steps than this gets one finding for them all.
+constexpr size_t kStepsToldApart = 3;
+// Past this many findings, the remaining steps share one.
+constexpr size_t kMostFindings = 12;
+
+struct Delay {
+  const Step* step;
+  Picos typical;
+  Cause cause;
+  bool slow;
+
+  [[nodiscard]] Picos cost() const {
+    return slow ? step->window.duration() - typical : std::min(cause.extra(), typical);
+  }
+};
+
+// The steps of one kind on one host.
+class Peers {
+ public:
+  Peers(Inquiry& inquiry, std::vector<StepRef> steps)
+      : inquiry_(inquiry), steps_(std::move(steps)) {
+    std::vector<double> durationsMs;
+    for (const StepRef& ref : steps_) durationsMs.push_back(toMillis(ref.duration()));
+    order_ = ascendingIndexes(durationsMs);
+    const bool two = steps_.size() == 2;
+    const double typicalMs = two ? durationsMs[order_[0]] : median(durationsMs);
+    typical_ = fromMillis(typicalMs);
+    slowFrom_ = typical_ + fromMillis(two ? kSlowShareOfTwo * typicalMs
+                                          : std::max(kSlowShare * typicalMs,
+                                                     kSlowSpreads * robustSpread(durationsMs)));
+  }
+
+  void findDelays(std::vector<Delay>& delays) {
+    KeyTable seen;
+    for (const StepRef& ref : steps_) {
+      if (ref.duration() <= slowFrom_) continue;
+      seen.indexOf(ref.step->event);
+      if (inquiry_.isClaimed(ref.step->host, ref.step->window)) continue;
+      delays.push_back({ref.step, typical_, causeOf(*ref.step, ref.duration() - typical_), true});
+    }
+    if (steps_.size() < 3) return;
+    const Picos least = 1 + fromMillis(kUnusualShare * toMillis(typical_));
+    size_t checked = 0;
+    for (const Oddity& oddity : findOddities(inquiry_, steps_, least)) {
+      const Step& step = *oddity.step;
+      if (seen.slot(step.event) != nullptr || inquiry_.isClaimed(step.host, step.window)) continue;
+      if (++checked > kMostOdditiesChecked) break;
+      seen.indexOf(step.event);
+      const Cause cause = causeOf(step, std::min(oddity.time, step.window.duration()));
+      if (cause && cause.extra() >= least && cause.entry->total >= kUnusualFactor * cause.usual &&
+          !isWaiting(cause.entry->activity) && (cause.entry->foreground || cause.usual == 0)) {
+        delays.push_back({&step, typical_, cause, false});
+      }
+    }
+  }
+
+ private:
+  Cause causeOf(const Step& step, Picos extra) {
+    std::vector<const Contents*> ordinary;
+    // From the median downwards, so that few of them share the delay.
+    const size_t last = std::min(order_.size() - 1, std::max(order_.size() / 2, size_t{1}));
+    for (size_t i = last + 1; i-- > 0 && ordinary.size() < kOrdinarySteps;) {
+      const Step& other = *steps_[order_[i]].step;
+      if (&other != &step && other.window.duration() <= slowFrom_) {
+        ordinary.push_back(&inquiry_.contents(other));
+      }
+    }
+    return findCause(inquiry_.roles, inquiry_.contents(step), ordinary, extra);
+  }
+
+  Inquiry& inquiry_;
+  std::vector<StepRef> steps_;
+  std::vector<uint32_t> order_;
+  Picos typical_;
+  Picos slowFrom_;
+};
+
+// One for each name of a step: of all hosts, the one that does more than wait, and then the worst.
+std::vector<Delay> findDelays(Inquiry& inquiry) {
+  std::vector<Delay> all;
+  for (const HostId host : inquiry.selection.hosts()) {
+    KeyTable index;
+    std::vector<std::vector<StepRef>> kinds;
+    for (const StepRef& ref : inquiry.profile.steps(host)) {
+      itemFor(ref.step->kind, index, kinds).push_back(ref);
+    }
+    for (std::vector<StepRef>& steps : kinds) {
+      if (steps.size() > 1) Peers(inquiry, std::move(steps)).findDelays(all);
+    }
+  }
+  sortBy(all, [](const Delay& delay) { return -delay.cost(); });
+  sortBy(all,
+         [](const Delay& delay) { return delay.cause && isWaiting(delay.cause.entry->activity); });
+  KeyTable hostOfName;
+  std::vector<Delay> delays;
+  for (const Delay& delay : all) {
+    const Step& step = *delay.step;
+    if (delay.slow) inquiry.claim(step.host, step.window);
+    const uint64_t name = hashBytes(step.name);
+    if (hostOfName.slot(name) == nullptr) hostOfName.add(name, step.host);
+    if (hostOfName.find(name) == step.host) delays.push_back(delay);
+  }
+  sortBy(delays, [](const Delay& delay) { return -delay.cost(); });
+  return delays;
+}
+
+std::string describe(const Inquiry& inquiry, const Delay& delay) {
+  const Cause& cause = delay.cause;
+  const std::string step = capitalized(inquiry.nameOf(*delay.step));
+  const std::string why =
+      !cause
+          ? "no one event accounts for the difference"
+          : sentence("{} took {}{}", {cause.name(inquiry.trace), timeText(cause.entry->total),
+                                      cause.usual == 0 ? " and is absent from the typical step"
+                                                       : " instead of " + timeText(cause.usual)});
+  if (!delay.slow) return sentence("{} is not much slower than usual, but {}", {step, why});
+  return sentence("{} took {} against a typical {}: {}",
+                  {step, timeText(delay.step->window.duration()), timeText(delay.typical), why});
+}
+
+// The first of the delays stands for them all.
+void report(Inquiry& inquiry, std::span<const Delay> delays, std::string_view others) {
+  const Delay& worst = delays[0];
+  Finding& finding = inquiry.add(worst.slow ? "slow-step" : "unusual-event", worst.step);
+  finding.summary = describe(inquiry, worst);
+  finding.advice = worst.cause.advice();
+  finding.figures = {Figure::time("Step", worst.step->window.duration()),
+                     Figure::time("Typical step", worst.typical)};
+  if (worst.cause) {
+    finding.figures.push_back(Figure::time("Event", worst.cause.entry->total));
+    finding.figures.push_back(Figure::time("Event in a typical step", worst.cause.usual));
+  }
+  worst.cause.showIn(finding);
+  finding.events.push_back(worst.step->event);
+  finding.cost = 0;
+  std::vector<const Step*> steps;
+  for (const Delay& delay : delays) {
+    *finding.cost += delay.cost();
+    steps.push_back(delay.step);
+  }
+  if (delays.size() > 1) {
+    sortBy(steps, [](const Step* step) { return step->span.start; });
+    finding.figures.push_back(listSteps(steps));
+    finding.summary += sentence(others, {std::to_string(delays.size() - 1)});
+  }
+  finding.summary += '.';
+}
+
+}  // namespace
+
+void findSlowSteps(Inquiry& inquiry) {
+  KeyTable index;
+  std::vector<std::vector<Delay>> causes;
+  for (const Delay& delay : findDelays(inquiry)) {
+    itemFor(delay.cause ? delay.cause.entry->key() : 0, index, causes).push_back(delay);
+  }
+  const size_t last = inquiry.findings.size() + kMostFindings;
+  std::vector<Delay> rest;
+  for (const std::vector<Delay>& delays : causes) {
+    if (inquiry.findings.size() >= last) {
+      rest.insert(rest.end(), delays.begin(), delays.end());
+    } else if (delays.size() > kStepsToldApart) {
+      report(inquiry, delays, ", and {} more steps are alike");
+    } else {
+      for (const Delay& delay : delays) report(inquiry, {&delay, 1}, "");
+    }
+  }
+  if (!rest.empty()) report(inquiry, rest, ", and {} more steps have other causes");
+}
+
+}  // namespace tracelane
