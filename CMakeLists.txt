@@ -18,11 +18,24 @@ else()
   include(cmake/native_dependencies.cmake)
 endif()
 include(cmake/schemas.cmake)
+include(cmake/precompiled_headers.cmake)
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.cc)
-add_library(tracelane_core STATIC ${core_sources})
+# The stages with per-event loops are "hot", and in Wasm they alone are built for speed.
+file(GLOB_RECURSE hot_sources CONFIGURE_DEPENDS core/*.cc)
+set(cold_sources ${hot_sources})
+set(hot_stages "/core/(base|input|import|store|query)/")
+list(FILTER hot_sources INCLUDE REGEX ${hot_stages})
+list(FILTER cold_sources EXCLUDE REGEX ${hot_stages})
+foreach(part hot cold)
+  add_library(core_${part} OBJECT ${${part}_sources})
+  target_include_directories(core_${part} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(core_${part} PRIVATE tracelane_proto ZLIB::ZLIB)
+  tracelane_precompile(core_${part})
+endforeach()
+
+add_library(tracelane_core STATIC $<TARGET_OBJECTS:core_hot> $<TARGET_OBJECTS:core_cold>)
 target_include_directories(tracelane_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(tracelane_core PUBLIC tracelane_proto ZLIB::ZLIB)
 

@@ -1,9 +1,7 @@
 # The Embind module that wasm/module.d.ts describes.
 
 # Per-event loops are built for speed; the rest keeps -Os, since users download it.
-set(hot_sources ${core_sources})
-list(FILTER hot_sources INCLUDE REGEX "/core/(base|input|import|store|query)/")
-set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O3)
+target_compile_options(core_hot PRIVATE -O3)
 
 # Small steps of growth keep the heap's size close to what is in use.
 set(TRACELANE_WASM_LINK_OPTIONS

@@ -26,7 +26,9 @@ add_custom_command(
   COMMAND "${PROTOC}" "--proto_path=${root}" "--cpp_out=${generated}" ${schemas}
   DEPENDS ${schemas}
   VERBATIM)
+add_custom_target(schemas DEPENDS ${message_sources})
 add_library(messages STATIC ${message_sources})
+add_dependencies(messages schemas)
 set_target_properties(messages PROPERTIES UNITY_BUILD ON)
 target_include_directories(messages SYSTEM PUBLIC "${generated}")
 target_link_libraries(messages PUBLIC PkgConfig::PROTOBUF)

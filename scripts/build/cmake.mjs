@@ -12,6 +12,7 @@ import { ensureProtoc, ensureSource } from "../setup/sources.mjs";
 /** Builds see the checkout through this link, so that ccache finds the same paths in every clone. */
 const sourceLink = join(builds, "source");
 
+/** @typedef {{file: string, command: string}} CompileCommand */
 /** @typedef {{folder: string, env: NodeJS.ProcessEnv}} BuildTree */
 
 /**
@@ -80,21 +81,24 @@ export function configureNative(kind) {
 
 /** The proxy's own project, for the linter and editors. The package builds the proxy itself. */
 export function configureProxy() {
-  const packages = ["libgrpc++-dev", "protobuf-compiler-grpc", "libcpp-httplib-dev", "pkg-config"];
+  const packages = ["libgrpc++-dev", "libprotobuf-dev", "libcpp-httplib-dev", "nlohmann-json3-dev"];
+  ensurePrograms({ "c++": "g++", protoc: "protobuf-compiler", "pkg-config": "pkg-config" });
   ensureDebianPackages(packages);
   return configure("proxy", ["-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"], { project: "proxy" });
 }
 
 /**
- * Writes the checkout's compile_commands.json from these trees, and gives the files in it.
+ * Writes the checkout's compile_commands.json from these trees, and gives its entries.
  * @param {BuildTree[]} trees
  */
 export function writeCompileCommands(trees) {
-  /** @type {{file: string}[]} */
+  // Clang's tools cannot read what GCC has precompiled.
+  const precompiledHeader = / -Winvalid-pch( -x c\+\+-header)? -include \S+/g;
+  /** @type {CompileCommand[]} */
   const commands = trees.flatMap(({ folder }) => {
     const text = fs.readFileSync(join(folder, "compile_commands.json"), "utf8");
-    return JSON.parse(text.replaceAll(sourceLink, root));
+    return JSON.parse(text.replaceAll(sourceLink, root).replace(precompiledHeader, ""));
   });
   fs.writeFileSync(join(root, "compile_commands.json"), JSON.stringify(commands, null, 2));
-  return commands.map(({ file }) => file);
+  return commands;
 }

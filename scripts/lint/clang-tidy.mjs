@@ -1,13 +1,82 @@
-/** Runs clang-tidy over C++ sources, and through them over our headers. */
+/**
+ * Runs clang-tidy over C++ sources, and through them over our headers. Most of its time goes to
+ * the standard library's headers, so files are checked many at once, as one translation unit.
+ */
 
 import { execFile } from "node:child_process";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import * as cmake from "../build/cmake.mjs";
 import { ensurePrograms } from "../setup/debian.mjs";
-import { root } from "../setup/paths.mjs";
-import { ScriptError } from "../setup/process.mjs";
+import { builds, root } from "../setup/paths.mjs";
+import { say, ScriptError } from "../setup/process.mjs";
+
+const MOST_BATCH_FILES = 32;
+
+/** @typedef {{files: string[], flags: string, names: Set<string>}} Batch */
+
+/**
+ * Roughly, the names that a file keeps to itself. Two files with one such name cannot share a unit.
+ * @param {string} file
+ */
+function privateNames(file) {
+  const blocks = readFileSync(file, "utf8").match(/^namespace \{$.*?^\} +\/\/ namespace$/gms) ?? [];
+  const declaration =
+    /^(?:class|struct|using|enum(?: class)?) (\w+)(?!::)\b|^(?!TEST)[\w[].*?(\w+)(?:\(| =|\{)/gm;
+  return [...blocks.join("\n").matchAll(declaration)].map(([, type, other]) =>
+    String(type ?? other),
+  );
+}
+
+/** @param {cmake.CompileCommand[]} commands */
+function batchesOf(commands) {
+  /** @type {Batch[]} */
+  const batches = [];
+  for (const { file, command } of commands) {
+    const flags = command.slice(0, command.lastIndexOf(" -o "));
+    const names = privateNames(file);
+    const fits = (/** @type {Batch} */ batch) =>
+      batch.files.length < MOST_BATCH_FILES &&
+      batch.flags === flags &&
+      !names.some((name) => batch.names.has(name));
+    let batch = batches.find(fits);
+    if (!batch) batches.push((batch = { files: [], flags, names: new Set() }));
+    batch.files.push(file);
+    for (const name of names) batch.names.add(name);
+  }
+  return batches;
+}
+
+/**
+ * The findings, or null for none.
+ * @param {Batch} batch
+ * @param {string} folder
+ */
+function check({ files, flags }, folder) {
+  const unit = join(folder, "unit.cc");
+  const commands = [{ directory: folder, file: unit, command: `${flags} -c "${unit}"` }];
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, "compile_commands.json"), JSON.stringify(commands));
+  writeFileSync(unit, files.map((file) => `#include "${file}"\n`).join(""));
+  const args = ["--quiet", `--config-file=${join(root, ".clang-tidy")}`, "-p", folder, unit];
+  return promisify(execFile)("clang-tidy", args, { maxBuffer: Infinity }).then(
+    () => null,
+    (error) => String(error.stdout || error.message),
+  );
+}
+
+/** @param {string[]} files */
+function commandsFor(files) {
+  const isProxy = (/** @type {string} */ file) => file.startsWith("proxy/");
+  const trees = [];
+  if (!files.every(isProxy)) trees.push(cmake.configureNative("native"));
+  if (files.some(isProxy)) trees.push(cmake.configureProxy());
+  for (const tree of trees) cmake.compile(tree, ["schemas"]);
+  const paths = new Set(files.map((file) => join(root, file)));
+  return cmake.writeCompileCommands(trees).filter(({ file }) => paths.delete(file));
+}
 
 /**
  * Sources that only Emscripten compiles have no native command, and are left to its warnings.
@@ -15,31 +84,24 @@ import { ScriptError } from "../setup/process.mjs";
  */
 export async function clangTidy(files) {
   ensurePrograms({ "clang-tidy": "clang-tidy" });
-  const isProxy = (/** @type {string} */ file) => /^(tests\/)?proxy\//.test(file);
-  const trees = [];
-  if (!files.every(isProxy)) {
-    const tree = cmake.configureNative("native");
-    cmake.compile(tree, ["schemas"]);
-    trees.push(tree);
-  }
-  if (files.some(isProxy)) {
-    const tree = cmake.configureProxy();
-    cmake.compile(tree);
-    trees.push(tree);
-  }
-  const known = cmake.writeCompileCommands(trees);
-  const queue = files.filter((file) => known.includes(join(root, file)));
+  const queue = batchesOf(commandsFor(files));
+  let hasFindings = false;
 
-  let failures = 0;
-  async function work() {
-    for (let file; (file = queue.shift());) {
-      const args = ["--quiet", "-p", root, "--extra-arg=-Wno-unknown-warning-option", file];
-      await promisify(execFile)("clang-tidy", args, { cwd: root }).catch((error) => {
-        console.error(error.stdout || error.message);
-        failures++;
-      });
+  async function work(/** @type {number} */ worker) {
+    for (let batch; (batch = queue.shift());) {
+      const findings = await check(batch, join(builds, `tidy-${worker}`));
+      if (findings === null) continue;
+      const clash = /^.*\[clang-diagnostic-error\]/m.exec(findings)?.[0];
+      if (clash && batch.files.length > 1) {
+        say(`Splitting a batch whose files do not go together: ${clash}`);
+        const half = batch.files.splice(0, batch.files.length >> 1);
+        queue.push(batch, { ...batch, files: half });
+      } else {
+        console.error(findings);
+        hasFindings = true;
+      }
     }
   }
-  await Promise.all(Array.from({ length: availableParallelism() }, work));
-  if (failures > 0) throw new ScriptError(`clang-tidy has findings in ${failures} files`);
+  await Promise.all(Array.from({ length: availableParallelism() }, (_, worker) => work(worker)));
+  if (hasFindings) throw new ScriptError("clang-tidy has findings");
 }
