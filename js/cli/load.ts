@@ -2,7 +2,7 @@
 
 import type { Command } from "commander";
 import { Readable } from "node:stream";
-import { open, type Trace } from "../engine/index.js";
+import { open, type Trace, TracelaneError } from "../engine/index.js";
 import { collect, parseCount, parseNumber } from "./flags.js";
 import { ProgressBar } from "./progress-bar.js";
 import { printNotes } from "./report.js";
@@ -33,6 +33,12 @@ function sourceOf(path: string) {
   return { path: "stdin", data: Readable.toWeb(process.stdin) as ReadableStream<Uint8Array> };
 }
 
+/** The engine sees only the files of a folder, so it cannot name a folder that has no profile. */
+function blame(paths: readonly string[], error: unknown): never {
+  if (!(error instanceof TracelaneError) || error.code !== "no-profile" || error.file) throw error;
+  throw new TracelaneError(error.code, error.message, { file: paths.join(", ") });
+}
+
 /** Opens the paths as one trace with a progress bar, prints its notes, and closes it after `use`. */
 export async function withTrace<Result>(
   paths: readonly string[],
@@ -47,7 +53,9 @@ export async function withTrace<Result>(
     endMs: flags.loadEndMs,
     maxMemoryBytes: flags.maxMemoryMib === undefined ? undefined : flags.maxMemoryMib * 2 ** 20,
     onProgress: (progress) => bar.showLoad(progress),
-  }).finally(() => bar.clear());
+  })
+    .catch((error: unknown) => blame(paths, error))
+    .finally(() => bar.clear());
   try {
     printNotes(trace.info.notes);
     return await use(trace);

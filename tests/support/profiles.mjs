@@ -1,6 +1,6 @@
 /** Where tests find profiles. */
 
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { root } from "../../scripts/setup/paths.mjs";
 
@@ -22,3 +22,16 @@ export function sharedProfile(...parts) {
 export const needsSharedProfiles = {
   skip: !existsSync(sharedProfile("public")) && `no public profiles in ${outside}`,
 };
+
+/** The readable public profiles, each with the number of entries that their table gives. */
+export function publicProfiles() {
+  if (needsSharedProfiles.skip) return [];
+  const table = readFileSync(sharedProfile("public/SOURCES.md"), "utf8");
+  return [...table.matchAll(/^\| `(.+?)` (?:\|[^|]*){5}\| ([\d,]+) \|/gm)].map(
+    ([, name, count]) => ({
+      name,
+      path: sharedProfile("public", name),
+      entries: Number(count.replaceAll(",", "")),
+    }),
+  );
+}
