@@ -39,15 +39,6 @@ const dialogStyles = css`
       justify-content: end;
       margin-top: 4px;
     }
-    & summary {
-      width: fit-content;
-      color: var(--muted);
-      cursor: pointer;
-      outline-offset: 2px;
-    }
-    & details[open] summary {
-      margin-bottom: 10px;
-    }
   }
 `;
 

@@ -78,14 +78,16 @@ function changeTable(
       { label: "B", numeric: true, format },
       { label: "Change", numeric: true, format: signed(format), bar: true },
       { label: "Change (%)", numeric: true, format: formatChange },
+      { label: "Spread between steps", numeric: true, format },
       { label: "Verdict" },
     ],
-    rows: changes.map(({ name, a, b, delta, percent, status }) => [
+    rows: changes.map(({ name, a, b, delta, percent, spread, status }) => [
       name,
       a,
       b,
       delta,
       percent,
+      spread,
       STATUS_TITLES[status],
     ]),
   };

@@ -1,10 +1,11 @@
 import { css, html, type PropertyValues, type TemplateResult } from "lit";
 import { property, state } from "lit/decorators.js";
-import type { Step } from "../../engine/analysis-types.js";
+import type { StepBreakdown } from "../../engine/analysis-types.js";
+import { groupByHost } from "../state/steps.js";
 import { clamp, rangeOf } from "../state/viewport.js";
 import { CanvasComponent, type Tip } from "../ui/canvas-component.js";
 import { define } from "../ui/component.js";
-import { formatDuration, formatNumber } from "../ui/format.js";
+import { formatDuration } from "../ui/format.js";
 import type { Surface } from "../ui/surface.js";
 import { withAlpha } from "../ui/theme.js";
 import { stepKey } from "./page-parts.js";
@@ -21,9 +22,12 @@ const ARROWS: Record<string, [number, number]> = {
   ArrowRight: [0, 1],
 };
 
+/** What a cell's heat stands for. */
+export type Measure = (step: StepBreakdown) => number;
+
 interface Grid {
-  /** A host's steps by column. Where steps share a column, the slowest. */
-  rows: { host: number; cells: (Step | undefined)[] }[];
+  /** A host's steps by column. Where steps share a column, the hottest. */
+  rows: { host: number; cells: (StepBreakdown | undefined)[] }[];
   labels: string[];
   medianMs: number;
   hotMs: number;
@@ -57,11 +61,12 @@ const styles = css`
   }
 `;
 
-function gridOf(stepsByHost: ReadonlyMap<number, Step[]>): Grid {
-  const all = [...stepsByHost.values()].flat();
+function gridOf(all: readonly StepBreakdown[], measure: Measure): Grid {
+  const stepsByHost = groupByHost(all);
   // Steps line up by their numbers, or by their turn where some have none.
   const numbered = all.every((step) => step.number !== null);
-  const placeOf = (step: Step, turn: number): number => (numbered ? (step.number ?? 0) : turn);
+  const placeOf = (step: StepBreakdown, turn: number): number =>
+    numbered ? (step.number ?? 0) : turn;
   const places = [
     ...new Set([...stepsByHost.values()].flatMap((steps) => steps.map(placeOf))),
   ].sort((a, b) => a - b);
@@ -71,15 +76,16 @@ function gridOf(stepsByHost: ReadonlyMap<number, Step[]>): Grid {
   const rows = [...stepsByHost]
     .sort(([a], [b]) => a - b)
     .map(([host, steps]) => {
-      const cells: (Step | undefined)[] = [];
+      const cells: (StepBreakdown | undefined)[] = [];
       steps.forEach((step, turn) => {
         const column = columnOf.get(placeOf(step, turn)) ?? 0;
         labels[column] ??= stepKey(step);
-        if (step.durationMs >= (cells[column]?.durationMs ?? 0)) cells[column] = step;
+        const rival = cells[column];
+        if (!rival || measure(step) > measure(rival)) cells[column] = step;
       });
       return { host, cells };
     });
-  const durations = Float64Array.from(all, (step) => step.durationMs).sort();
+  const durations = Float64Array.from(all, measure).sort();
   const medianMs = durations[durations.length >> 1] ?? 0;
   return {
     rows,
@@ -92,7 +98,8 @@ function gridOf(stepsByHost: ReadonlyMap<number, Step[]>): Grid {
 /** Hosts by steps, hotter where a step took longer. A cell leads to its step on the timeline. */
 class HeatMap extends CanvasComponent {
   static override sheets = [styles];
-  @property({ attribute: false }) steps!: ReadonlyMap<number, Step[]>;
+  @property({ attribute: false }) steps!: readonly StepBreakdown[];
+  @property({ attribute: false }) measure!: Measure;
   @state() private cursor: { row: number; column: number } | null = null;
   #grid!: Grid;
 
@@ -100,12 +107,13 @@ class HeatMap extends CanvasComponent {
     return clamp(Math.floor(420 / this.#grid.rows.length), 13, 34);
   }
 
-  get #current(): Step | undefined {
+  get #current(): StepBreakdown | undefined {
     return this.cursor ? this.#grid.rows[this.cursor.row]?.cells[this.cursor.column] : undefined;
   }
 
   protected override willUpdate(changes: PropertyValues): void {
-    if (changes.has("steps")) this.#grid = gridOf(this.steps);
+    if (changes.has("steps") || changes.has("measure"))
+      this.#grid = gridOf(this.steps, this.measure);
   }
 
   protected override render(): TemplateResult {
@@ -125,7 +133,7 @@ class HeatMap extends CanvasComponent {
         <span class="grow clip" aria-live="polite"
           >${tip ? `${tip.title}: ${tip.detail}` : ""}</span
         >
-        median, ${formatDuration(medianMs)}<span class="ramp"></span>${formatDuration(hotMs)}
+        Median ${formatDuration(medianMs)}<span class="ramp"></span>${formatDuration(hotMs)}
       </div>`;
   }
 
@@ -159,12 +167,12 @@ class HeatMap extends CanvasComponent {
       cells.forEach((step, column) => {
         if (!step) return;
         const x = LABEL_WIDTH + column * width;
-        const heat = clamp((step.durationMs - medianMs) / (hotMs - medianMs || 1), 0, 1);
+        const heat = clamp((this.measure(step) - medianMs) / (hotMs - medianMs || 1), 0, 1);
         for (const fill of [colours.tint, withAlpha(parts.input, heat)])
           surface.fill(fill, x, y, width - gap, height - 2);
         context.fillStyle = heat > 0.7 ? "#1a2030" : colours.text;
         if (width > 62)
-          surface.label(formatDuration(step.durationMs), x + 6, y + height / 2 - 0.5, width - 8);
+          surface.label(formatDuration(this.measure(step)), x + 6, y + height / 2 - 0.5, width - 8);
         if (step !== this.#current) return;
         Object.assign(context, { strokeStyle: colours.text, lineWidth: 1.5 });
         context.strokeRect(x + 0.75, y + 0.75, width - gap - 1.5, height - 3.5);
@@ -186,10 +194,9 @@ class HeatMap extends CanvasComponent {
   #describe(): Tip | null {
     const step = this.#current;
     if (!step) return null;
-    const ratio = formatNumber(Number((step.durationMs / (this.#grid.medianMs || 1)).toFixed(2)));
     return {
       title: `${step.name} on ${this.workspace.tracks.hostName(step.host)}`,
-      detail: `${formatDuration(step.durationMs)}, ${ratio} times the median`,
+      detail: formatDuration(this.measure(step)),
     };
   }
 

@@ -1,14 +1,17 @@
+import { Task } from "@lit/task";
 import { css, html, nothing, type TemplateResult } from "lit";
+import { state } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
-import type { Alignment } from "../../engine/analysis-types.js";
+import type { Alignment, StepBreakdown, StepPart } from "../../engine/analysis-types.js";
 import type { ClockMethod, Host } from "../../engine/types.js";
 import type { ShellContext } from "../shell/shell.js";
 import type { Workspace } from "../state/workspace.js";
 import { define, submitted, valueOf } from "../ui/component.js";
 import { formatCount, formatDuration, formatNumber, UNKNOWN } from "../ui/format.js";
-import { busyNotice, emptyNotice } from "../ui/notices.js";
+import { emptyNotice, renderTask } from "../ui/notices.js";
 import "./heat-map.js";
-import { PageComponent, sheet } from "./page-parts.js";
+import type { Measure } from "./heat-map.js";
+import { PageComponent, PART_TITLES, picker, sheet } from "./page-parts.js";
 
 const METHOD_TITLES: Record<ClockMethod, string> = {
   none: "Not aligned",
@@ -17,6 +20,14 @@ const METHOD_TITLES: Record<ClockMethod, string> = {
   step: "Start of a step",
   manual: "Set by hand",
 };
+
+const MEASURES: readonly (readonly [string, Measure])[] = [
+  ["Step time", (step) => step.durationMs],
+  ["Step time less communication", (step) => step.durationMs - step.partsMs.communication],
+  ...(Object.keys(PART_TITLES) as StepPart[]).map(
+    (part) => [PART_TITLES[part], (step: StepBreakdown) => step.partsMs[part]] as const,
+  ),
+];
 
 const styles = css`
   tracelane-hosts-page {
@@ -57,9 +68,6 @@ const styles = css`
     }
     & .align {
       padding: 12px 16px;
-      & h3 {
-        font-size: 14px;
-      }
       & select {
         max-width: 180px;
       }
@@ -70,6 +78,13 @@ const styles = css`
 /** Which host was slow in which step, and how the hosts' clocks are lined up. */
 class HostsPage extends PageComponent {
   static override sheets = [...PageComponent.sheets, styles];
+  /** Indexes `MEASURES`, once the user has picked one. */
+  @state() private measure: number | undefined;
+
+  readonly #steps = new Task(this, {
+    args: () => [this.workspace.revision],
+    task: () => this.workspace.trace.stepBreakdown(),
+  });
 
   protected override firstUpdated(): void {
     void this.workspace.derive();
@@ -89,8 +104,7 @@ class HostsPage extends PageComponent {
           </div>
         </div>
         <section class="card padded">
-          <h3>Step times</h3>
-          ${this.#renderHeatMap()}
+          ${renderTask(this.#steps, this.waiting("Breaking down the steps"), (steps) => this.#renderHeatMap(steps))}
         </section>
         <section class="card">
           <div class="row wrap align">
@@ -122,24 +136,30 @@ class HostsPage extends PageComponent {
     this.workspace.run(this.workspace.align(alignment));
   }
 
-  #renderHeatMap(): TemplateResult {
-    const { workspace, theme } = this;
-    if (workspace.steps.size > 0) {
-      return html`<tracelane-heat-map
-        .workspace=${workspace}
-        .theme=${theme}
-        .steps=${workspace.steps}
-      ></tracelane-heat-map>`;
-    }
-    if (workspace.derivation === "failed")
-      return emptyNotice(
-        "Steps could not be found",
-        "The timeline and the clocks below still work.",
-      );
-    if (workspace.derivation === "done")
+  #renderHeatMap(steps: readonly StepBreakdown[]): TemplateResult {
+    if (steps.length === 0) {
       return emptyNotice("This profile has no steps", "The Overview page says how to mark them.");
-    const { label, onCancel } = this.waiting("Finding steps");
-    return busyNotice(label, onCancel);
+    }
+    // Collectives make every host's step as long as the slowest's, so only the rest tells them apart.
+    const waitsForOthers =
+      this.workspace.trace.info.hosts.length > 1 &&
+      steps.some((step) => step.partsMs.communication > 0);
+    const chosen = this.measure ?? (waitsForOthers ? 1 : 0);
+    return html`<div class="row">
+        <h3 class="grow">Hosts by steps</h3>
+        ${picker(
+          "Show",
+          MEASURES.map(([title]) => title),
+          chosen,
+          (i) => (this.measure = i),
+        )}
+      </div>
+      <tracelane-heat-map
+        .workspace=${this.workspace}
+        .theme=${this.theme}
+        .steps=${steps}
+        .measure=${MEASURES[chosen]?.[1]}
+      ></tracelane-heat-map>`;
   }
 
   #renderAlignment(): TemplateResult {

@@ -49,9 +49,6 @@ const styles = css`
     & .finding .stack {
       gap: 8px;
     }
-    & .finding h3 {
-      font-size: 14px;
-    }
     & .finding .link {
       flex: 0 1 auto;
       max-width: 320px;
@@ -142,7 +139,7 @@ class OverviewPage extends PageComponent {
 
   readonly #explanation = new Task(this, {
     args: () => [this.workspace.revision],
-    task: () => this.workspace.explain(),
+    task: () => this.workspace.trace.explain(),
   });
   readonly #steps = new Task(this, {
     args: () => [this.workspace.revision],

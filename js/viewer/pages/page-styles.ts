@@ -58,7 +58,7 @@ export const pageStyles = css`
         flex: 1;
       }
     }
-    & > h3 {
+    & h3 {
       font-size: 14px;
     }
     &:not(.padded) > h3 {
@@ -107,6 +107,16 @@ export const pageStyles = css`
     & select {
       max-width: 240px;
       color: var(--text);
+    }
+  }
+  .bullets {
+    padding-left: 16px;
+    list-style: disc;
+    & li + li {
+      margin-top: 3px;
+    }
+    & ::marker {
+      color: var(--muted);
     }
   }
   .legend {

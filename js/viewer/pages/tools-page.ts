@@ -2,6 +2,7 @@ import { Task } from "@lit/task";
 import { css, html, nothing, type TemplateResult } from "lit";
 import { state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
+import { literal, html as staticHtml, type StaticValue } from "lit/static-html.js";
 import type { ToolAvailability, ToolOptions } from "../../engine/analysis-types.js";
 import type { ShellContext } from "../shell/shell.js";
 import type { Workspace } from "../state/workspace.js";
@@ -15,6 +16,11 @@ import "./tools/tables-view.js";
 import type { ToolResult } from "./tools/tool-view.js";
 
 const GROUPINGS = ["program", "category", "provenance"] as const;
+
+const OWN_VIEWS: Record<string, StaticValue> = {
+  memory_profile: literal`tracelane-memory-view`,
+  op_profile: literal`tracelane-op-tree-view`,
+};
 
 const styles = css`
   .page > tracelane-tools-page {
@@ -71,11 +77,15 @@ class ToolsPage extends PageComponent {
     args: () => [this.#current, this.workspace.toolHost, this.groupBy] as const,
     task: async ([tool, host, groupBy]): Promise<ToolResult | null> => {
       if (!tool?.available) return null;
-      const { name, title } = tool;
+      const { name } = tool;
       const options = { host: host ?? undefined, ...(name === "op_profile" && { groupBy }) };
       const downloadCsv = (table?: number): void =>
         this.workspace.run(this.#downloadCsv(name, { ...options, table }));
-      return { name, title, data: await this.workspace.trace.tool(name, options), downloadCsv };
+      const { trace } = this.workspace;
+      const data = await (name in OWN_VIEWS
+        ? trace.tool(name, options)
+        : trace.toolTables(name, options));
+      return { name, data, downloadCsv };
     },
   });
 
@@ -136,29 +146,8 @@ class ToolsPage extends PageComponent {
   }
 
   #renderResult(result: ToolResult): TemplateResult {
-    const { workspace, theme } = this;
-    if (result.name === "memory_profile") {
-      return html`<tracelane-memory-view
-        class="tool-view"
-        .workspace=${workspace}
-        .theme=${theme}
-        .result=${result}
-      ></tracelane-memory-view>`;
-    }
-    if (result.name === "op_profile") {
-      return html`<tracelane-op-tree-view
-        class="tool-view"
-        .workspace=${workspace}
-        .theme=${theme}
-        .result=${result}
-      ></tracelane-op-tree-view>`;
-    }
-    return html`<tracelane-tables-view
-      class="tool-view"
-      .workspace=${workspace}
-      .theme=${theme}
-      .result=${result}
-    ></tracelane-tables-view>`;
+    const view = OWN_VIEWS[result.name] ?? literal`tracelane-tables-view`;
+    return staticHtml`<${view} class="tool-view" .workspace=${this.workspace} .theme=${this.theme} .result=${result}></${view}>`;
   }
 
   async #downloadCsv(name: string, options: ToolOptions & { table?: number }): Promise<void> {

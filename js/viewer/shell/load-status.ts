@@ -19,12 +19,17 @@ function offerPart(loader: Loader, { source, options }: LoadRequest): TemplateRe
 export function renderLoadStatus(loader: Loader): TemplateResult | null {
   const { loading, failure, current } = loader;
   if (failure) {
-    const offersPart = errorCode(failure.error) === "out-of-memory" || loadsPart(failure.options);
+    const isTooLarge = errorCode(failure.error) === "out-of-memory";
+    const offersPart = isTooLarge || loadsPart(failure.options);
     const actions = html`${offersPart ? offerPart(loader, failure) : nothing}
       <button @click=${() => loader.cancel()}>
         ${current ? `Back to ${abbreviate(current.title, 40)}` : "Open another profile"}
       </button>`;
-    return failureNotice(`Could not open ${abbreviate(failure.title, 80)}`, failure.error, actions);
+    // The engine's own advice names flags and options, where the page has a form.
+    const cause = isTooLarge
+      ? "It does not fit in the memory that this page may use."
+      : failure.error;
+    return failureNotice(`Could not open ${abbreviate(failure.title, 80)}`, cause, actions);
   }
   if (!loading) return null;
   const { phase = "scanning", loadedBytes = 0, totalBytes = null } = loading.progress ?? {};

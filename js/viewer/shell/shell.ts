@@ -57,35 +57,26 @@ export class Shell extends Component {
   @state() private dialog: DialogName | undefined;
 
   readonly #parts = new Map<keyof typeof PARTS, Part | null>();
-  /** Whether the keys were ours when a render began. */
-  #hadFocus = false;
 
   constructor() {
     super();
     this.addEventListener("keydown", (event) => this.#handleKey(event));
-    // A control that is rendered away takes the focus with it, and the keys would go dead.
-    this.addEventListener("click", () => requestAnimationFrame(() => this.#keepFocus()));
+    this.addEventListener("focuslost", () => void this.takeFocus());
   }
 
   async takeFocus(): Promise<void> {
     await this.updateComplete;
     await this.#timelinePage?.updateComplete;
-    const showsTimeline = this.#workspace?.page === "timeline";
-    (showsTimeline ? this.#timelinePage : this.querySelector<HTMLElement>(".root"))?.focus({
-      preventScroll: true,
-    });
+    const page = this.#workspace?.page === "timeline" ? this.#timelinePage : null;
+    const target =
+      this.querySelector<HTMLElement>(".dialog-body") ??
+      page ??
+      this.querySelector<HTMLElement>(".root");
+    target?.focus({ preventScroll: true });
   }
 
   protected override observed(): readonly (Observable | null)[] {
     return [this.loader, this.settings, this.loader.workspace];
-  }
-
-  protected override willUpdate(): void {
-    this.#hadFocus = this.matches(":focus-within");
-  }
-
-  protected override updated(): void {
-    if (this.#hadFocus) this.#keepFocus();
   }
 
   protected override render(): TemplateResult {
@@ -160,12 +151,6 @@ export class Shell extends Component {
       },
     };
     return this.#parts.get(name)?.render(context, this.#workspace) ?? meanwhile;
-  }
-
-  #keepFocus(): void {
-    const focused = (this.getRootNode() as ShadowRoot).activeElement;
-    if (focused ? focused.closest("[hidden]") : document.activeElement === document.body)
-      void this.takeFocus();
   }
 
   #handleKey(event: KeyboardEvent): void {

@@ -1,53 +1,12 @@
-import type { Host, Process, TraceInfo, Track } from "../../engine/types.js";
+import type { Process, TraceInfo, Track } from "../../engine/types.js";
 import { Observable } from "./observable.js";
+import { findSources, groupTracks, type HostGroup } from "./track-order.js";
 
 /** A deeper track shows this many rows until it is unfolded. */
 export const FOLDED_ROWS = 32;
 
-const PROCESS_ORDER: readonly Process["kind"][] = ["tpu", "gpu", "host", "other"];
-const LEADING_TRACKS = ["Steps", "XLA Modules", "Framework Name Scope", "Framework Ops", "XLA Ops"];
-const TRACK_KIND_ORDER: readonly Track["kind"][] = ["slices", "async", "counter", "untimed"];
-
-export interface ProcessGroup {
-  process: Process;
-  tracks: Track[];
-}
-
-export interface HostGroup {
-  host: Host;
-  processes: ProcessGroup[];
-}
-
 export const hostKey = (host: number): string => `host ${host}`;
 export const processKey = (process: number): string => `process ${process}`;
-
-function trackRank(track: Track): number {
-  const leading = LEADING_TRACKS.indexOf(track.name);
-  return leading >= 0 ? leading : LEADING_TRACKS.length + TRACK_KIND_ORDER.indexOf(track.kind);
-}
-
-/** Devices come before their host's threads, and on a device the coarse tracks before the fine. */
-function groupTracks(info: TraceInfo, tracks: readonly Track[]): HostGroup[] {
-  const hosts = new Map(
-    info.hosts.map((host): [number, HostGroup] => [host.id, { host, processes: [] }]),
-  );
-  const processes = new Map<number, ProcessGroup>();
-  const rank = (process: Process): number => PROCESS_ORDER.indexOf(process.kind);
-  for (const process of [...info.processes].sort(
-    (a, b) => rank(a) - rank(b) || a.sortIndex - b.sortIndex,
-  )) {
-    const group = { process, tracks: [] };
-    processes.set(process.id, group);
-    hosts.get(process.host)?.processes.push(group);
-  }
-  const drawn = tracks.filter((track) => track.kind !== "flow" && track.rows > 0);
-  for (const track of drawn.sort(
-    (a, b) => trackRank(a) - trackRank(b) || a.sortIndex - b.sortIndex,
-  )) {
-    processes.get(track.process)?.tracks.push(track);
-  }
-  return [...hosts.values()];
-}
 
 function toggle<T>(set: Set<T>, member: T): void {
   if (!set.delete(member)) set.add(member);
@@ -65,16 +24,42 @@ export class TrackList extends Observable {
 
   #tracks = new Map<number, Track>();
   #processes = new Map<number, Process>();
+  #sources = new Map<number, Track>();
+  /** For each track that has derived ones below it, whether those are shown. */
+  readonly #showsDerived = new Map<number, boolean>();
 
   replace(info: TraceInfo, tracks: readonly Track[]): void {
     this.#tracks = new Map(tracks.map((track) => [track.id, track]));
     this.#processes = new Map(info.processes.map((process) => [process.id, process]));
-    this.hosts = groupTracks(info, tracks);
+    this.#sources = findSources(tracks);
+    for (const { id, process } of this.#sources.values()) {
+      // A host has many threads, and their derived tracks would push the next host out of sight.
+      const onDevice = this.#processes.get(process)?.kind !== "host";
+      if (!this.#showsDerived.has(id)) this.#showsDerived.set(id, onDevice);
+    }
+    this.hosts = groupTracks(info, tracks, this.#sources);
     this.notify();
   }
 
   get(id: number): Track | undefined {
     return this.#tracks.get(id);
+  }
+
+  sourceOf(id: number): Track | undefined {
+    return this.#sources.get(id);
+  }
+
+  /** `undefined` for a track with none derived from it. */
+  showsDerived(id: number): boolean | undefined {
+    return this.#showsDerived.get(id);
+  }
+
+  /** Whether a track has a lane in its group. */
+  isListed(track: Track): boolean {
+    if (this.pinned.has(track.id)) return false;
+    if (this.filter !== "") return this.matchesFilter(track);
+    const source = this.sourceOf(track.id);
+    return !source || this.showsDerived(source.id) === true;
   }
 
   hostName(id: number): string {
@@ -137,6 +122,11 @@ export class TrackList extends Observable {
     this.notify();
   }
 
+  toggleDerived(id: number): void {
+    this.#showsDerived.set(id, !this.showsDerived(id));
+    this.notify();
+  }
+
   toggleCollapsed(key: string): void {
     toggle(this.collapsed, key);
     this.notify();
@@ -156,6 +146,8 @@ export class TrackList extends Observable {
       this.collapsed.delete(hostKey(track.host));
       this.collapsed.delete(processKey(track.process));
       if (!this.matchesFilter(track)) this.filter = "";
+      const source = this.sourceOf(id);
+      if (source) this.#showsDerived.set(source.id, true);
     }
     if (row >= FOLDED_ROWS) this.unfolded.add(id);
     this.scrollTarget = { track: id, row };

@@ -1,4 +1,4 @@
-import type { Alignment, EventLinks, Explanation, Step } from "../../engine/analysis-types.js";
+import type { Alignment, EventLinks, Step } from "../../engine/analysis-types.js";
 import type { Trace } from "../../engine/api.js";
 import type { TimeRange } from "../../engine/types.js";
 import { messageOf } from "../../engine/errors.js";
@@ -6,6 +6,7 @@ import { errorCode } from "./errors.js";
 import { Observable } from "./observable.js";
 import type { Page, Selection } from "./public-types.js";
 import { Search } from "./search.js";
+import { groupByHost } from "./steps.js";
 import { TrackList } from "./track-list.js";
 import { rangeOf, Viewport } from "./viewport.js";
 
@@ -185,22 +186,9 @@ export class Workspace extends Observable {
     this.set({ marks: [...others, { ...range, kept }] });
   }
 
+  /** Moves hosts, and refreshes all that depends on where they are. */
   async align(alignment: Alignment): Promise<void> {
     await this.trace.align(alignment);
-    await this.#followHosts();
-  }
-
-  /** Looking for a straggler may align the hosts. */
-  async explain(): Promise<Explanation> {
-    const offsets = (): string => this.trace.info.hosts.map((host) => host.offsetMs).join();
-    const before = offsets();
-    const explanation = await this.trace.explain();
-    if (offsets() !== before) await this.#followHosts();
-    return explanation;
-  }
-
-  /** Refreshes all that depends on where the hosts are. */
-  async #followHosts(): Promise<void> {
     this.revision++;
     this.marks = [];
     this.viewport.setBounds({ startMs: 0, endMs: this.trace.info.durationMs });
@@ -235,10 +223,7 @@ export class Workspace extends Observable {
     this.derivation = "running";
     this.notify();
     try {
-      const steps = new Map<number, Step[]>();
-      for (const step of (await this.trace.steps()).sort((a, b) => a.startMs - b.startMs)) {
-        if (!steps.get(step.host)?.push(step)) steps.set(step.host, [step]);
-      }
+      const steps = groupByHost(await this.trace.steps());
       const tracks = await this.trace.tracks();
       this.steps = steps;
       this.derivation = "done";

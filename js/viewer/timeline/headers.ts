@@ -1,13 +1,18 @@
 /** The column of names beside the canvas. Only the lanes on screen have elements. */
 
 import { html, nothing, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
+import type { Track } from "../../engine/types.js";
 import { FOLDED_ROWS } from "../state/track-list.js";
 import type { Workspace } from "../state/workspace.js";
 import { abbreviate, formatCount, formatNumber } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import type { Frame, Pane } from "./frame.js";
 import { type GroupLane, RULER_HEIGHT, STEP_ROW_HEIGHT, type TrackLane } from "./layout.js";
+
+/** Far larger offsets would be rounded. */
+const MAX_SLIDE_PIXELS = 16_384;
 
 function groupHeader({ tracks }: Workspace, lane: GroupLane, stuck: boolean): TemplateResult {
   const kind = lane.process?.kind;
@@ -32,12 +37,31 @@ function groupHeader({ tracks }: Workspace, lane: GroupLane, stuck: boolean): Te
   </button>`;
 }
 
-function trackHeader({ tracks }: Workspace, { track, rows, group }: TrackLane): TemplateResult {
+function derivedToggle({ tracks }: Workspace, track: Track): unknown {
+  const shown = tracks.showsDerived(track.id);
+  if (shown === undefined) return nothing;
+  return html`<button
+    class="quiet twisty"
+    title="Show or hide its derived tracks"
+    aria-label="Derived tracks of ${abbreviate(track.name)}"
+    aria-expanded=${shown}
+    @click=${() => tracks.toggleDerived(track.id)}
+  >
+    ${icon(shown ? "down" : "right")}
+  </button>`;
+}
+
+function trackHeader(workspace: Workspace, { track, rows, group }: TrackLane): TemplateResult {
+  const { tracks } = workspace;
+  const inPlace = group !== null && tracks.filter === "";
+  const source = inPlace ? tracks.sourceOf(track.id) : undefined;
+  const isNested = source !== undefined && tracks.isListed(source);
   const name = abbreviate(track.name) || "Unnamed";
   const about = `${abbreviate(tracks.describe(track.id))}\n${formatCount(track.events, "event")}${track.derived ? ", derived by Tracelane" : ""}`;
-  return html`<div class="track ${track.derived ? "derived" : ""}">
+  return html`<div class="track ${track.derived ? "derived" : ""} ${isNested ? "nested" : ""}">
     <div class="row">
-      <span class="clip grow" title=${about}>${name}</span>
+      ${inPlace ? derivedToggle(workspace, track) : nothing}
+      <span class="clip grow" title=${about}>${isNested ? name.replace(/ - .*/s, "") : name}</span>
       <button
         class="quiet pin"
         aria-label="Pin ${name}"
@@ -58,7 +82,8 @@ function trackHeader({ tracks }: Workspace, { track, rows, group }: TrackLane): 
   </div>`;
 }
 
-function paneHeaders(workspace: Workspace, pane: Pane, fixed: boolean): TemplateResult {
+/** Scrolling moves one box, by `slidePixels`, and leaves the lanes in it as they are. */
+function paneHeaders(workspace: Workspace, pane: Pane, slidePixels: number | null): TemplateResult {
   const headers = repeat(
     pane.lanes,
     ({ lane }) => lane.key,
@@ -67,13 +92,16 @@ function paneHeaders(workspace: Workspace, pane: Pane, fixed: boolean): Template
       const bottom = Math.min(top + lane.height, pane.bottom + 48) - pane.top;
       const from =
         lane.kind === "group" ? top - pane.top : Math.min(Math.max(top - pane.top, 0), bottom - 24);
-      return html`<div class="lane" .style=${`top:${from}px;height:${bottom - from}px`}>
-        ${lane.kind === "group" ? groupHeader(workspace, lane, fixed) : trackHeader(workspace, lane)}
-      </div>`;
+      const header = () =>
+        lane.kind === "group"
+          ? groupHeader(workspace, lane, slidePixels === null)
+          : trackHeader(workspace, lane);
+      const place = `top:${from + (slidePixels ?? 0)}px;height:${bottom - from}px`;
+      return html`<div class="lane" .style=${place}>${guard([lane], header)}</div>`;
     },
   );
   return html`<div class="pane" .style=${`top:${pane.top}px;height:${pane.bottom - pane.top}px`}>
-    ${headers}
+    <div .style=${`translate:0 ${-(slidePixels ?? 0)}px`}>${headers}</div>
   </div>`;
 }
 
@@ -104,6 +132,6 @@ function stepHeaders(workspace: Workspace, frame: Frame): unknown {
 }
 
 export function renderHeaders(workspace: Workspace, frame: Frame): TemplateResult {
-  return html`${stepHeaders(workspace, frame)} ${paneHeaders(workspace, frame.fixed, true)}
-  ${paneHeaders(workspace, frame.scrolled, false)}`;
+  return html`${stepHeaders(workspace, frame)} ${paneHeaders(workspace, frame.fixed, null)}
+  ${paneHeaders(workspace, frame.scrolled, (frame.scrollTop + frame.scrolled.top - frame.scrollOrigin) % MAX_SLIDE_PIXELS)}`;
 }

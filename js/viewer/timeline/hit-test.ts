@@ -2,7 +2,7 @@
 
 import type { Step } from "../../engine/analysis-types.js";
 import type { Tip } from "../ui/canvas-component.js";
-import { formatCount, formatDuration, formatNumber, formatPercent } from "../ui/format.js";
+import { formatCount, formatDuration, formatPercent, formatSample } from "../ui/format.js";
 import type { PlacedRow } from "./frame.js";
 import { firstWhere, RULER_HEIGHT, STEP_ROW_HEIGHT } from "./layout.js";
 import type { Scene } from "./scene.js";
@@ -38,15 +38,16 @@ function hitSample(
       (at) => (counters.timeMs[at] ?? 0) > timeMs + toleranceMs / 4,
     ) - 1;
   if (i < data.first) return null;
+  const series = track.series[row]?.name ?? track.name;
   const [last, min, max] = [counters.last, counters.min, counters.max].map((values) =>
-    formatNumber(values[i] ?? 0),
+    formatSample(values[i] ?? 0, series),
   );
   return {
     kind: "event",
     id: counters.id[i] ?? 0,
     startMs: counters.timeMs[i] ?? 0,
     durationMs: 0,
-    title: `${track.series[row]?.name ?? track.name}: ${last ?? ""}`,
+    title: `${series}: ${last ?? ""}`,
     detail: min === max ? track.name : `from ${min ?? ""} to ${max ?? ""} here`,
   };
 }

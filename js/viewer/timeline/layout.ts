@@ -137,7 +137,7 @@ export function layOut(list: TrackList, pinnedRoom: number): Layout {
     const shown = processes
       .map(({ process, tracks }) => ({
         process,
-        tracks: tracks.filter((track) => !list.pinned.has(track.id) && list.matchesFilter(track)),
+        tracks: tracks.filter((track) => list.isListed(track)),
       }))
       .filter(({ tracks }) => tracks.length > 0);
     const count = shown.reduce((sum, { tracks }) => sum + tracks.length, 0);

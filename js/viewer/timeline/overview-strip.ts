@@ -85,7 +85,7 @@ class OverviewStrip extends CanvasComponent {
       });
     };
     surface.fill(colours.background, 0, 0, width, height);
-    bars(activity, withAlpha(colours.accent, 0.38), 1, height - 6);
+    bars(activity, withAlpha(colours.accent, 0.48), 1, height - 6);
     bars(search.density, colours.highlight, 8, height / 2);
     if (selectedRange)
       surface.fill(

@@ -13,7 +13,14 @@ function paintLanes({ surface, frame, theme: { colours } }: Scene): void {
       const from = Math.max(top, pane.top);
       const bottom = top + lane.height;
       if (bottom <= from) continue;
-      if (lane.kind === "group") surface.fill(colours.surface, 0, from, frame.width, bottom - from);
+      if (lane.kind === "group")
+        surface.fill(
+          lane.process ? colours.surface : colours.tint,
+          0,
+          from,
+          frame.width,
+          bottom - from,
+        );
       surface.fill(
         lane.kind === "group" ? colours.border : colours.grid,
         0,
@@ -38,7 +45,7 @@ function paintSteps(
     const left = Math.max(0, frame.nearX(step.startMs));
     const width = Math.min(frame.width, frame.nearX(step.startMs + step.durationMs)) - left;
     if (width >= 0) {
-      const fill = withAlpha(colours.accent, index % 2 === 0 ? 0.16 : 0.26);
+      const fill = withAlpha(colours.accent, index % 2 === 0 ? 0.2 : 0.3);
       surface.fill(
         fill,
         left,

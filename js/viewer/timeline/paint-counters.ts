@@ -1,4 +1,4 @@
-import { formatNumber } from "../ui/format.js";
+import { formatSample } from "../ui/format.js";
 import { sliceColour, withAlpha } from "../ui/theme.js";
 import type { PlacedRow } from "./frame.js";
 import type { Scene } from "./scene.js";
@@ -33,7 +33,7 @@ function paintSeries({ surface, frame, cache, theme }: Scene, row: PlacedRow): v
     if (length > 1) context.fillRect(xAt(i), y(last[i]) - 0.75, length, 1.5);
   }
 
-  const caption = `${row.track.series.length > 1 ? `${series.name} · ` : ""}max ${formatNumber(series.max)}`;
+  const caption = `${row.track.series.length > 1 ? `${series.name} · ` : ""}max ${formatSample(series.max, series.name)}`;
   const width = Math.min(frame.width / 2, context.measureText(caption).width + 8);
   surface.fill(withAlpha(theme.colours.background, 0.8), 2, row.top, width, 14);
   context.fillStyle = theme.colours.muted;

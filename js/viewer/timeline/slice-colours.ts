@@ -8,10 +8,16 @@ function toPixel(colour: string): number {
 
 const NOT_YET = -1;
 
+/** A pixel an eighth of the way to another. */
+function towards(pixel: number, other: number): number {
+  return pixel - ((pixel >> 3) & 0x1f1f1f) + ((other >> 3) & 0x1f1f1f);
+}
+
 /** The colour of each name of a trace, worked out once. During a search, names that do not match turn grey. */
 export class SliceColours {
   readonly #palette: number[];
   readonly #grey: number;
+  readonly #text: number;
   readonly #needle: string;
   #byName = new Int32Array(0);
 
@@ -21,12 +27,18 @@ export class SliceColours {
   ) {
     this.#palette = theme.slices.map(toPixel);
     this.#grey = toPixel(theme.colours.border);
+    this.#text = toPixel(theme.colours.text);
     this.#needle = searchText.toLowerCase();
   }
 
   pixel(names: readonly string[], name: number): number {
     const known = this.#byName[name] ?? NOT_YET;
     return known === NOT_YET ? this.#learn(names[name] ?? "", name) : known;
+  }
+
+  /** A hairline needs more contrast than a block does to look the same colour. */
+  thin(pixel: number): number {
+    return pixel === this.#grey ? pixel : towards(pixel, this.#text);
   }
 
   #learn(text: string, name: number): number {

@@ -4,7 +4,7 @@
  */
 
 import type { Surface } from "../ui/surface.js";
-import type { Theme } from "../ui/theme.js";
+import { type Theme, withAlpha } from "../ui/theme.js";
 import type { Frame, PlacedRow } from "./frame.js";
 import { firstWhere } from "./layout.js";
 import { SliceColours } from "./slice-colours.js";
@@ -14,7 +14,7 @@ const MIN_LABEL_WIDTH = 26;
 const LABEL_PADDING = 4;
 const OPAQUE = 0xff << 24;
 /** The opacity, out of 255, of a bucket that is hardly busy. */
-const IDLE_ALPHA = 120;
+const IDLE_ALPHA = 140;
 /** An instant gets a marker where it has this much room. */
 const INSTANT_ROOM = 8;
 
@@ -109,7 +109,7 @@ export class SlicePainter {
         const from = merged ? edgeX + Math.floor((left - edgeX) / bucketWidth) * bucketWidth : left;
         const to = from + (merged ? Math.max(bucketWidth, thinnest) : thinnest);
         const share = merged ? Math.min(1, busy[i] ?? 0) : 0.5 + length / (2 * thinnest);
-        const shade = colour | ((IDLE_ALPHA + (255 - IDLE_ALPHA) * share) << 24);
+        const shade = colours.thin(colour) | ((IDLE_ALPHA + (255 - IDLE_ALPHA) * share) << 24);
         const stop = Math.min(width, Math.floor(to));
         for (let x = Math.max(0, Math.floor(from)); x < stop; x++) pixels[base + x] = shade;
       }
@@ -145,7 +145,7 @@ export class SlicePainter {
       ];
       context.drawImage(this.#lines, 0, line, width, 1, 0, y, width / density, tall);
     });
-    context.fillStyle = theme.colours.muted;
+    context.fillStyle = withAlpha(theme.colours.muted, 0.65);
     context.beginPath();
     for (const { x, y } of this.#instants) {
       const tip = Math.floor(x) + 0.5;

@@ -81,6 +81,9 @@ export const timelineStyles = css`
     }
     & .steps {
       padding-left: 10px;
+      &:has(+ .pane) {
+        border-bottom: 1px solid var(--border);
+      }
       & b {
         font-weight: 600;
       }
@@ -116,6 +119,19 @@ export const timelineStyles = css`
       }
       &.derived .clip {
         font-style: italic;
+      }
+      &.nested {
+        padding-left: 36px;
+        color: var(--muted);
+      }
+      & .twisty {
+        width: 24px;
+        min-height: 24px;
+        margin-left: -24px;
+        padding: 0;
+        & .icon {
+          width: 12px;
+        }
       }
       & .link {
         min-height: 24px;

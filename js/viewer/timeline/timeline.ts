@@ -23,6 +23,8 @@ import { ViewCache } from "./view-cache.js";
 /** Browsers cap an element's height. Taller content scrolls by more than a pixel per pixel. */
 const MAX_SCROLL_PIXELS = 8_000_000;
 const MAX_PINNED_SHARE = 0.5;
+/** The ring is for those who come by Tab, not for each profile that opens. */
+const QUIET_FOCUS = { preventScroll: true, focusVisible: false };
 
 /** The tracks: a canvas and a column of names that stay put, inside a scroller that only supplies the position. */
 export class Timeline extends CanvasComponent {
@@ -46,7 +48,7 @@ export class Timeline extends CanvasComponent {
   }
 
   override focus(): void {
-    this.querySelector("canvas")?.focus({ preventScroll: true });
+    this.querySelector("canvas")?.focus(QUIET_FOCUS);
   }
 
   protected override render(): TemplateResult {
@@ -104,8 +106,11 @@ export class Timeline extends CanvasComponent {
     const complete = cache.refresh(frame);
     const scene = { surface, frame, cache, theme, workspace, sweep: this.#pointer?.sweep ?? null };
     const ticks = ticksFor(frame.startMs, frame.endMs, frame.width);
+    const isFirstPaint = this.#scene === undefined;
     this.#scene = scene;
     paintBackdrop(scene, ticks);
+    // Setting up both the canvas and the names in one frame would stall the page.
+    if (isFirstPaint) return surface.invalidate();
     this.#slices.paint(surface, frame, cache, theme, workspace.search.text);
     paintCounters(scene);
     paintOverlays(scene);

@@ -29,7 +29,7 @@ export const baseStyles = css`
     background: var(--background);
     color: var(--text);
     font: 13px/1.45 ${unsafeCSS(FONT_FAMILY)};
-    font-variant-numeric: tabular-nums;
+    font-variant-ligatures: none;
     text-align: left;
     direction: ltr;
   }
@@ -160,6 +160,15 @@ export const baseStyles = css`
     }
     &.link:hover {
       text-decoration: underline;
+    }
+  }
+  summary {
+    width: fit-content;
+    color: var(--muted);
+    cursor: pointer;
+    outline-offset: 2px;
+    [open] > & {
+      margin-bottom: 10px;
     }
   }
   progress {

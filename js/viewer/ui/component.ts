@@ -39,7 +39,12 @@ export class Component extends LitElement {
 
   protected override update(changes: Map<string, unknown>): void {
     this.#subscribeTo(this.isConnected ? this.observed() : []);
+    const focused = (this.getRootNode() as Partial<ShadowRoot>).activeElement;
     super.update(changes);
+    // A control that is rendered away takes the focus with it, and the keys would go dead.
+    if (focused && (!focused.isConnected || focused.closest("[hidden]"))) {
+      this.dispatchEvent(new Event("focuslost", { bubbles: true }));
+    }
   }
 
   #subscribeTo(sources: readonly (Observable | null)[]): void {

@@ -59,7 +59,13 @@ export function formatBytes(bytes: number | null): string {
   return `${formatNumber(Number((bytes / 1024 ** power).toPrecision(4)))} ${BYTE_UNITS[power] ?? ""}`;
 }
 
+/** A counter's sample. Its series is all that tells its unit. */
+export function formatSample(value: number, series: string): string {
+  return /^bytes$/i.test(series) ? formatBytes(value) : formatNumber(value);
+}
+
 export function formatPercent(fraction: number): string {
+  if (fraction > 0 && fraction < 0.0005) return "< 0.1%";
   return `${(fraction * 100).toFixed(1)}%`;
 }
 

@@ -122,6 +122,8 @@ export class Surface {
     context.setTransform(this.density, 0, 0, this.density, 0, 0);
     context.font = `11px ${FONT_FAMILY}`;
     context.textBaseline = "middle";
+    // No ligatures: some fonts would draw the x of 128x128 as a times sign.
+    context.textRendering = "optimizeSpeed";
     this.#paint();
   }
 }

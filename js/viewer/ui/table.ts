@@ -96,7 +96,18 @@ const styles = css`
     & td {
       text-align: left;
     }
+    & :is(th, td):first-child {
+      position: sticky;
+      left: 0;
+    }
+    & th:first-child {
+      z-index: 2;
+    }
+    & td:first-child {
+      background: var(--background);
+    }
     & .numeric {
+      font-variant-numeric: tabular-nums;
       text-align: right;
     }
     & td {
@@ -115,8 +126,8 @@ const styles = css`
     }
     & tr.leads {
       cursor: pointer;
-      &:hover {
-        background: var(--surface);
+      &:hover td {
+        background-color: var(--surface);
       }
     }
   }

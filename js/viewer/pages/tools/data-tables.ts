@@ -1,25 +1,8 @@
 /** Makes the tools' tables fit to read. Their shape is the profile plugin's, whose units and labels vary. */
 
 import type { DataTable } from "../../../engine/analysis-types.js";
-import { formatDuration, formatPercent } from "../../ui/format.js";
+import { formatBytes, formatDuration, formatPercent } from "../../ui/format.js";
 import type { Column, TableData } from "../../ui/table.js";
-
-/** What each table of a reply is called. One with no title here is not shown. */
-const TITLES: Record<string, readonly (string | null)[]> = {
-  overview_page: [
-    "Top ops",
-    "Steps",
-    "Environment",
-    "Advice",
-    "Inference latency",
-    null,
-    "Diagnostics",
-  ],
-  input_pipeline_analyzer: ["Infeed by core", "Steps", "Input ops", "Advice", "Diagnostics"],
-  framework_op_stats: ["With idle time", "Without idle time"],
-  roofline_model: ["Ops", "Diagnostics"],
-  tf_data_bottleneck_analysis: ["Iterators", "Pipelines", "Bottlenecks"],
-};
 
 /** The column that names a row, by preference. */
 const NAME_COLUMNS = [
@@ -30,8 +13,6 @@ const NAME_COLUMNS = [
   "name",
   "stepnum",
   "input_pipeline",
-  "message",
-  "link",
 ];
 const HIDDEN_COLUMNS = ["tooltip", "rank"];
 const BAR_COLUMNS = [
@@ -40,11 +21,24 @@ const BAR_COLUMNS = [
   "selfTimeInMs",
   "selfTimePercent",
   "stepTimeMs",
+  "total_us",
+  "total_time_us",
+  "device_time_us",
 ];
+const LEADING_COLUMNS = [
+  "occurrences",
+  "avg_duration_us",
+  "input_shapes",
+  "bound_by",
+  "roofline_efficiency",
+  "step",
+  "host",
+  "host_or_device",
+];
+const SENTENCE_KEY = /statement$|conclusion$|summary_message/;
 const UNIT_IN_LABEL = /\s*\((?:in )?(us|μs|ms)\)/;
 
 export interface ToolTable {
-  title: string;
   /** Its place in the tool's reply. */
   index: number;
   source: DataTable;
@@ -56,6 +50,7 @@ export interface ToolTable {
 /** Most columns labelled as percentages hold fractions. */
 function holdsFraction(tool: string, id: string): boolean {
   if (tool === "hlo_stats") return id === "dma_stall_percent";
+  if (tool === "collectives") return false;
   return /percent|efficiency|utilization/i.test(id) && !id.startsWith("infeedPercent");
 }
 
@@ -69,6 +64,8 @@ function columnOf(tool: string, { id, label, type }: DataTable["cols"][number]):
       label: label.replace(UNIT_IN_LABEL, ""),
       format: (value) => formatDuration(unit === "ms" ? value : value / 1000),
     };
+  if (/(^|_)bytes$/.test(id))
+    return { ...column, label: label.replace(/ \(bytes\)| bytes$/, ""), format: formatBytes };
   if (holdsFraction(tool, id)) return { ...column, format: formatPercent };
   return /percent|_pct/i.test(id)
     ? { ...column, format: (value) => formatPercent(value / 100) }
@@ -76,40 +73,55 @@ function columnOf(tool: string, { id, label, type }: DataTable["cols"][number]):
 }
 
 /** The row's name comes first, and its cost next, so that both are seen without scrolling. */
-function present(tool: string, title: string, { cols, rows }: DataTable): TableData {
-  const nameId = NAME_COLUMNS.find((id) => cols.some((column) => column.id === id)) ?? cols[0]?.id;
-  const rank = (id: string): number => (id === nameId ? 0 : BAR_COLUMNS.includes(id) ? 1 : 2);
-  const shown = cols
-    .map((column, index) => ({ column, index }))
-    .filter(
-      ({ column, index }) =>
-        !HIDDEN_COLUMNS.includes(column.id) && rows.some(({ c }) => (c[index]?.v ?? "") !== ""),
-    )
-    .sort((a, b) => rank(a.column.id) - rank(b.column.id));
+function present(tool: string, label: string, { cols, rows }: DataTable): TableData {
+  const ids = cols.map(({ id }) => id);
+  const name = Math.max(0, ids.indexOf(NAME_COLUMNS.find((id) => ids.includes(id)) ?? ""));
+  const rank = (index: number): number =>
+    index === name
+      ? 0
+      : BAR_COLUMNS.includes(ids[index] ?? "")
+        ? 1
+        : LEADING_COLUMNS.includes(ids[index] ?? "")
+          ? 2
+          : 3;
+  const addsSomething = (index: number): boolean =>
+    rows.some(({ c }) => (c[index]?.v ?? "") !== "" && c[index]?.v !== c[name]?.v);
+  const shown = [...cols.entries()]
+    .filter(([i, { id }]) => i === name || (!HIDDEN_COLUMNS.includes(id) && addsSomething(i)))
+    .sort(([a], [b]) => rank(a) - rank(b));
   return {
-    label: title,
-    columns: shown.map(({ column }, i) => ({ ...columnOf(tool, column), primary: i === 0 })),
-    rows: rows.map(({ c }) => shown.map(({ index }) => c[index]?.v ?? null)),
+    label,
+    columns: shown.map(([i, column]) => ({ ...columnOf(tool, column), primary: i === name })),
+    rows: rows.map(({ c }) => shown.map(([i]) => c[i]?.v ?? null)),
   };
 }
 
-export function tablesOf(reply: unknown): DataTable[] {
-  return [reply].flat().map((table) => ({ cols: [], rows: [], ...(table as Partial<DataTable>) }));
+/** The tables that hold figures. The others are advice and warnings, which `sentencesOf` gives. */
+export function presentTables(tool: string, tables: readonly DataTable[]): ToolTable[] {
+  const presented = tables.flatMap((source, index) => {
+    if (source.rows.length === 0 || !source.cols.some(({ type }) => type === "number")) return [];
+    const data = present(tool, source.p?.title ?? tool, source);
+    return { index, source, data, leads: source.rows.some((row) => row.p?.event !== undefined) };
+  });
+  // This tool's answer is its last table, and the ones before it are the detail.
+  return tool === "tf_data_bottleneck_analysis" ? presented.reverse() : presented;
 }
 
-/** The tables of a reply that have rows. */
-export function presentTables(tool: string, toolTitle: string, reply: unknown): ToolTable[] {
-  return tablesOf(reply).flatMap((source, index) => {
-    const title = TITLES[tool] ? TITLES[tool][index] : toolTitle;
-    if (!title || source.rows.length === 0) return [];
+/** A tool's verdicts and warnings. */
+export function sentencesOf(tables: readonly DataTable[]): string[] {
+  const sentences = tables.flatMap(({ cols, rows, p = {} }) => {
+    const message = cols.findIndex(({ id }) => id === "message");
     return [
-      {
-        title,
-        index,
-        source,
-        data: present(tool, title, source),
-        leads: source.rows.some((row) => row.p?.event !== undefined),
-      },
+      ...Object.entries(p).flatMap(([key, text]) => (SENTENCE_KEY.test(key) ? text : [])),
+      ...(message < 0 ? [] : rows.map(({ c }) => String(c[message]?.v))),
     ];
   });
+  return [...new Set(sentences)].filter((text) => text !== "");
+}
+
+/** The general advice that a tool gives, as a table of one column. */
+export function tipsOf(tables: readonly DataTable[]): string[] {
+  return tables.flatMap(({ cols, rows }) =>
+    cols.length === 1 ? rows.map(({ c }) => String(c[0]?.v)) : [],
+  );
 }

@@ -2,13 +2,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import { define } from "../../ui/component.js";
-import {
-  abbreviate,
-  formatBytes,
-  formatDuration,
-  formatPercent,
-  UNKNOWN,
-} from "../../ui/format.js";
+import { abbreviate, formatBytes, formatDuration, formatPercent } from "../../ui/format.js";
 import { emptyNotice } from "../../ui/notices.js";
 import "../../ui/table.js";
 import type { TableData } from "../../ui/table.js";
@@ -52,6 +46,18 @@ interface Allocator {
 
 const bytesInUse = (usage: Usage): number =>
   Number(usage.stackReservedBytes) + Number(usage.heapAllocatedBytes);
+
+/** Leaves out what the allocator does not report. */
+function headlinesOf({
+  profileSummary: { peakStats, memoryCapacity },
+}: Allocator): [string, string][] {
+  const headlines: [string, string][] = [["Peak", formatBytes(bytesInUse(peakStats))]];
+  if (Number(memoryCapacity) > bytesInUse(peakStats))
+    headlines.push(["Capacity", formatBytes(Number(memoryCapacity))]);
+  if (peakStats.fragmentation > 0)
+    headlines.push(["Fragmentation at the peak", formatPercent(peakStats.fragmentation)]);
+  return headlines;
+}
 
 function allocationTable({
   activeAllocations,
@@ -99,13 +105,11 @@ function allocationTable({
 }
 
 /** An allocator's use over time, and what it held at its peak. */
-class MemoryView extends ToolView {
+class MemoryView extends ToolView<{ memoryProfilePerAllocator?: Record<string, Allocator> }> {
   @state() private chosen: number | null = null;
 
   protected override render(): TemplateResult {
-    const { memoryProfilePerAllocator = {} } = this.result.data as {
-      memoryProfilePerAllocator?: Record<string, Allocator>;
-    };
+    const { memoryProfilePerAllocator = {} } = this.result.data;
     const allocators = Object.values(memoryProfilePerAllocator);
     const peaks = allocators.map(({ profileSummary }) => bytesInUse(profileSummary.peakStats));
     const index = this.chosen ?? peaks.indexOf(Math.max(...peaks));
@@ -115,7 +119,6 @@ class MemoryView extends ToolView {
         ${emptyNotice("No allocations were recorded", "Try another host.")}
       </section>`;
 
-    const { peakStats, memoryCapacity } = allocator.profileSummary;
     const peak = allocator.sampledTimelineSnapshots.find(
       (snapshot) => bytesInUse(snapshot.aggregationStats) === peaks[index],
     );
@@ -126,22 +129,11 @@ class MemoryView extends ToolView {
       );
     return html`<section class="card padded">
         <div class="heading">
-          <div class="grow">
-            ${figures([
-              ["Peak", formatBytes(bytesInUse(peakStats))],
-              [
-                "Capacity",
-                Number(memoryCapacity) > bytesInUse(peakStats)
-                  ? formatBytes(Number(memoryCapacity))
-                  : UNKNOWN,
-              ],
-              ["Fragmentation at the peak", formatPercent(peakStats.fragmentation)],
-            ])}
-          </div>
+          <div class="grow">${figures(headlinesOf(allocator))}</div>
           ${picker("Allocator", Object.keys(memoryProfilePerAllocator), index, (i) => (this.chosen = i))}
           ${peak ? html`<button @click=${() => this.#revealSnapshot(peak)}>Show the peak</button>` : nothing}
         </div>
-        ${this.#renderCurve(allocator.sampledTimelineSnapshots)}
+        ${this.#renderCurve(allocator.sampledTimelineSnapshots, peaks[index] ?? 0)}
       </section>
       <section class="card rest">
         <h3>Held at the peak</h3>
@@ -157,8 +149,10 @@ class MemoryView extends ToolView {
     if (snapshot) this.reveal(snapshot.event, snapshot.activityMetadata.tfOpName);
   }
 
-  #renderCurve(snapshots: readonly Snapshot[]): unknown {
+  #renderCurve(snapshots: readonly Snapshot[], peakBytes: number): unknown {
     const { theme } = this;
+    // The axis picks round numbers, which are round sizes only in the unit that the peak is written in.
+    const unitBytes = 1024 ** Math.floor(Math.log2(Math.max(1, peakBytes)) / 10);
     const cause = (index = 0): string => {
       const {
         memoryActivity = "",
@@ -176,7 +170,7 @@ class MemoryView extends ToolView {
             {
               data: snapshots.map(({ timeOffsetPs, aggregationStats }) => ({
                 x: Number(timeOffsetPs) / 1e9,
-                y: bytesInUse(aggregationStats) / 2 ** 20,
+                y: bytesInUse(aggregationStats) / unitBytes,
               })),
               stepped: true,
               fill: true,
@@ -190,9 +184,9 @@ class MemoryView extends ToolView {
         options: {
           interaction: { mode: "nearest", axis: "x", intersect: false },
           scales: {
-            x: { ...axis(theme, formatDuration), type: "linear", bounds: "data" },
+            x: { ...axis(theme, formatDuration), type: "linear" },
             y: {
-              ...axis(theme, (mebibytes) => formatBytes(mebibytes * 2 ** 20)),
+              ...axis(theme, (units) => formatBytes(units * unitBytes)),
               beginAtZero: true,
             },
           },
@@ -202,7 +196,7 @@ class MemoryView extends ToolView {
               displayColors: false,
               callbacks: {
                 title: ([item]) =>
-                  `${formatBytes((item?.parsed.y ?? 0) * 2 ** 20)} at ${formatDuration(item?.parsed.x ?? null)}`,
+                  `${formatBytes((item?.parsed.y ?? 0) * unitBytes)} at ${formatDuration(item?.parsed.x ?? null)}`,
                 label: (item) => cause(item.dataIndex),
               },
             },

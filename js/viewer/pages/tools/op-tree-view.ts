@@ -52,6 +52,7 @@ const styles = css`
     & td {
       height: 28px;
       padding: 0 10px;
+      font-variant-numeric: tabular-nums;
       text-align: right;
       white-space: nowrap;
     }
@@ -89,25 +90,28 @@ const styles = css`
 
 const timeMs = (node: OpNode): number => (node.metrics?.rawTime ?? 0) / 1e9;
 
+/** The start and end of an asynchronous copy are credited with all its bytes, in next to no time. */
+function utilization(fraction = 0): string {
+  return fraction > 1 ? "> 100%" : fraction > 0 ? formatPercent(fraction) : UNKNOWN;
+}
+
 /** Device time by program, category and op, with how much of the hardware each used. */
-class OpTreeView extends ToolView {
+class OpTreeView extends ToolView<Record<string, OpNode>> {
   static override sheets = [styles];
   @state() private withIdle = false;
   /** The nodes that the user has opened or closed. The costliest branch starts open. */
   readonly #expanded = new Map<OpNode, boolean>();
 
   protected override render(): TemplateResult {
-    const trees = Object.entries(this.result.data as Record<string, OpNode>).filter(([key]) =>
-      key.startsWith("by"),
-    );
+    const trees = Object.entries(this.result.data).filter(([key]) => key.startsWith("by"));
     const [, root] = trees.find(([key]) => key.endsWith("ExcludeIdle") !== this.withIdle) ?? [];
     if (!root?.children?.length)
       return html`<section class="card">
-        ${emptyNotice("No device ops were recorded", "Try another host.")}
+        ${emptyNotice("No ops were recorded", "Try another host.")}
       </section>`;
     return html`<section class="card rest">
       <div class="tree-bar row">
-        <b>${formatDuration(timeMs(root))}</b><span class="muted grow">on the device</span>
+        <b>${formatDuration(timeMs(root))}</b><span class="muted grow">in all</span>
         <label class="row"
           ><input
             type="checkbox"
@@ -155,8 +159,8 @@ class OpTreeView extends ToolView {
           <td class="share" .style=${`--share:${100 * share}%`}>${formatPercent(share)}</td>
           <td>${formatDuration(timeMs(node))}</td>
           <td>${occurrences ? formatNumber(occurrences) : UNKNOWN}</td>
-          <td>${flops && share > 0 ? formatPercent(flops / share) : UNKNOWN}</td>
-          <td>${bandwidth ? formatPercent(bandwidth) : UNKNOWN}</td>
+          <td>${utilization((flops ?? 0) / share)}</td>
+          <td>${utilization(bandwidth)}</td>
         </tr>
         ${expanded ? this.#renderChildren(node, depth + 1, totalMs, costliest && i === 0) : nothing}`;
     });
@@ -174,6 +178,7 @@ class OpTreeView extends ToolView {
 
   #renderName(node: OpNode, expanded: boolean): TemplateResult {
     const name = abbreviate(node.name);
+    const provenance = node.xla?.provenance ?? "";
     if (node.children?.length) {
       const toggle = (): void => {
         this.#expanded.set(node, !expanded);
@@ -191,7 +196,9 @@ class OpTreeView extends ToolView {
       >
         ${name}
       </button>
-      <span class="clip muted origin">${abbreviate(node.xla?.provenance ?? "")}</span>`;
+      <span class="clip muted origin"
+        >${provenance === node.name ? "" : abbreviate(provenance)}</span
+      >`;
   }
 }
 

@@ -1,12 +1,13 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
+import type { DataTable } from "../../../engine/analysis-types.js";
 import { define } from "../../ui/component.js";
 import { formatNumber } from "../../ui/format.js";
 import { emptyNotice } from "../../ui/notices.js";
 import "../../ui/table.js";
 import { figures, tabs } from "../page-parts.js";
-import { presentTables, tablesOf, type ToolTable } from "./data-tables.js";
+import { presentTables, sentencesOf, tipsOf, type ToolTable } from "./data-tables.js";
 import { renderRoofline } from "./roofline.js";
 import { ToolView } from "./tool-view.js";
 
@@ -24,16 +25,30 @@ const HEADLINES: Record<string, readonly [label: string, unit: string]> = {
   peak_hbm_bw: ["Peak bandwidth", " GiB/s"],
   hbm_ridge_point: ["Ridge point", " FLOPs per byte"],
 };
-const SENTENCE_KEY = /statement$|conclusion$|nextstep$|summary_message/;
 
-/** Any tool whose reply is one table or a list of them. */
-class TablesView extends ToolView {
+function headlinesOf(tables: readonly DataTable[]): (readonly [string, string])[] {
+  return Object.entries(HEADLINES).flatMap(([key, [label, unit]]) => {
+    const value = tables.find(({ p }) => p?.[key])?.p?.[key] ?? "unknown";
+    if (value === "unknown" || value === "0") return [];
+    const figure = Number.isNaN(Number(value)) ? value : formatNumber(Number(value));
+    return [[label, figure + unit] as const];
+  });
+}
+
+function bullets(texts: readonly string[]): TemplateResult {
+  return html`<ul class="bullets">
+    ${texts.map((text) => html`<li class="prose">${text}</li>`)}
+  </ul>`;
+}
+
+/** Any tool that has no view of its own, as its tables. */
+class TablesView extends ToolView<DataTable[]> {
   @state() private tab = 0;
   #tables: ToolTable[] | undefined;
 
   protected override render(): TemplateResult {
-    const { name, title, data, downloadCsv } = this.result;
-    const tables = (this.#tables ??= presentTables(name, title, data));
+    const { name, data, downloadCsv } = this.result;
+    const tables = (this.#tables ??= presentTables(name, data));
     const table = tables[this.tab];
     if (!table) {
       return html`${this.#renderSummary()}
@@ -51,7 +66,7 @@ class TablesView extends ToolView {
         ${
           tables.length > 1
             ? tabs(
-                tables.map((each) => each.title),
+                tables.map((each) => each.data.label),
                 this.tab,
                 (tab) => (this.tab = tab),
               )
@@ -62,33 +77,23 @@ class TablesView extends ToolView {
   }
 
   #renderSummary(): unknown {
-    const properties = Object.assign({}, ...tablesOf(this.result.data).map(({ p }) => p)) as Record<
-      string,
-      string
-    >;
-    const headlines = Object.entries(HEADLINES).flatMap(([key, [label, unit]]) => {
-      const value = properties[key] ?? "";
-      if (value === "" || Number.parseFloat(value) === 0) return [];
-      return [
-        [
-          label,
-          (Number.isNaN(Number(value)) ? value : formatNumber(Number(value))) + unit,
-        ] as const,
-      ];
-    });
-    const sentences = new Set(
-      Object.entries(properties).flatMap(([key, text]) =>
-        SENTENCE_KEY.test(key) && text !== "" ? [text] : [],
-      ),
-    );
+    const tables = this.result.data;
+    const [headlines, sentences, tips] = [headlinesOf(tables), sentencesOf(tables), tipsOf(tables)];
     const ops =
       this.result.name === "roofline_model"
         ? this.#tables?.find(({ index }) => index === 0)
         : undefined;
-    if (headlines.length + sentences.size === 0 && !ops) return nothing;
+    if (headlines.length + sentences.length === 0 && !ops) return nothing;
     return html`<section class="card padded">
-      ${figures(headlines)}
-      ${sentences.size > 0 ? html`<div>${[...sentences].map((text) => html`<p class="prose">${text}</p>`)}</div>` : nothing}
+      ${figures(headlines)} ${sentences.length > 0 ? bullets(sentences) : nothing}
+      ${
+        tips.length > 0
+          ? html`<details>
+              <summary>What to try</summary>
+              ${bullets(tips)}
+            </details>`
+          : nothing
+      }
       ${ops ? renderRoofline(ops.source, this.theme, (row) => this.#revealRow(ops, row)) : nothing}
     </section>`;
   }
