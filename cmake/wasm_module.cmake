@@ -3,7 +3,7 @@
 # Per-event loops are built for speed; the rest keeps -Os, since users download it.
 target_compile_options(core_hot PRIVATE -O3)
 
-# Small steps of growth keep the heap's size close to what is in use.
+# Small steps of growth keep the heap's size close to what is in use. Each makes V8 collect garbage.
 set(TRACELANE_WASM_LINK_OPTIONS
     --bind
     --no-entry
@@ -17,8 +17,8 @@ set(TRACELANE_WASM_LINK_OPTIONS
     -sABORTING_MALLOC=0
     -sINITIAL_MEMORY=16MB
     -sMAXIMUM_MEMORY=4GB
-    -sMEMORY_GROWTH_GEOMETRIC_STEP=0.05
-    -sMEMORY_GROWTH_GEOMETRIC_CAP=16MB
+    -sMEMORY_GROWTH_GEOMETRIC_STEP=0.1
+    -sMEMORY_GROWTH_GEOMETRIC_CAP=128MB
     -sINCOMING_MODULE_JS_API=instantiateWasm,printErr)
 if(EMSCRIPTEN_VERSION VERSION_LESS 3.1.27)
   list(APPEND TRACELANE_WASM_LINK_OPTIONS -sTOTAL_STACK=2MB)

@@ -19,6 +19,15 @@ using Bytes16 = signed char __attribute__((vector_size(16)));
 
 inline Bytes16 load16(const void* from) { return load<Bytes16>(from); }
 
+inline bool isZero(Bytes16 bytes) {
+#if defined(__wasm_simd128__)
+  return !wasm_v128_any_true(load<v128_t>(&bytes));
+#else
+  const auto words = load<std::array<uint64_t, 2>>(&bytes);
+  return (words[0] | words[1]) == 0;
+#endif
+}
+
 // Bit i is set where lane i of a comparison is true.
 template <class Comparison>
 uint32_t laneMask(Comparison lanes) {

@@ -66,7 +66,10 @@ bool isTextConverted(std::string_view head) {
   const bool namesPlane = contains(head, "/host:") || contains(head, "/device:");
   if (!namesPlane || isText(head.substr(0, 16))) return false;
   if (head.starts_with("\r\n")) return true;
-  if (!head.starts_with('\n') || !isValidUtf8(head.substr(0, head.rfind('\n')))) return false;
+  // The head may end inside a character.
+  std::string_view whole = head;
+  while ((whole.back() & 0x80) != 0) whole.remove_suffix(1);
+  if (!head.starts_with('\n') || !isValidUtf8(whole)) return false;
   return (head[1] & 0x80) != 0 ||
          (contains(head, kReplacementCharacter) && !isMessage(head, head.size() < kSniffBytes));
 }

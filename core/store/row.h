@@ -83,6 +83,19 @@ class Block {
   const uint8_t* types_ = nullptr;
 };
 
+constexpr ptrdiff_t kFetchBatchBlocks = 32;
+
+// Brings the blocks' columns into the cache, with the waits overlapping. Wasm has no prefetch.
+inline void fetchBlocks(const Summary* from, const Summary* to) {
+  const auto fetch = [](const volatile uint8_t* at) { return *at; };
+  for (const Summary* leaf = from; leaf != to; ++leaf) fetch(leaf->block);
+  for (const Summary* leaf = from; leaf != to; ++leaf) {
+    const uint8_t* const last = Block(*leaf).payloads() - 1;
+    fetch(last);
+    fetch(last - (last - leaf->block) / 3);
+  }
+}
+
 class Row {
  public:
   Row() = default;

@@ -80,7 +80,7 @@ Row RowBuilder::finish() && {
 void RowBuilder::packSegment(bool all) {
   // The size is known only once packed, so blocks go to a scratch buffer first.
   thread_local std::vector<uint8_t> scratch;
-  const std::vector<LooseEvent>& events = staged_.events();
+  const std::span events = staged_.events();
   const size_t mostBytes = events.size() * (Block::kHeaderBytes + sizeof(LooseEvent)) +
                            staged_.payloadOffset(events.size()) + 2 * kSlackBytes;
   if (scratch.size() < mostBytes) scratch.resize(mostBytes);
@@ -106,7 +106,7 @@ void RowBuilder::packSegment(bool all) {
 }
 
 uint8_t* RowBuilder::packBlock(size_t from, size_t to, uint8_t* out) {
-  const std::span events = std::span(staged_.events()).subspan(from, to - from);
+  const std::span events = staged_.events().subspan(from, to - from);
   const Picos firstStart = events.front().start;
   const LooseEvent* longest = events.data();
   Picos longestDuration = 0;

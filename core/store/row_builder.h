@@ -11,8 +11,8 @@ namespace tracelane {
 class RowBuilder {
  public:
   // Where to add the next event.
-  EventBuffer& next() {
-    if (staged_.events().size() >= kSegmentEvents) packSegment(false);
+  [[gnu::always_inline]] EventBuffer& next() {
+    if (staged_.events().size_bytes() >= kSegmentEvents * sizeof(LooseEvent)) packSegment(false);
     return staged_;
   }
 

@@ -13,7 +13,7 @@ class RowChooser {
  public:
   RowChooser();
 
-  uint32_t choose(Picos start, Picos end) {
+  [[gnu::always_inline]] uint32_t choose(Picos start, Picos end) {
     // An instant at the very end of a slice is not inside it.
     const Picos reach = end > start ? end : end + 1;
     uint32_t depth = depth_;

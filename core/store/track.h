@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/base/plain_vector.h"
 #include "core/base/time.h"
 #include "core/store/counter_series.h"
 #include "core/store/row.h"
@@ -33,24 +34,25 @@ enum class TrackKind {
 // The row of each event of a track, in time order. It lets a walk merge rows with no comparisons.
 class RowOrder {
  public:
-  void push(uint32_t row) {
-    if (row <= UINT8_MAX && wide_.empty()) {
-      narrow_.push_back(static_cast<uint8_t>(row));
+  [[gnu::always_inline]] void push(uint32_t row) {
+    if (row <= UINT8_MAX && wide_.size() == 0) {
+      narrow_.push(static_cast<uint8_t>(row));
     } else {
-      wide_.push_back(row);
+      wide_.push(row);
     }
   }
   uint32_t operator[](size_t position) const {
-    return position < narrow_.size() ? narrow_[position] : wide_[position - narrow_.size()];
+    return position < narrow_.size() ? narrow_.data()[position]
+                                     : wide_.data()[position - narrow_.size()];
   }
   void shrink() {
-    narrow_.shrink_to_fit();
-    wide_.shrink_to_fit();
+    narrow_.shrink();
+    wide_.shrink();
   }
 
  private:
-  std::vector<uint8_t> narrow_;
-  std::vector<uint32_t> wide_;
+  PlainVector<uint8_t> narrow_;
+  PlainVector<uint32_t> wide_;
 };
 
 struct Track {

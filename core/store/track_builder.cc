@@ -30,6 +30,8 @@ Track TrackBuilder::finish() && {
   return merged.finishRows();
 }
 
+[[gnu::noinline]] void TrackBuilder::addRow() { rows_.emplace_back(); }
+
 Track TrackBuilder::finishRows() {
   Track track;
   track.rows.reserve(rows_.size());

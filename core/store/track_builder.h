@@ -22,15 +22,23 @@ class TrackBuilder {
     add(start, duration, head, args, TypeEncoder::hashShape(head, args), encoder);
   }
 
-  [[gnu::always_inline]] void add(Picos start, Picos duration, const EventHead& head,
-                                  std::span<const RawArg> args, uint64_t shapeHash,
-                                  TypeEncoder& encoder) {
-    place(start, duration).add(start, duration, head, args, shapeHash, encoder, *types_);
+  [[gnu::always_inline]] TypeId add(Picos start, Picos duration, const EventHead& head,
+                                    std::span<const RawArg> args, uint64_t shapeHash,
+                                    TypeEncoder& encoder) {
+    return place(start, duration).add(start, duration, head, args, shapeHash, encoder, *types_);
   }
 
-  // An event that is encoded already.
+  // An event whose type is known. Gives its payload's place, as EventBuffer does.
+  [[gnu::always_inline]] uint8_t* addBlank(Picos start, Picos duration, TypeId type,
+                                           uint32_t payloadBytes) {
+    return place(start, duration).addBlank(start, duration, type, payloadBytes);
+  }
+
+  // `payload` must be readable for eight bytes past its end, as all payloads in the store are.
   void addPacked(Picos start, Picos duration, TypeId type, const uint8_t* payload) {
-    place(start, duration).addPacked(start, duration, type, payload, types_->payloadBytes(type));
+    const uint32_t sizeBytes = types_->payloadBytes(type);
+    uint8_t* to = addBlank(start, duration, type, sizeBytes);
+    for (uint32_t i = 0; i < sizeBytes; i += 8) store(to + i, load<uint64_t>(payload + i));
   }
 
   // A track with its rows filled in, for the caller to name.
@@ -46,10 +54,11 @@ class TrackBuilder {
     lastDuration_ = duration;
     const uint32_t row = chooser_.choose(start, start + duration);
     order_.push(row);
-    if (row == rows_.size()) rows_.emplace_back();
+    if (rows_.data() + row == std::to_address(rows_.end())) addRow();
     return rows_[row].next();
   }
 
+  void addRow();
   Track finishRows();
 
   const EventTypes* types_;

@@ -10,6 +10,8 @@ namespace {
 
 // This many digits always fit an int64.
 constexpr uint32_t kSafeDigits = 18;
+// And this many, a double.
+constexpr uint32_t kExactDigits = 15;
 
 std::string_view between(const char* from, const char* to) {
   return {from, static_cast<size_t>(to - from)};
@@ -43,6 +45,29 @@ bool isPlainInteger(const char* at, DigitRun digits) {
   return after;
 }
 
+// A negative integer, or a decimal whose digits a double holds exactly. Null for any other value.
+const char* readShortNumber(const char* at, ArgKind& kind, uint64_t& bits) {
+  const bool negative = *at == '-';
+  at += negative ? 1 : 0;
+  const DigitRun whole = readDigits(at);
+  if (!isPlainInteger(at, whole)) return nullptr;
+  at += whole.count;
+  kind = ArgKind::kInt;
+  bits = negative ? 0 - whole.value : whole.value;
+  if (*at == '.') {
+    const DigitRun fraction = readEightDigits(++at);
+    if (fraction.count == 0 || whole.count + fraction.count > kExactDigits) return nullptr;
+    at += fraction.count;
+    const auto scale = static_cast<int64_t>(kPowersOfTen[fraction.count]);
+    const auto digits = static_cast<int64_t>(whole.value * scale + fraction.value);
+    const double value =
+        static_cast<double>(digits) / static_cast<double>(negative ? -scale : scale);
+    kind = ArgKind::kDouble;
+    bits = load<uint64_t>(&value);
+  }
+  return isDigit(*at) || (*at | 0x20) == 'e' ? nullptr : at;
+}
+
 [[gnu::always_inline]] inline bool repeatsLast(const Gap& gap, std::string_view text) {
   return text.size() == gap.lastText.size() &&
          sameBytes(text.data(), gap.lastText.data(), text.size());
@@ -66,10 +91,15 @@ bool isPlainInteger(const char* at, DigitRun digits) {
 // No valid array is a prefix of another, so a guess that equals one seen before is right.
 [[gnu::always_inline]] inline const char* FastParser::readArray(const char* at, Gap& gap,
                                                                 uint64_t& id) {
+  const std::string_view last = gap.lastText;
+  if (isCheckedJson(gap.lastTextId) && last.size() <= static_cast<size_t>(end_ - at) &&
+      sameBytes(at, last.data(), last.size())) {
+    id = gap.lastTextId;
+    return at + last.size();
+  }
   const char* guess = guessArrayEnd(at);
   if (guess == nullptr) return readNested(at, id);
-  const std::string_view text = between(at, guess);
-  const StringId known = repeatsLast(gap, text) ? gap.lastTextId : strings_->find(text);
+  const StringId known = strings_->find(between(at, guess));
   if (!isCheckedJson(known)) return readNested(at, id);
   gap.lastTextId = known;
   gap.lastText = (*strings_)[known];
@@ -172,13 +202,14 @@ const char* FastParser::readNested(const char* at, uint64_t& id) {
   if (length == 0 || length > kMaxStringBytes) return nullptr;
   const StringId text = strings_->intern({at, length});
   checkedJson_.resize(strings_->size());
-  checkedJson_[text] = true;
+  checkedJson_[text] = 1;
   id = text;
   return at + length;
 }
 
 [[gnu::noinline]] const char* FastParser::readRareValue(const char* at, Gap& gap, ArgKind& kind,
                                                         uint64_t& bits) {
+  if (const char* after = readShortNumber(at, kind, bits)) return after;
   const std::string_view rest = between(at, end_);
   if (const size_t length = jsonNumberLength(rest)) {
     const RawArg number = numberArg(rest.substr(0, length), *strings_);

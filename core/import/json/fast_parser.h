@@ -29,7 +29,7 @@ class FastParser {
   const char* readRareValue(const char* at, Gap& gap, ArgKind& kind, uint64_t& bits);
   const char* readNested(const char* at, uint64_t& id);
   [[nodiscard]] bool isCheckedJson(StringId id) const {
-    return id < checkedJson_.size() && checkedJson_[id];
+    return id < checkedJson_.size() && checkedJson_[id] != 0;
   }
 
   StringPool* strings_;
@@ -37,7 +37,7 @@ class FastParser {
   const char* end_ = nullptr;
   std::array<RawArg, kMostArgs> args_{};
   // Which strings of the pool are known to be valid arrays or objects.
-  std::vector<bool> checkedJson_;
+  std::vector<uint8_t> checkedJson_;
   std::string decoded_;
 };
 

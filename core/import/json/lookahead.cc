@@ -72,6 +72,7 @@ bool Lookahead::startsEvent(size_t at) {
     const char c = text_[at];
     if (c == '{' && ++depth > kDeepestPhaseSearch) return false;
     if (c == '}' && --depth == 0) return false;
+    if (c == 't' && depth == 1 && matches(at, "traceEvents\"")) return false;
     if (c != 'p' || depth != 1 || (*this)[at + 1] != 'h' || !isOneOf(text_[at - 1], "\"{, \n"))
       continue;
     const size_t colon = skipSpace(at + ((*this)[at + 2] == '"' ? 3 : 2));

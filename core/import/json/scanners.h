@@ -22,13 +22,15 @@ inline const char* findStringStop(const char* at) {
   }
 }
 
-// A guess at the end of the array that starts at `at`: just past the last ']' before the next ':'
-// or '}'. Null if there is none.
+// A guess at the end of the array that starts at `at`: just past the last ']' before the next key
+// or
+// '}'. Null if there is none.
 inline const char* guessArrayEnd(const char* at) {
   const char* end = nullptr;
   for (;; at += 16) {
     const Bytes16 bytes = load16(at);
-    const uint32_t stops = laneMask((bytes == ':') | (bytes == '}') | (bytes == 0));
+    const auto endsKey = (bytes == '"') & (load16(at + 1) == ':');
+    const uint32_t stops = laneMask(endsKey | (bytes == '}') | (bytes == 0));
     const uint32_t closers = laneMask(bytes == ']') & (stops ^ (stops - 1));
     end = closers != 0 ? at + std::bit_width(closers) : end;
     if (stops != 0) return end;

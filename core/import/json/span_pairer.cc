@@ -23,7 +23,7 @@ void SpanPairer::add(const JsonEvent& event, Picos time, JsonTracks::Thread& thr
 }
 
 void SpanPairer::finish(Picos traceEnd, const std::function<void(const Span&)>& emit) {
-  const std::vector<LooseEvent>& marks = marks_.events();
+  const std::span marks = marks_.events();
   std::vector<uint32_t> order(marks.size());
   std::iota(order.begin(), order.end(), 0);
   const auto earlier = [&](uint32_t a, uint32_t b) { return marks[a].start < marks[b].start; };

@@ -5,6 +5,7 @@
 
 #include "core/base/note_types.h"
 #include "core/import/importers.h"
+#include "core/import/xspace/varints.h"
 
 namespace tracelane {
 namespace {
@@ -22,48 +23,104 @@ constexpr uint8_t kStringTag = 0x2a;
 constexpr uint8_t kRefTag = 0x38;
 
 constexpr size_t kMostFastStats = 64;
-constexpr uint64_t kContinuationBits = 0x8080808080808080;
-
-// Gathers the low seven bits of each byte.
-inline uint64_t squeeze(uint64_t word) {
-  word = (word & 0x007f007f007f007f) | (word & 0x7f007f007f007f00) >> 1;
-  word = (word & 0x00003fff00003fff) | (word & 0x3fff00003fff0000) >> 2;
-  return (word & 0x000000000fffffff) | (word >> 32) << 28;
-}
-
-// Free of branches up to eight bytes. One of over ten bytes stops on a byte that is no valid tag.
-[[gnu::always_inline]] inline uint64_t readVarint(const uint8_t*& at) {
-  const auto word = load<uint64_t>(at);
-  const uint64_t stops = ~word & kContinuationBits;
-  if (stops != 0) [[likely]] {
-    at += (std::countr_zero(stops) + 1) / 8;
-    return squeeze(word & (stops ^ (stops - 1)));
-  }
-  const uint64_t ninth = at[8];
-  const uint64_t tenth = at[9] & (0 - (ninth >> 7));
-  at += 9 + (ninth >> 7) - (tenth >> 7);
-  return squeeze(word) | (ninth & 0x7f) << 56 | tenth << 63;
-}
-
-// For ids and lengths. A value that needs three bytes or more is still read rightly.
-[[gnu::always_inline]] inline uint64_t readShortVarint(const uint8_t*& at) {
-  const uint32_t pair = load<uint16_t>(at);
-  if ((pair & 0x8080) == 0x8080) [[unlikely]]
-    return readVarint(at);
-  const uint32_t more = pair >> 7 & 1;
-  at += 1 + more;
-  return (pair & 0x7f) | (pair >> 1 & 0x3f80 & (0 - more));
-}
 
 }  // namespace
 
 XEventReader::XEventReader(HostDraft& draft, PlaneNames& names)
     : draft_(&draft), names_(&names), encoder_(draft.types()), untimed_(draft.types()) {}
 
+size_t XEventReader::takeRun(std::string_view bytes, uint64_t offset, TrackBuilder& track,
+                             Clock& clock) {
+  const auto* const begin = reinterpret_cast<const uint8_t*>(bytes.data());
+  const uint8_t* const limit = begin + bytes.size();
+  offsetOfAddressZero_ = offset - reinterpret_cast<uintptr_t>(begin);
+  const uint8_t* next = begin;
+  uint32_t count = 0;
+  for (; next < limit && *next == kEventTag; ++count) {
+    const uint8_t* at = next + 1;
+    const uint64_t size = *at < 0x80 ? *at++ : readShortVarint(at);
+    if (at > limit || size > static_cast<uint64_t>(limit - at)) break;
+    const uint8_t* const end = at + size;
+    const uint64_t id = *at == kMetadataIdTag ? readShortVarint(++at) : 0;
+    const auto start = static_cast<Picos>(*at == kOffsetTag ? readVarint(++at) : 0);
+    const auto duration = static_cast<Picos>(*at == kDurationTag ? readVarint(++at) : 0);
+    if (at > end || static_cast<uint64_t>(start | duration) >= kMaxSpan) break;
+
+    const StatLayout* layout = layouts_.find(id, at, static_cast<size_t>(end - at));
+    if (layout == nullptr || !layout->hasOnlyVarints) [[unlikely]] {
+      if (!takeSlowly({id, start, duration, {at, end}}, layout, track, clock)) break;
+    } else if (clock.admit(start, start + duration)) {
+      uint8_t* payload = track.addBlank(start, duration, layout->type, layout->payloadBytes);
+      // With nothing varying, one spare value costs less than a branch that is hard to predict.
+      const StatLayout::Varying* varying = layout->varying.data();
+      const StatLayout::Varying* const last = varying + layout->varyingCount;
+      do {
+        const uint8_t* value = at + varying->offset;
+        store(payload + varying->payloadOffset, readVarint(value));
+      } while (++varying < last);
+    }
+    next = end;
+  }
+  draft_->host.eventCount += count;
+  return static_cast<size_t>(next - begin);
+}
+
+[[gnu::noinline]] bool XEventReader::takeSlowly(const WireEvent& event, const StatLayout* layout,
+                                                TrackBuilder& track, Clock& clock) {
+  if (layout != nullptr && takeByLayout(event, *layout, track, clock)) return true;
+  if (event.metadataId >= PlaneNames::kSmallIds) return false;
+  // NOLINTBEGIN(*-member-init): each is written before it is read.
+  std::array<RawArg, kMostFastStats> args;
+  std::array<ValuePlace, kMostFastStats> places;
+  // NOLINTEND(*-member-init)
+  const uint8_t* const end = event.stats.data() + event.stats.size();
+  size_t count = 0;
+  uint64_t shape = event.metadataId;
+  for (const uint8_t* at = event.stats.data(); at != end; ++count) {
+    const uint8_t* value = nullptr;
+    at = count < kMostFastStats ? readStat(at, end, args[count], value) : nullptr;
+    if (at == nullptr) return false;
+    places[count] = {static_cast<uint32_t>(value - event.stats.data()),
+                     static_cast<uint32_t>(at - value)};
+    shape = std::rotl(shape, 11) ^ load<uint64_t>(&args[count].tag);
+  }
+  if (!clock.admit(event.start, event.start + event.duration)) return true;
+  const TypeId type =
+      track.add(event.start, event.duration, {static_cast<StringId>(event.metadataId)},
+                {args.data(), count}, mixHash(0, shape ^ shape >> 29), encoder_);
+  layouts_.learn(event.metadataId, event.stats, {places.data(), count}, type, draft_->types());
+  return true;
+}
+
+// For a layout with doubles or text. False where a text's id does not fit the layout's type.
+[[gnu::always_inline]] inline bool XEventReader::takeByLayout(const WireEvent& event,
+                                                              const StatLayout& layout,
+                                                              TrackBuilder& track, Clock& clock) {
+  const ArgField* fields = draft_->types()[layout.type].fields.data();
+  std::array<uint8_t, 8 * (StatLayout::kMostVarying + 1)> payload{};
+  for (const StatLayout::Varying& varying : std::span(layout.varying).first(layout.varyingCount)) {
+    const ArgField& field = fields[varying.fieldIndex];
+    const uint8_t* value = event.stats.data() + varying.offset;
+    auto bits = load<uint64_t>(value);
+    if (field.tag.kind == ArgKind::kText) {
+      bits = readText(value, varying.sizeBytes);
+      if ((bits & ~field.lowMask) != field.highBits) return false;
+    } else if (field.tag.kind != ArgKind::kDouble) {
+      bits = readVarint(value);
+    }
+    store(&payload[varying.payloadOffset], bits);
+  }
+  if (clock.admit(event.start, event.start + event.duration)) {
+    track.addPacked(event.start, event.duration, layout.type, payload.data());
+  }
+  return true;
+}
+
 // Returns the stat's end, or null for anything unusual.
 [[gnu::always_inline]] inline const uint8_t* XEventReader::readStat(const uint8_t* at,
                                                                     const uint8_t* eventEnd,
-                                                                    RawArg& arg, uint64_t offset) {
+                                                                    RawArg& arg,
+                                                                    const uint8_t*& value) {
   if (*at++ != kStatTag) return nullptr;
   const uint64_t size = *at < 0x80 ? *at++ : readShortVarint(at);
   if (static_cast<int64_t>(size) < 0 || static_cast<int64_t>(size) > eventEnd - at) return nullptr;
@@ -73,6 +130,7 @@ XEventReader::XEventReader(HostDraft& draft, PlaneNames& names)
   if (key >= PlaneNames::kSmallIds) return nullptr;
 
   const uint8_t tag = *at++;
+  value = at;
   ArgKind kind = ArgKind::kDouble;
   if (tag == kIntTag || tag == kUintTag || tag == kRefTag) {
     kind = tag == kIntTag ? ArgKind::kInt : ArgKind::kUint;
@@ -85,9 +143,8 @@ XEventReader::XEventReader(HostDraft& draft, PlaneNames& names)
     const uint64_t length = readShortVarint(at);
     if (at > end || length != static_cast<uint64_t>(end - at)) return nullptr;
     kind = ArgKind::kText;
-    arg.bits = internText(*draft_, {reinterpret_cast<const char*>(at), static_cast<size_t>(length)},
-                          offset);
-    at = end;
+    value = std::exchange(at, end);
+    arg.bits = readText(value, static_cast<size_t>(length));
   } else {
     return nullptr;
   }
@@ -96,44 +153,9 @@ XEventReader::XEventReader(HostDraft& draft, PlaneNames& names)
   return at == end ? end : nullptr;
 }
 
-size_t XEventReader::takeRun(std::string_view bytes, uint64_t offset, TrackBuilder& track,
-                             Clock& lineClock) {
-  const auto* const begin = reinterpret_cast<const uint8_t*>(bytes.data());
-  const uint8_t* const limit = begin + bytes.size();
-  const uint8_t* next = begin;
-  std::array<RawArg, kMostFastStats> args;  // NOLINT(*-member-init): written before it is read.
-  Clock clock = lineClock;
-  uint64_t count = 0;
-  while (next < limit && *next == kEventTag) {
-    const uint8_t* at = next + 1;
-    const uint64_t size = *at < 0x80 ? *at++ : readShortVarint(at);
-    if (at > limit || size > static_cast<uint64_t>(limit - at)) break;
-    const uint8_t* const end = at + size;
-    const uint64_t id = *at == kMetadataIdTag ? readShortVarint(++at) : 0;
-    const uint64_t start = *at == kOffsetTag ? readVarint(++at) : 0;
-    const uint64_t duration = *at == kDurationTag ? readVarint(++at) : 0;
-    if (id >= PlaneNames::kSmallIds || (start | duration) >= static_cast<uint64_t>(kMaxSpan)) break;
-
-    RawArg* arg = args.data();
-    uint64_t shape = id;
-    while (at != nullptr && at < end && arg != args.data() + args.size()) {
-      arg->tag = {};
-      at = readStat(at, end, *arg, offset + static_cast<size_t>(next - begin));
-      shape = std::rotl(shape, 11) ^ load<uint64_t>(&arg++->tag);
-    }
-    if (at != end) break;
-
-    if (clock.admit(static_cast<Picos>(start), static_cast<Picos>(start + duration))) {
-      track.add(static_cast<Picos>(start), static_cast<Picos>(duration),
-                {static_cast<StringId>(id)}, {args.data(), arg}, mixHash(0, shape ^ shape >> 29),
-                encoder_);
-    }
-    ++count;
-    next = end;
-  }
-  lineClock = clock;
-  draft_->host.eventCount += count;
-  return static_cast<size_t>(next - begin);
+StringId XEventReader::readText(const uint8_t* at, size_t sizeBytes) {
+  return internText(*draft_, {reinterpret_cast<const char*>(at), sizeBytes},
+                    offsetOfAddressZero_ + reinterpret_cast<uintptr_t>(at));
 }
 
 bool XEventReader::takeOne(std::string_view event, uint64_t offset, TrackBuilder& track,

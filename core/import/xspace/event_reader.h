@@ -4,6 +4,7 @@
 
 #include "core/import/host_draft.h"
 #include "core/import/xspace/plane_names.h"
+#include "core/import/xspace/stat_layouts.h"
 
 namespace tracelane {
 
@@ -22,11 +23,27 @@ class XEventReader {
   TrackBuilder takeUntimed() { return std::move(untimed_); }
 
  private:
-  const uint8_t* readStat(const uint8_t* at, const uint8_t* eventEnd, RawArg& arg, uint64_t offset);
+  struct WireEvent {
+    uint64_t metadataId;
+    Picos start;
+    Picos duration;
+    std::span<const uint8_t> stats;
+  };
+
+  bool takeSlowly(const WireEvent& event, const StatLayout* layout, TrackBuilder& track,
+                  Clock& clock);
+  bool takeByLayout(const WireEvent& event, const StatLayout& layout, TrackBuilder& track,
+                    Clock& clock);
+  const uint8_t* readStat(const uint8_t* at, const uint8_t* eventEnd, RawArg& arg,
+                          const uint8_t*& value);
+  StringId readText(const uint8_t* at, size_t sizeBytes);
 
   HostDraft* draft_;
   PlaneNames* names_;
   TypeEncoder encoder_;
+  StatLayouts layouts_;
+  // Turns an address in the current run into an offset in the file, for notes.
+  uint64_t offsetOfAddressZero_ = 0;
   TrackBuilder untimed_;
   proto::XEvent message_;
 };
