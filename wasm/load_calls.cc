@@ -29,6 +29,7 @@ const Call kBegin("begin", [](Session& session, const JsonValue& parameters, Jso
   if (const auto bytes = optionalNumber(parameters, "maxMemoryBytes")) {
     limitMemory(static_cast<size_t>(std::clamp<double>(*bytes, 8 << 20, SIZE_MAX)));
   }
+  session.sink = nullptr;
   session.loader.emplace(std::move(options));
 });
 
@@ -38,7 +39,14 @@ const Call kNextFile("nextFile", [](Session& session, const JsonValue&, JsonWrit
   if (!request) return;
   session.sink = request->sink;
   out.beginObject().field("index", request->index);
-  out.field("phase", request->isLastVisit ? "reading" : "scanning").endObject();
+  out.field("phase", request->isLastVisit ? "reading" : "scanning");
+  out.field("takesInflated", request->takesInflated);
+  if (request->isLastVisit) {
+    out.key("queued").beginArray();
+    for (const size_t index : loaderOf(session).queued()) out.value(index);
+    out.endArray();
+  }
+  out.endObject();
 });
 
 const Call kEndFile("endFile", [](Session& session, const JsonValue&, JsonWriter&) {

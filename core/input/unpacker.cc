@@ -79,7 +79,11 @@ void Unpacker::commit(size_t sizeBytes) {
 std::unique_ptr<ByteSink> Unpacker::sinkFor(const UnpackedFile& file, size_t depth) {
   if (depth > kMaxLayers)
     throw limitExceeded("nested compression and archives", kMaxLayers, "layers");
-  const auto unwrapped = [&] { return std::make_unique<Layer>(*this, file, depth + 1); };
+  const auto unwrapped = [&] {
+    UnpackedFile inner = file;
+    inner.isOnlyGzipped = depth == 0 && file.content == Content::kGzip;
+    return std::make_unique<Layer>(*this, std::move(inner), depth + 1);
+  };
   const auto openEntry = [this, depth, folder = file.entryName](const std::string& name,
                                                                 int64_t modifiedMs) {
     if (++entryCount_ > kMaxArchiveEntries) {

@@ -18,6 +18,8 @@ struct UnpackedFile {
   int64_t modifiedMs = 0;
   Content content = Content::kUnknown;
   std::string_view head;
+  // Its only wrapper is one layer of gzip.
+  bool isOnlyGzipped = false;
 };
 
 // Peels gzip, zip, tar and UTF-16 off a file, in any order, and offers each file found inside.

@@ -9,6 +9,8 @@ export interface InputFile {
   /** Met inside a folder, rather than named by the user. */
   found: boolean;
   sizeBytes: number | null;
+  /** It can be read to its end only once. */
+  isStream?: boolean;
   /** What the worker reads by itself: a Blob, or a path on disk. It pulls anything else. */
   direct?: Blob | string;
 }

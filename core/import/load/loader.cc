@@ -86,6 +86,7 @@ std::optional<Loader::Request> Loader::nextFile() {
 
   const size_t index = queue_.front();
   queue_.pop_front();
+  bool takesInflated = false;
   if (stage_ == Stage::kSurvey) {
     sink_ = std::make_unique<Survey>(options_.files[index], index, candidates_);
   } else {
@@ -93,9 +94,10 @@ std::optional<Loader::Request> Loader::nextFile() {
     for (HostJob& job : jobs_) {
       if (job.file.source == index && !job.failure) jobs.push_back(&job);
     }
+    takesInflated = jobs[0]->file.isOnlyGzipped;
     sink_ = std::make_unique<HostPass>(*trace_, options_.files[index].path, std::move(jobs));
   }
-  return Request{index, stage_ == Stage::kRead, sink_.get()};
+  return Request{index, stage_ == Stage::kRead, takesInflated, sink_.get()};
 }
 
 void Loader::plan() {

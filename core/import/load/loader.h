@@ -41,12 +41,16 @@ class Loader {
     size_t index;
     // False where the file may be asked for again.
     bool isLastVisit;
+    // The caller may inflate the file itself, as on another thread, and feed that.
+    bool takesInflated;
     ByteSink* sink;
   };
 
   explicit Loader(LoadOptions options);
 
   std::optional<Request> nextFile();
+  // The files that this pass will ask for after the current one.
+  [[nodiscard]] const std::deque<size_t>& queued() const { return queue_; }
   LoadedTrace finish();
 
  private:

@@ -152,6 +152,7 @@ Candidate describeCandidate(const SourceFile& source, const UnpackedFile& file) 
   candidate.modifiedMs = archived ? file.modifiedMs : source.modifiedMs;
   candidate.found = source.found || archived;
   candidate.content = file.content;
+  candidate.isOnlyGzipped = file.isOnlyGzipped;
   if (findImporter(file.content) == nullptr) candidate.refusal = refusal(file.content, file.head);
   const bool isJson = file.content == Content::kJson;
   // A short text file can pass for an XSpace that holds nothing but a warning.

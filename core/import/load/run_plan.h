@@ -27,6 +27,7 @@ struct Candidate {
   int64_t modifiedMs = 0;
   bool found = false;
   Content content = Content::kUnknown;
+  bool isOnlyGzipped = false;
   // Why it cannot be read.
   std::optional<Error> refusal;
   // Whether it is, or was meant to be, a profile. Folders hold much else.

@@ -6,7 +6,7 @@ import { basename, join, resolve, sep } from "node:path";
 import { Readable } from "node:stream";
 import { messageOf, readFailure, TracelaneError } from "../errors.js";
 import type { Note } from "../types.js";
-import { type Input, streamFeed } from "./feed.js";
+import { type Input, streamInput } from "./feed.js";
 
 function diskFile(location: string, path: string, stats: Stats, found: boolean): Input {
   const { mtimeMs: modifiedMs, size: sizeBytes } = stats;
@@ -67,5 +67,5 @@ export async function diskInputs(location: string, notes: Note[]): Promise<Input
   if (stats.isFile()) return [diskFile(location, path, stats, false)];
   // A pipe or a device, as from the shell's <(command).
   const stream = Readable.toWeb(createReadStream(location)) as ReadableStream<Uint8Array>;
-  return [{ file: { path, found: false, sizeBytes: null }, feed: streamFeed(stream) }];
+  return [streamInput(path, stream)];
 }

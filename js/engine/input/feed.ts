@@ -53,3 +53,8 @@ export function streamFeed(stream: ReadableStream<Uint8Array>): Feed {
     },
   };
 }
+
+export function streamInput(path: string, stream: ReadableStream<Uint8Array>): Input {
+  const file = { path, found: false, sizeBytes: null, isStream: true };
+  return { file, feed: streamFeed(stream) };
+}

@@ -4,7 +4,7 @@ import type { NamedSource, SingleSource, Source } from "../api.js";
 import { readFailure, TracelaneError } from "../errors.js";
 import { platform } from "../platform.browser.js";
 import type { Note } from "../types.js";
-import { blobFeed, bytesFeed, type Input, streamFeed } from "./feed.js";
+import { blobFeed, bytesFeed, type Input, streamInput } from "./feed.js";
 
 /** Unlike `instanceof`, this holds for objects from another frame. */
 function is<Type>(value: unknown, ...tags: string[]): value is Type {
@@ -32,7 +32,7 @@ async function inputsOfOne(source: unknown, notes: Note[]): Promise<Input[]> {
     return [bytesInput(new Uint8Array(source.buffer, source.byteOffset, source.byteLength))];
   }
   if (is<ReadableStream<Uint8Array>>(source, "ReadableStream")) {
-    return [{ file: { path: "", found: false, sizeBytes: null }, feed: streamFeed(source) }];
+    return [streamInput("", source)];
   }
   const { path, data } = (source ?? {}) as Partial<NamedSource>;
   if (typeof path !== "string" || data === undefined) {

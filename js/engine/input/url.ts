@@ -22,8 +22,8 @@ class UrlFeed implements Feed {
 
   async read(request: ChunkRequest): Promise<Chunk> {
     if (request.ordinal === 0 && !this.#canReplay) this.close();
-    if (request.ordinal >= MOST_KEPT_CHUNKS) this.#canReplay = false;
-    const isLastPass = request.isLastPass || !this.#canReplay;
+    if (request.isLastPass || request.ordinal >= MOST_KEPT_CHUNKS) this.#canReplay = false;
+    const isLastPass = !this.#canReplay;
     const { feed, sizeBytes } = await (this.#download ??= this.#start());
     return { ...(await feed.read({ ...request, isLastPass })), sizeBytes };
   }

@@ -3,6 +3,7 @@
 import type { Progress } from "../api.js";
 import type { InputFile, Response } from "../protocol.js";
 import type { Engine } from "./engine.js";
+import { isWorthShortcut, ShortcutFailed } from "./inflate/shortcut.js";
 import type { Pass } from "./pass.js";
 
 const PROGRESS_INTERVAL_MS = 40;
@@ -12,6 +13,8 @@ interface NextFile {
   phase: "scanning" | "reading";
   /** When reading: the files that come after this one. */
   queued?: number[];
+  /** The engine takes the file inflated as well as gzipped. */
+  takesInflated: boolean;
 }
 
 function totalBytesOf(files: (InputFile | undefined)[]): number | null {
@@ -28,6 +31,8 @@ export async function load(
   { files, parameters }: { files: InputFile[]; parameters: string },
   feed: (pass: Pass) => Promise<void> | void,
   onProgress: (progress: Progress) => void,
+  // A stream could not be read a second time.
+  mayInflateElsewhere = !files.some((file) => file.isStream),
 ): Promise<Response> {
   let phase: Progress["phase"] = "scanning";
   let filesOfPhase: (InputFile | undefined)[] = files;
@@ -53,7 +58,15 @@ export async function load(
       loadedBytes = 0;
       report();
     }
-    await feed({ engine, file: files[index]!, index, isLastPass: phase === "reading", onBytes });
+    const file = files[index]!;
+    const inflatesElsewhere = mayInflateElsewhere && next.takesInflated && isWorthShortcut(file);
+    const isLastPass = phase === "reading";
+    try {
+      await feed({ engine, file, index, isLastPass, inflatesElsewhere, onBytes });
+    } catch (error) {
+      if (!(error instanceof ShortcutFailed)) throw error;
+      return load(engine, { files, parameters }, feed, onProgress, false);
+    }
     engine.value("endFile");
   }
   phase = "indexing";

@@ -2,6 +2,7 @@ import { readFailure } from "../errors.js";
 import { blobFeed } from "../input/feed.js";
 import type { ToWorker } from "../protocol.js";
 import { createDispatcher } from "./dispatcher.js";
+import { INFLATER_NAME, serveAsInflater } from "./inflate/inflate.browser.js";
 import { feedChunks } from "./pass.js";
 
 const dispatch = createDispatcher({
@@ -18,4 +19,5 @@ const dispatch = createDispatcher({
   },
 });
 
-addEventListener("message", ({ data }: MessageEvent<ToWorker>) => dispatch(data));
+if (self.name === INFLATER_NAME) void serveAsInflater();
+else addEventListener("message", ({ data }: MessageEvent<ToWorker>) => dispatch(data));

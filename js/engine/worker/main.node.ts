@@ -2,10 +2,10 @@ import { closeSync, openSync, readSync } from "node:fs";
 import { parentPort } from "node:worker_threads";
 import { readFailure } from "../errors.js";
 import { createDispatcher } from "./dispatcher.js";
-import { CHUNK_BYTES, FIRST_CHUNK_BYTES, type Pass } from "./pass.js";
+import { CHUNK_BYTES, feedChunks, FIRST_CHUNK_BYTES, type Pass } from "./pass.js";
 
-/** Reads from disk straight into the engine's heap. */
-function feedDirectly(pass: Pass): void {
+/** Reads from disk straight into the engine's heap, where nothing has to be inflated first. */
+async function feedDirectly(pass: Pass): Promise<void> {
   const { engine, file } = pass;
   function guarded<Result>(action: () => Result): Result {
     try {
@@ -17,6 +17,15 @@ function feedDirectly(pass: Pass): void {
 
   const descriptor = guarded(() => openSync(file.direct as string, "r"));
   try {
+    if (pass.inflatesElsewhere) {
+      let isOpen = true;
+      // The inflater may ask for more after the engine has had enough.
+      return await feedChunks(pass, async ({ startByte, endByte }) => {
+        const room = new Uint8Array(endByte - startByte);
+        const count = isOpen && guarded(() => readSync(descriptor, room, { position: startByte }));
+        return { bytes: count ? room.subarray(0, count) : null };
+      }).finally(() => (isOpen = false));
+    }
     for (let sizeBytes = FIRST_CHUNK_BYTES; ; sizeBytes = CHUNK_BYTES) {
       const room = engine.reserve(sizeBytes);
       const count = guarded(() => readSync(descriptor, room));

@@ -2,10 +2,11 @@
 
 import type { Chunk, ChunkRequest, InputFile } from "../protocol.js";
 import type { Engine } from "./engine.js";
+import { inflated } from "./inflate/shortcut.js";
 
 export const CHUNK_BYTES = 1 << 20;
 /** Most scans need only the head of a file. */
-export const FIRST_CHUNK_BYTES = 16 << 10;
+export const FIRST_CHUNK_BYTES = 64 << 10;
 const CHUNKS_AHEAD = 4;
 
 export interface Pass {
@@ -13,15 +14,16 @@ export interface Pass {
   file: InputFile;
   index: number;
   isLastPass: boolean;
+  /** The engine is to get the file's gzip already inflated. */
+  inflatesElsewhere: boolean;
   onBytes(count: number): void;
 }
 
-/** Feeds chunks that arrive asynchronously, keeping several under way while the engine decodes. */
-export async function feedChunks(
-  pass: Pass,
-  read: (request: ChunkRequest) => Promise<Chunk>,
-): Promise<void> {
-  const { engine, file, index, isLastPass } = pass;
+type Read = (request: ChunkRequest) => Promise<Chunk>;
+
+/** Keeps several reads under way while the engine decodes. */
+async function* chunksOf(pass: Pass, read: Read): AsyncGenerator<Uint8Array> {
+  const { file, index, isLastPass } = pass;
   const ahead: Promise<Chunk>[] = [];
   let ordinal = 0;
   let endByte = 0;
@@ -39,13 +41,20 @@ export async function feedChunks(
     const { bytes, sizeBytes } = await ahead.shift()!;
     file.sizeBytes ??= sizeBytes ?? null;
     if (!bytes) return;
+    pass.onBytes(bytes.length);
+    yield bytes;
+    while (ahead.length < CHUNKS_AHEAD) requestChunk(CHUNK_BYTES);
+  }
+}
+
+/** Feeds chunks that arrive asynchronously. */
+export async function feedChunks(pass: Pass, read: Read): Promise<void> {
+  const chunks = chunksOf(pass, read);
+  for await (const bytes of pass.inflatesElsewhere ? inflated(pass.file, chunks) : chunks) {
     for (let start = 0; start < bytes.length; start += CHUNK_BYTES) {
       const part = bytes.subarray(start, start + CHUNK_BYTES);
-      engine.reserve(part.length).set(part);
-      const wantsMore = engine.push(part.length);
-      pass.onBytes(part.length);
-      if (!wantsMore) return;
+      pass.engine.reserve(part.length).set(part);
+      if (!pass.engine.push(part.length)) return;
     }
-    while (ahead.length < CHUNKS_AHEAD) requestChunk(CHUNK_BYTES);
   }
 }
