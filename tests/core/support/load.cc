@@ -49,8 +49,10 @@ std::unique_ptr<Trace> loadPaths(const std::vector<std::string>& paths) {
   return loadFiles(files).trace;
 }
 
-std::unique_ptr<Trace> importInChunks(std::string_view bytes, size_t chunkBytes) {
-  const ImporterEntry* importer = findImporter(sniff(bytes.substr(0, kSniffBytes)));
+std::unique_ptr<Trace> importInChunks(std::string_view bytes, size_t chunkBytes,
+                                      std::optional<Content> content) {
+  const ImporterEntry* importer =
+      findImporter(content.value_or(sniff(bytes.substr(0, kSniffBytes))));
   if (importer == nullptr) return loadBytes(bytes, chunkBytes);
   auto trace = std::make_unique<Trace>();
   HostDraft draft(*trace, {});

@@ -1,0 +1,41 @@
+// Replays the fuzzers' seeds and findings. Each check aborts where it fails.
+
+#include <gtest/gtest.h>
+
+#include <filesystem>
+
+#include "tests/fuzz/fuzz_load.h"
+
+namespace tracelane {
+namespace {
+
+std::vector<std::string> corpusOf(const std::string& fuzzer) {
+  std::vector<std::string> inputs;
+  const std::string folder = TRACELANE_SOURCE_DIR "/tests/fuzz/corpus/" + fuzzer;
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    inputs.push_back(readFile(entry.path()));
+  }
+  EXPECT_FALSE(inputs.empty()) << folder;
+  return inputs;
+}
+
+TEST(FuzzReplay, Json) {
+  for (const std::string& bytes : corpusOf("json")) fuzzImporter(Content::kJson, bytes);
+}
+
+TEST(FuzzReplay, XSpace) {
+  for (const std::string& bytes : corpusOf("xspace")) fuzzImporter(Content::kXSpace, bytes);
+}
+
+TEST(FuzzReplay, LegacyTrace) {
+  for (const std::string& bytes : corpusOf("legacy_trace")) {
+    fuzzImporter(Content::kLegacyTrace, bytes);
+  }
+}
+
+TEST(FuzzReplay, Containers) {
+  for (const std::string& bytes : corpusOf("container")) fuzzLoader(bytes);
+}
+
+}  // namespace
+}  // namespace tracelane
