@@ -16,7 +16,7 @@ const KERNEL_FAMILIES = [
   "triton_poi_fused_add_mul_native_layer_norm",
   "loop_convert_fusion",
 ];
-const DEEPEST_SCOPE = 6;
+const DEEPEST_SCOPE = 7;
 
 /**
  * @param {number} opCount

@@ -1,0 +1,47 @@
+/** Usage: tracelane.mjs INPUT_JSON [queries] [analyses]. Loads through the built package. */
+
+import assert from "node:assert/strict";
+import { open } from "tracelane";
+import { NEEDLE } from "../generate/job.mjs";
+import { timed } from "../harness/timing.mjs";
+
+const [inputJson = "", ...work] = process.argv.slice(2);
+/** @type {import("../harness/inputs.mjs").Input} */
+const input = JSON.parse(inputJson);
+
+// This includes starting the worker and compiling the module, which the peers' figures leave out.
+const { value: trace, ...timing } = await timed(async () => {
+  const opened = await open(input.path);
+  await opened.view({ startMs: 0, endMs: opened.info.durationMs, pixels: 2000 });
+  return opened;
+});
+const { events } = trace.info;
+const result = { ...timing, events, memoryBytes: await trace.memoryBytes() };
+
+if (work.includes("queries") || input.launches) {
+  const search = await timed(() => trace.search("launchkernel"));
+  const statistics = await timed(() => trace.statistics());
+  Object.assign(result, { searchMs: search.wallMs, statisticsMs: statistics.wallMs });
+  if (input.launches) {
+    const launches = statistics.value.find(({ name }) => name === "cudaLaunchKernel");
+    assert.equal(search.value.total, input.launches.count);
+    assert.equal(launches?.totalMs.toFixed(6), input.launches.totalMs.toFixed(6));
+    assert.equal((await trace.search(NEEDLE)).hits[0]?.startMs, input.needleStartMs);
+  }
+}
+
+if (work.includes("analyses")) {
+  const explained = await timed(async () => {
+    const steps = await trace.steps();
+    assert.equal(steps.length, input.steps ?? steps.length);
+    await trace.explain();
+  });
+  const explainedBytes = await trace.memoryBytes();
+  const tools = await timed(async () => {
+    for (const tool of await trace.tools()) if (tool.available) await trace.tool(tool.name);
+  });
+  Object.assign(result, { analysesMs: explained.wallMs + tools.wallMs, explainedBytes });
+}
+
+console.log(JSON.stringify(result));
+await trace.close();

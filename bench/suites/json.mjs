@@ -1,0 +1,46 @@
+/** PyTorch JSON, from the first byte to the first viewport, and its memory and queries. */
+
+import { generated, repeatedPublicTrace } from "../harness/inputs.mjs";
+import { floor, jsonParse, perfetto, race, tracelane } from "../harness/race.mjs";
+import * as report from "../harness/report.mjs";
+
+/** Each stays below the 512 MB that a JavaScript string holds. */
+const COPIES_OF_TRACE = {
+  "kineto-v100-2024-nanosecond": 15,
+  "kineto-b200-2026-eager-overlapping-kernels": 20,
+};
+
+/** @type {(title: string, input: import("../harness/inputs.mjs").Input) => import("../harness/race.mjs").Result} */
+function raceOn(title, input) {
+  report.inputHeading(title, input);
+  const results = race({
+    ours: tracelane(input, "Tracelane", "queries"),
+    parse: jsonParse(input),
+    perfetto: perfetto(input),
+    floor: floor(input),
+  });
+  const { wallMs } = results.ours;
+  report.targetLine("Times faster than JSON.parse", results.parse.wallMs / wallMs, { atLeast: 4 });
+  report.targetLine("Times faster than Perfetto v47", results.perfetto.wallMs / wallMs, {
+    atLeast: 20,
+  });
+  report.line("Times the floor", report.figure(wallMs / results.floor.wallMs));
+  report.queryLines(results.ours);
+  return results.ours;
+}
+
+export async function run() {
+  const small = raceOn("Generated PyTorch JSON", await generated("json", 1e6));
+  for (const [name, copies] of Object.entries(COPIES_OF_TRACE)) {
+    const input = await repeatedPublicTrace(name, copies);
+    if (input) raceOn(`${name}, ${copies} times`, input);
+    else report.heading(`${name}: skipped, since the public profiles are absent`);
+  }
+
+  const input = await generated("json", 1e7);
+  report.inputHeading("Generated PyTorch JSON", input);
+  const { large } = race({ large: tracelane(input, "Tracelane", "queries", "analyses") });
+  report.queryLines(large);
+  const bytes = report.bytesPerFurtherEvent(small, large, "memoryBytes");
+  report.line("Peak bytes for each further event", report.figure(bytes));
+}
