@@ -54,7 +54,33 @@ const sources = {
   "a named source": (data) => ({ path: "worker.xplane.pb", data }),
 };
 
+/** A trace that is large enough, even gzipped, to be inflated on a second thread. */
+export function largeGzip() {
+  let state = 1;
+  const noise = () => (state = Math.imul(state, 48271) + 11) >>> 0;
+  const events = Array.from({ length: 120_000 }, (_, i) => {
+    return `{"ph":"X","name":"op","ts":${i + 1},"dur":1,"args":{"a":${noise()},"b":${noise()}}}`;
+  });
+  const text = new Blob([`[${events.join()}]`]);
+  return bytesOf(text.stream().pipeThrough(new CompressionStream("gzip")));
+}
+
 export const cases = {
+  "opens a large gzip file, also with a further member, junk or a cut": {
+    async run({ open }) {
+      const whole = await largeGzip();
+      const emptyMember = await bytesOf(
+        new Blob([]).stream().pipeThrough(new CompressionStream("gzip")),
+      );
+      const results = [whole.length > 1 << 20];
+      for (const parts of [[whole], [whole, emptyMember], [whole, "junk"], [whole.slice(0, -4)]]) {
+        const { events, notes } = await using(open(new Blob(parts)), ({ info }) => info);
+        results.push([events, ...notes.map(({ code }) => code)]);
+      }
+      return results;
+    },
+    expected: [true, [120_000], [120_000], [120_000, "damaged-data"], [120_000, "cut-off"]],
+  },
   ...Object.fromEntries(
     Object.entries(sources).map(([kind, make]) => [
       `opens ${kind}, and leaves the caller's bytes alone`,

@@ -41,6 +41,18 @@ test("runs from another origin, as from a CDN", async () => {
   assert.equal(events, 3355);
 });
 
+test("inflates a large gzip file in a second worker, with no need to start again", async () => {
+  const phases = await page.evaluate(async () => {
+    const { largeGzip } = await import("/tests/engine/cases.mjs");
+    const { open } = await import("/dist/browser/index.js");
+    const phases = [];
+    const onProgress = ({ phase }) => phases.at(-1) !== phase && phases.push(phase);
+    await (await open(await largeGzip(), { onProgress })).close();
+    return phases;
+  });
+  assert.deepEqual(phases, ["scanning", "reading", "indexing"]);
+});
+
 test("says how to point at a worker that is not there", async () => {
   const message = await page.evaluate(async (path) => {
     const { open } = await import("/dist/browser/index.js");

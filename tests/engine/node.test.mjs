@@ -8,7 +8,7 @@ import * as tracelane from "tracelane";
 import { fixture, root } from "../support/profiles.mjs";
 import { serveFolders } from "../support/static-server.mjs";
 import { tempDir } from "../support/temp.mjs";
-import { cases } from "./cases.mjs";
+import { cases, largeGzip } from "./cases.mjs";
 
 const server = await serveFolders({ "/": root });
 after(() => server.close());
@@ -34,6 +34,17 @@ test("opens a path, a file: URL and a Blob that is backed by a file", async () =
   for (const source of [mlp, pathToFileURL(mlp), await fs.openAsBlob(mlp)]) {
     assert.equal((await infoOf(source)).events, 3355);
   }
+});
+
+test("opens a large gzip file from disk, whole or cut off", async () => {
+  const path = join(tempDir(), "large.json.gz");
+  const whole = await largeGzip();
+  fs.writeFileSync(path, whole);
+  assert.equal((await infoOf(path)).events, 120_000);
+  fs.writeFileSync(path, whole.subarray(0, whole.length - 1000));
+  const { events, notes } = await infoOf(path);
+  assert.ok(events > 119_000 && events < 120_000);
+  assert.equal(notes[0].code, "cut-off");
 });
 
 test("opens the newest run of a logdir, or the one asked for", async () => {

@@ -18,6 +18,16 @@ bool isUsableDuration(const JsonTime& dur) {
   return dur.isValid() && dur.micros >= 0 && dur.picos >= 0 && dur.micros < kMaxSpanMicros;
 }
 
+Picos durationOf(const JsonEvent& event) {
+  return event.dur.micros * kPicosPerMicro + event.dur.picos;
+}
+
+// The begins and ends that wait to be paired.
+bool isThreadMark(uint32_t phase) { return phase == 'B' || phase == 'E'; }
+bool isAsyncMark(uint32_t phase) {
+  return phase == 'b' || phase == 'e' || phase == 'S' || phase == 'F';
+}
+
 }  // namespace
 
 EventRouter::EventRouter(HostDraft& draft)
@@ -97,31 +107,46 @@ void EventRouter::chooseBase() {
   }
 }
 
-void EventRouter::place(const JsonEvent& event, uint64_t offset) {
+[[gnu::always_inline]] inline std::optional<Picos> EventRouter::timeOf(
+    const JsonEvent& event) const {
   const int64_t micros = event.ts.micros - *baseMicros_;
-  if (std::abs(micros) >= kMaxSpanMicros ||
-      (event.ts.isZero() && std::abs(micros) > kStrayGapMicros)) [[unlikely]] {
+  const bool isStray = std::abs(micros) >= kMaxSpanMicros ||
+                       (event.ts.isZero() && std::abs(micros) > kStrayGapMicros);
+  return isStray ? std::nullopt : std::optional(micros * kPicosPerMicro + event.ts.picos);
+}
+
+bool EventRouter::leavesOut(const JsonEvent& event) const {
+  const uint32_t phase = event.head.phase;
+  if (!baseMicros_ || !event.ts.isValid() || phase == 'M' || phase == kNoPhase ||
+      isThreadMark(phase) || isAsyncMark(phase) || (phase == 'X' && !isUsableDuration(event.dur))) {
+    return false;
+  }
+  const std::optional<Picos> time = timeOf(event);
+  return time && !clock_->keep.meets(*time, *time + (phase == 'X' ? durationOf(event) : 0));
+}
+
+void EventRouter::place(const JsonEvent& event, uint64_t offset) {
+  const std::optional<Picos> exactTime = timeOf(event);
+  if (!exactTime) [[unlikely]] {
     return placeUntimed(event, note::kStrayTime, offset);
   }
-  const Picos time = micros * kPicosPerMicro + event.ts.picos;
+  const Picos time = *exactTime;
   if (event.head.phase != 'X') return placeOtherPhase(event, time, offset);
   if (!isUsableDuration(event.dur)) [[unlikely]]
     return placeWithBadDuration(event, time, offset);
-  const Picos duration = event.dur.micros * kPicosPerMicro + event.dur.picos;
+  const Picos duration = durationOf(event);
   if (!clock_->admit(time, time + duration)) return;
   tracks_.builder(tracks_.thread(event, offset).slices)
       .add(time, duration, event.head, event.args, event.shapeHash, encoder_);
 }
 
 void EventRouter::placeOtherPhase(const JsonEvent& event, Picos time, uint64_t offset) {
-  JsonTracks::Thread& thread = tracks_.thread(event, offset);
-  const bool admitted = clock_->admit(time, time);
   const uint32_t phase = event.head.phase;
-  if (phase == 'B' || phase == 'E') return pairer_.add(event, time, thread, kEmptyString, offset);
-  if (phase == 'b' || phase == 'e' || phase == 'S' || phase == 'F') {
+  if (!clock_->admit(time, time) && !isThreadMark(phase) && !isAsyncMark(phase)) return;
+  JsonTracks::Thread& thread = tracks_.thread(event, offset);
+  if (isThreadMark(phase)) return pairer_.add(event, time, thread, kEmptyString, offset);
+  if (isAsyncMark(phase))
     return pairer_.add(event, time, thread, asyncStack(event, thread), offset);
-  }
-  if (!admitted) return;
 
   TrackBuilder* track = nullptr;
   if (phase == 's' || phase == 't' || phase == 'f') {
@@ -166,7 +191,7 @@ void EventRouter::finish() {
 void EventRouter::addSpan(const SpanPairer::Span& span) {
   if (!clock_->keep.meets(span.start, span.start + span.duration)) return;
   EventHead head = span.head;
-  const bool onThread = head.phase == 'B' || head.phase == 'E';
+  const bool onThread = isThreadMark(head.phase);
   const bool loneEnd = head.phase == 'E' || head.phase == 'e' || head.phase == 'F';
   if (onThread) {
     head.phase = loneEnd ? 'i' : 'X';

@@ -16,6 +16,11 @@ class EventRouter {
   void add(const JsonEvent& event, uint64_t offset);
   void finish();
 
+  [[nodiscard]] bool isPartial() const {
+    return clock_->keep.start > -kForever || clock_->keep.end < kForever;
+  }
+  // Whether `add` would only count this event, for lying outside the range that is loaded.
+  [[nodiscard]] bool leavesOut(const JsonEvent& event) const;
   // Whether any entry had a "ph", which tells a trace from other JSON.
   [[nodiscard]] bool sawPhase() const { return sawPhase_; }
   // The "ts" that the clock counts from.
@@ -32,6 +37,8 @@ class EventRouter {
   void addCounterEntries(const JsonEvent& event, const JsonValue& entries, uint64_t offset);
   void hold(const JsonEvent& event, uint64_t offset);
   void chooseBase();
+  // Nothing for a stray.
+  [[nodiscard]] std::optional<Picos> timeOf(const JsonEvent& event) const;
   void place(const JsonEvent& event, uint64_t offset);
   void placeOtherPhase(const JsonEvent& event, Picos time, uint64_t offset);
   void placeWithBadDuration(JsonEvent event, Picos time, uint64_t offset);

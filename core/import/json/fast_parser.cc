@@ -81,7 +81,7 @@ const char* readShortNumber(const char* at, ArgKind& kind, uint64_t& bits) {
   const std::string_view text = between(at, stop);
   if (*stop != '"' || text.size() > kMaxStringBytes) return readEscapedString(at, id);
   if (!repeatsLast(gap, text)) {
-    gap.lastTextId = strings_->intern(text);
+    gap.lastTextId = intern(text);
     gap.lastText = (*strings_)[gap.lastTextId];
   }
   id = gap.lastTextId;
@@ -183,6 +183,13 @@ const char* FastParser::parse(const char* at, const char* end, JsonEvent& event)
   return nullptr;
 }
 
+const char* FastParser::skim(const char* at, const char* end, JsonEvent& event) {
+  isSkimming_ = true;
+  at = parse(at, end, event);
+  isSkimming_ = false;
+  return at;
+}
+
 const char* FastParser::readEscapedString(const char* const start, uint64_t& id) {
   const char* at = start;
   bool ascii = true;
@@ -193,16 +200,16 @@ const char* FastParser::readEscapedString(const char* const start, uint64_t& id)
   const std::string_view raw = between(start, at);
   if (raw.size() > kMaxStringBytes || !(ascii || isValidUtf8(raw))) return nullptr;
   if (!decodeJsonEscapes(raw, decoded_)) return nullptr;
-  id = strings_->intern(decoded_);
+  id = intern(decoded_);
   return at + 1;
 }
 
 const char* FastParser::readNested(const char* at, uint64_t& id) {
   const size_t length = strictJsonLength(between(at, end_));
   if (length == 0 || length > kMaxStringBytes) return nullptr;
-  const StringId text = strings_->intern({at, length});
+  const StringId text = intern({at, length});
   checkedJson_.resize(strings_->size());
-  checkedJson_[text] = 1;
+  checkedJson_[text] = text != kEmptyString ? 1 : 0;
   id = text;
   return at + length;
 }

@@ -18,6 +18,8 @@ class FastParser {
   // `at` is an opening brace, and a BufferedSink's padding follows `end`. Returns the event's end,
   // or null. The event's arguments last until the next call.
   const char* parse(const char* at, const char* end, JsonEvent& event);
+  // The same, but new text reads as empty and takes no memory.
+  const char* skim(const char* at, const char* end, JsonEvent& event);
 
  private:
   static constexpr size_t kMostArgs = 128;
@@ -28,6 +30,9 @@ class FastParser {
   const char* readArray(const char* at, Gap& gap, uint64_t& id);
   const char* readRareValue(const char* at, Gap& gap, ArgKind& kind, uint64_t& bits);
   const char* readNested(const char* at, uint64_t& id);
+  StringId intern(std::string_view text) {
+    return isSkimming_ ? kEmptyString : strings_->intern(text);
+  }
   [[nodiscard]] bool isCheckedJson(StringId id) const {
     return id < checkedJson_.size() && checkedJson_[id] != 0;
   }
@@ -35,6 +40,7 @@ class FastParser {
   StringPool* strings_;
   LayoutTrie layouts_;
   const char* end_ = nullptr;
+  bool isSkimming_ = false;
   std::array<RawArg, kMostArgs> args_{};
   // Which strings of the pool are known to be valid arrays or objects.
   std::vector<uint8_t> checkedJson_;

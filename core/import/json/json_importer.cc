@@ -16,6 +16,7 @@ namespace {
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 // Other JSON is refused after this many entries, rather than at the end of a huge file.
 constexpr uint64_t kMostEntriesBeforePhase = 10'000;
+constexpr size_t kMostStringsBeforeSkimming = 20'000;
 // A "ts" between these, 2001 and 2096, is Unix time.
 constexpr int64_t kFirstUnixMicros = 1'000'000'000'000'000;
 constexpr int64_t kLastUnixMicros = 4 * kFirstUnixMicros;
@@ -50,13 +51,20 @@ class JsonImporter final : public BufferedSink {
       for (; isSpace(*at) || *at == ','; ++at) commas_ += *at == ',' ? 1 : 0;
       const auto used = static_cast<size_t>(at - bytes.data());
       if (*at != '{' || place_ != Place::kEvents) return used;
-      const char* after = parser_.parse(at, end, event);
+      const char* after = skims() ? parser_.skim(at, end, event) : nullptr;
+      if (after == nullptr || !router_.leavesOut(event)) after = parser_.parse(at, end, event);
       // A "}" that ends the event too soon, as in an unescaped name, shows in what follows it.
       if (after == nullptr || (*after != ',' && !isSpace(*after) && *after != ']')) return used;
       position_ = offset() + used;
       addEvent(event);
       at = after;
     }
+  }
+
+  // The text of events outside a partial load must not fill the memory. Some is worth keeping,
+  // since known text is quicker to read.
+  [[nodiscard]] bool skims() const {
+    return router_.isPartial() && draft_->strings().size() > kMostStringsBeforeSkimming;
   }
 
   void addEvent(const JsonEvent& event) {

@@ -67,6 +67,8 @@ size_t XEventReader::takeRun(std::string_view bytes, uint64_t offset, TrackBuild
 
 [[gnu::noinline]] bool XEventReader::takeSlowly(const WireEvent& event, const StatLayout* layout,
                                                 TrackBuilder& track, Clock& clock) {
+  // Outside a partial load, even its text is not kept. One at zero may be an aggregate.
+  if (event.start != 0 && !clock.admit(event.start, event.start + event.duration)) return true;
   if (layout != nullptr && takeByLayout(event, *layout, track, clock)) return true;
   if (event.metadataId >= PlaneNames::kSmallIds) return false;
   // NOLINTBEGIN(*-member-init): each is written before it is read.

@@ -124,5 +124,20 @@ TEST(Loader, ARangeHoldsExactlyTheEventsThatMeetIt) {
   }
 }
 
+TEST(Loader, ARangeDoesNotKeepTheTextOfOtherEvents) {
+  std::vector<std::string> events;
+  for (int i = 1; i <= 20'000; ++i) {
+    const std::string n = std::to_string(i);
+    events.push_back(R"({"ph":"X","dur":0,"name":"op )" + n + R"(","ts":)" + n +
+                     R"(,"args":{"text":"\n)" + n + R"(","list":[)" + n + "]}}");
+  }
+  LoadOptions options;
+  options.range = {19'999 * kPicosPerMicro, kForever};
+  const auto trace = loadFiles({{"profile", jsonTraceOf(events)}}, options).trace;
+  EXPECT_THAT(eventNamed(*trace, "op 20000").args,
+              ElementsAre(std::pair("list", "[20000]"), std::pair("text", "\n20000")));
+  EXPECT_LT(trace->strings.size(), 21'000);
+}
+
 }  // namespace
 }  // namespace tracelane
