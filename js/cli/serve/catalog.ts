@@ -40,7 +40,7 @@ function fileUrl(path: string): string {
 }
 
 /** Newest first. */
-function listRuns(scan: Scan) {
+function listRuns(logdir: string, scan: Scan) {
   const runs = groupRuns(scan.files).flatMap((run) => {
     const timelines = timelinesOf(run);
     if (timelines.length === 0) return [];
@@ -51,14 +51,14 @@ function listRuns(scan: Scan) {
       sizeBytes,
     }));
     const modifiedMs = timelines.reduce((latest, f) => Math.max(latest, f.modifiedMs ?? 0), 0);
-    return { name: run.name, modifiedMs, files };
+    return { name: run.folder === "" ? basename(logdir) : run.name, modifiedMs, files };
   });
   return runs.sort((a, b) => b.modifiedMs - a.modifiedMs);
 }
 
 export async function catalog(logdir: LogdirScanner | null, named: DiskFile[], captures: boolean) {
   const scan = await logdir?.scan();
-  const runs = scan ? listRuns(scan) : [];
+  const runs = logdir && scan ? listRuns(logdir.path, scan) : [];
   return {
     logdir: logdir?.path ?? null,
     open: named.map(({ path }, index) => ({
