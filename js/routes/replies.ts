@@ -28,21 +28,27 @@ export function gunzip(body: ReadableStream<Uint8Array<ArrayBuffer>>): ReadableS
   return body.pipeThrough(new DecompressionStream("gzip"));
 }
 
-/**
- * Gzips a reply if the client takes that, and unzips it if not. A page cannot set Accept-Encoding,
- * so there, where nothing would decode the reply, it is always plain.
- */
+/** A request made in a page has no Host header, and nothing there would decode the reply. */
+function takesGzip({ headers }: Request, isStoredGzip: boolean): boolean {
+  const accepted = headers.get("Accept-Encoding");
+  if (accepted === null) return isStoredGzip && headers.has("Host");
+  return accepted.split(",").some((entry) => {
+    const [coding = "", weight = "1"] = entry.split(/;\s*q=/);
+    return ["gzip", "*"].includes(coding.trim()) && Number(weight) > 0;
+  });
+}
+
+/** Gzips a reply if the client takes that, and unzips it if not. */
 export function encodeFor(request: Request, reply: Response): Response {
-  const wanted = /\bgzip\b(?!\s*;\s*q=0(?![.\d]*[1-9]))/.test(
-    request.headers.get("Accept-Encoding") ?? "",
-  );
   const headers = new Headers(reply.headers);
   headers.set("X-Content-Type-Options", "nosniff");
   headers.set("Vary", "Accept-Encoding");
+  const isGzip = headers.has("Content-Encoding");
+  const wantsGzip = takesGzip(request, isGzip);
   let body: ReadableStream<Uint8Array> | null = reply.body;
-  if (reply.body && reply.ok && wanted !== headers.has("Content-Encoding")) {
-    body = wanted ? reply.body.pipeThrough(new CompressionStream("gzip")) : gunzip(reply.body);
-    if (wanted) headers.set("Content-Encoding", "gzip");
+  if (reply.body && reply.ok && wantsGzip !== isGzip) {
+    body = wantsGzip ? reply.body.pipeThrough(new CompressionStream("gzip")) : gunzip(reply.body);
+    if (wantsGzip) headers.set("Content-Encoding", "gzip");
     else headers.delete("Content-Encoding");
   }
   return new Response(body, { status: reply.status, headers });

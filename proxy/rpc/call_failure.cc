@@ -18,6 +18,10 @@ Failure unreachable(const Address& address, const std::string& message) {
             "Check root_certificates, the name in the server's certificate, and that the server "
             "speaks TLS. The servers of JAX and TensorFlow do not."};
   }
+  if (mentions(message, "http1.x server")) {
+    return {"not-a-profiler", "A web server answers at " + address.authority() + ", not gRPC.",
+            "Give the port that the job passed to its profiler server, not a dashboard's."};
+  }
   const std::string port = std::to_string(address.port);
   const std::string advice =
       "Start the profiler server in the job, with jax.profiler.start_server(" + port +

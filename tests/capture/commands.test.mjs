@@ -5,7 +5,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { encode } from "../routes/support/encode.mjs";
+import { recorded } from "../routes/support/logdir.mjs";
 import { cliJson, runCli, startCli } from "../support/cli.mjs";
+import { serveFolders } from "../support/static-server.mjs";
 import { tempDir } from "../support/temp.mjs";
 import { busy, recordsUntilStopped, startMock, XSPACE } from "./support/mock-target.mjs";
 import { filesIn, until } from "./support/probes.mjs";
@@ -53,6 +56,32 @@ test("where nothing listens, it says how to start the server", async (t) => {
   const { status, stderr } = await capture([mock.address, "--attempts", "1"]).exited;
   assert.equal(status, 1);
   assert.match(stderr, /Nothing is listening.*\n.*jax\.profiler\.start_server/);
+});
+
+test("a web server's port is told from a profiler's", async (t) => {
+  const server = await serveFolders({});
+  t.after(server.close);
+  const { status, stderr } = await capture([new URL(server.url).host]).exited;
+  assert.equal(status, 1);
+  assert.match(stderr, /A web server answers.*\n.*not a dashboard's/);
+});
+
+test("the summary counts the steps, and says what to try if there are none", async (t) => {
+  const summaryOf = async (xspace) => {
+    const { address } = await startMock(t, { Profile: () => ({ xspace }) });
+    const { status, stderr } = await capture([address]).exited;
+    assert.equal(status, 0);
+    return stderr;
+  };
+  const whole = await summaryOf(recorded("tf-keras-input-bound"));
+  assert.match(whole, /Events: 3,061\. Steps: 10\..*\nTo view it/);
+
+  const oneOp = {
+    2: "/host:CPU",
+    3: { 1: 1n, 4: { 1: 1n, 3: 5n } },
+    4: { 1: 1n, 2: { 1: 1n, 2: "op" } },
+  };
+  assert.match(await summaryOf(encode({ 1: oneOp })), /Steps: 0\..*\n.*shorter than a step/);
 });
 
 test("a second Ctrl-C drops the data", async (t) => {

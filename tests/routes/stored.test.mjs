@@ -4,23 +4,9 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import Pbf from "pbf";
 import { needsSharedProfiles, sharedProfile } from "../support/profiles.mjs";
+import { encode } from "./support/encode.mjs";
 import { recorded, routesOver, writeLogdir } from "./support/logdir.mjs";
-
-/** A message from `{field: value}`. Numbers are doubles, BigInts varints, and arrays repeat. */
-function encode(fields) {
-  const out = new Pbf();
-  for (const [key, values] of Object.entries(fields)) {
-    for (const value of [values].flat()) {
-      if (typeof value === "number") out.writeDoubleField(+key, value);
-      else if (typeof value === "bigint") out.writeVarintField(+key, Number(value));
-      else if (typeof value === "string") out.writeStringField(+key, value);
-      else out.writeBytesField(+key, value instanceof Uint8Array ? value : encode(value));
-    }
-  }
-  return out.finish();
-}
 
 function rowsOf({ cols, rows }) {
   return rows.map(({ c }) => Object.fromEntries(c.map(({ v }, i) => [cols[i].id, v])));

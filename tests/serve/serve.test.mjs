@@ -91,6 +91,20 @@ test("nothing but the logdir's profiles is served", async (t) => {
   );
 });
 
+test("stored gzip leaves as it is, unless the client rules that out", async (t) => {
+  const stored = gzipSync("[1]");
+  const { url } = await serve(t, [writeLogdir({ "r/h.memory_profile.json.gz": stored })]);
+  const path = "/data/plugin/profile/data?run=r&tag=memory_profile%23";
+  const asStored = await rawRequest(url, path);
+  assert.deepEqual([asStored.headers["content-encoding"], asStored.bytes], ["gzip", stored]);
+  for (const accepted of ["identity", "br, gzip;q=0"]) {
+    const { headers, text } = await rawRequest(url, path, {
+      headers: { "accept-encoding": accepted },
+    });
+    assert.deepEqual([headers["content-encoding"], text], [undefined, "[1]"]);
+  }
+});
+
 test("it sits behind a reverse proxy", async (t) => {
   const server = await serve(t, [
     oneRun(),

@@ -5,13 +5,13 @@ export function announceBuild(): void {
 }
 
 /** Runs a proxy for the length of `use`. */
-export async function withProxy(
+export async function withProxy<Result>(
   options: ProxyOptions,
-  use: (proxy: LocalProxy) => Promise<void>,
-): Promise<void> {
+  use: (proxy: LocalProxy) => Promise<Result>,
+): Promise<Result> {
   const proxy = await startProxy({ ...options, onBuild: announceBuild });
   try {
-    await use(proxy);
+    return await use(proxy);
   } finally {
     await proxy.close();
   }

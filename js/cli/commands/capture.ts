@@ -4,6 +4,7 @@ import type { Capture, CaptureOptions, CaptureStatus } from "../../capture/index
 import { messageOf } from "../../engine/errors.js";
 import { CaptureProgress } from "../capture/progress.js";
 import { withProxy } from "../capture/proxy.js";
+import { printSummary } from "../capture/summary.js";
 import { parseCount, parsePositiveCount } from "../flags.js";
 import { onInterrupts } from "../interrupts.js";
 import { printJson } from "../report.js";
@@ -77,12 +78,12 @@ async function run(addresses: string[], flags: Flags): Promise<void> {
   // A comma after the question mark belongs to a file's name.
   const targets = addresses.flatMap((text) => (text.includes("?") ? text : splitList(text)));
   if (snapshotEveryMs !== undefined) options.continuous = true;
-  await withProxy({ logdir, remoteLogdir, allowTargets: targets }, async (proxy) => {
-    const capture = await proxy.start({ ...options, targets, advancedConfiguration: set });
-    const status = await follow(capture, flags);
-    if (json) printJson(status);
-    if (status.hosts.some(({ phase }) => phase !== "saved")) process.exitCode = 1;
-  });
+  const status = await withProxy({ logdir, remoteLogdir, allowTargets: targets }, async (proxy) =>
+    follow(await proxy.start({ ...options, targets, advancedConfiguration: set }), flags),
+  );
+  if (status.hosts.some(({ phase }) => phase !== "saved")) process.exitCode = 1;
+  if (json) printJson(status);
+  else await printSummary(status, logdir);
 }
 
 export function register(program: Command): void {
