@@ -21,7 +21,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 process.stderr.on("error", () => {});
 
 try {
-  await (await createProgram()).parseAsync();
+  await createProgram().parseAsync();
 } catch (error) {
   process.exitCode = exitStatusOf(error);
 }

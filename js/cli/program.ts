@@ -1,21 +1,25 @@
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import * as capture from "./commands/capture.js";
+import * as diff from "./commands/diff.js";
+import * as explain from "./commands/explain.js";
+import * as exporting from "./commands/export.js";
+import * as info from "./commands/info.js";
+import * as monitor from "./commands/monitor.js";
+import * as search from "./commands/search.js";
+import * as serve from "./commands/serve.js";
+import * as tool from "./commands/tool.js";
+import * as top from "./commands/top.js";
 
-const commands = "serve info explain top search tool diff export capture monitor".split(" ");
+/** In the order of the help. */
+const commands = [serve, info, explain, top, search, tool, diff, exporting, capture, monitor];
 
-export async function createProgram(): Promise<Command> {
+export function createProgram(): Command {
   const program = new Command("tracelane")
     .description("View, analyse and compare JAX, TensorFlow and PyTorch profiles.")
     .version(manifest.version)
     .showHelpAfterError("Add --help to see how to call it.")
     .exitOverride();
-  for (const name of commands) {
-    try {
-      const module = (await import(`./commands/${name}.ts`)) as { register(to: Command): void };
-      module.register(program);
-    } catch (error) {
-      if (!String(error).includes("Module not found in bundle")) throw error;
-    }
-  }
+  for (const command of commands) command.register(program);
   return program;
 }

@@ -70,7 +70,7 @@ export async function bundle(platform, entries, options) {
  */
 async function bundleWorker(platform, outdir) {
   if (!fs.existsSync(wasmBinary)) throw new ScriptError("First run: npm run build -- wasm");
-  const options = { outdir, splitting: false, minify: platform === "browser" };
+  const options = { outdir, splitting: false, minify: true };
   await bundle(platform, { worker: `js/engine/worker/main.${platform}.ts` }, options);
   if (platform === "browser") fs.copyFileSync(wasmBinary, join(outdir, "tracelane.wasm"));
 }
