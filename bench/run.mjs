@@ -5,7 +5,18 @@ import { parseArgs } from "node:util";
 import { buildProduct } from "../scripts/build/steps.mjs";
 import { main, ScriptError } from "../scripts/setup/process.mjs";
 
-const SUITES = ["xspace", "json", "gzip", "viewport", "hosts", "scaling", "huge", "browser"];
+const SUITES = [
+  "xspace",
+  "json",
+  "gzip",
+  "viewport",
+  "hosts",
+  "scaling",
+  "huge",
+  "frames",
+  "tab",
+  "size",
+];
 
 await main(async () => {
   const { values, positionals } = parseArgs({

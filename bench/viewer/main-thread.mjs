@@ -5,34 +5,42 @@ export const TRACE_CATEGORIES = ["devtools.timeline", "disabled-by-default-devto
 /** Script, and the style and layout that it causes. Rasterising the canvas is the browser's work. */
 const OWN_WORK = new Set(["FunctionCall", "RunMicrotasks", "UpdateLayoutTree", "Layout"]);
 
+/** @typedef {{name: string, ph: string, pid: number, tid: number, ts: number, dur: number, tdur?: number}} Slice */
+
+/** @param {string} traceJson */
 function mainThreadSlices(traceJson) {
+  /** @type {{traceEvents: Slice[]}} */
   const { traceEvents } = JSON.parse(traceJson);
-  const { pid, tid } = traceEvents.find((event) => event.name === "FireAnimationFrame");
+  const { pid, tid } = traceEvents.find((event) => event.name === "FireAnimationFrame") ?? {};
   return traceEvents
     .filter((event) => event.pid === pid && event.tid === tid && event.ph === "X" && event.dur > 0)
     .sort((a, b) => a.ts - b.ts || b.dur - a.dur);
 }
 
+/** @type {(total: {wallMs: number, cpuMs: number}, slice: Slice) => void} */
 function add(total, slice) {
   total.wallMs += slice.dur / 1000;
   total.cpuMs += (slice.tdur ?? slice.dur) / 1000;
 }
 
-/** Every task, as `{wallMs, cpuMs}`. */
+/** @param {string} traceJson */
 export function tasks(traceJson) {
   return mainThreadSlices(traceJson)
     .filter((slice) => slice.name === "RunTask")
     .map(({ dur, tdur = dur }) => ({ wallMs: dur / 1000, cpuMs: tdur / 1000 }));
 }
 
-/** For each frame, the page's own work and all the thread's work since the frame before. */
+/**
+ * For each frame, the page's own work and all the thread's work since the frame before.
+ * @param {string} traceJson
+ */
 export function frames(traceJson) {
   const empty = () => ({ own: { wallMs: 0, cpuMs: 0 }, all: { wallMs: 0, cpuMs: 0 }, drew: false });
-  const all = [empty()];
+  let frame = empty();
+  const all = [frame];
   let countedUntil = 0;
   for (const slice of mainThreadSlices(traceJson)) {
-    if (slice.name === "RunTask" && all.at(-1).drew) all.push(empty());
-    const frame = all.at(-1);
+    if (slice.name === "RunTask" && frame.drew) all.push((frame = empty()));
     if (slice.name === "RunTask") add(frame.all, slice);
     if (slice.name === "FireAnimationFrame") frame.drew = true;
     if (OWN_WORK.has(slice.name) && slice.ts >= countedUntil) {
@@ -40,5 +48,5 @@ export function frames(traceJson) {
       countedUntil = slice.ts + slice.dur;
     }
   }
-  return all.filter((frame) => frame.drew);
+  return all.filter(({ drew }) => drew);
 }

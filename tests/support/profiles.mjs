@@ -6,14 +6,14 @@ import { root } from "../../scripts/setup/paths.mjs";
 
 export { root };
 
-/** The path of a file or folder under tests/fixtures. */
+/** @param {string[]} parts The path of a file or folder under tests/fixtures. */
 export function fixture(...parts) {
   return join(root, "tests/fixtures", ...parts);
 }
 
 const outside = resolve(root, process.env.TRACELANE_PROFILES ?? "../shared/profiles");
 
-/** A path among the profiles kept outside the project, such as `public/NAME`. */
+/** @param {string[]} parts A path among the profiles kept outside the project, such as `public/NAME`. */
 export function sharedProfile(...parts) {
   return join(outside, ...parts);
 }
@@ -28,7 +28,7 @@ export function publicProfiles() {
   if (needsSharedProfiles.skip) return [];
   const table = readFileSync(sharedProfile("public/SOURCES.md"), "utf8");
   return [...table.matchAll(/^\| `(.+?)` (?:\|[^|]*){5}\| ([\d,]+) \|/gm)].map(
-    ([, name, count]) => ({
+    ([, name = "", count = ""]) => ({
       name,
       path: sharedProfile("public", name),
       entries: Number(count.replaceAll(",", "")),
