@@ -126,7 +126,8 @@ class Drawer extends WorkspaceComponent {
     const [from, to] = [startMs, endMs].map((ms) => formatTime(ms, (endMs - startMs) / 1000));
     return html`<b>${formatDuration(endMs - startMs)}</b>
       <span class="muted clip"
-        >${from} to ${to}, on ${tracks ? formatCount(tracks.length, "track") : "all tracks"}</span
+        >${from} to ${to}, on ${tracks ? formatCount(tracks.length, "track") : "all tracks"}. Events
+        count with their whole duration.</span
       >`;
   }
 

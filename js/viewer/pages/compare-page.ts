@@ -113,6 +113,7 @@ class ComparePage extends PageComponent {
         diff(this.workspace.trace, other.trace),
         ...pair.map((side) => side.derive()),
       ]);
+      for (const side of pair) side.tracks.hideDerived();
       return { pair, changes };
     },
   });
@@ -211,7 +212,9 @@ class ComparePage extends PageComponent {
       return emptyNotice("Nothing to compare", `Neither profile has figures for “${list.title}”.`);
     const highlight = (row: number): void => {
       this.tab = 0;
-      for (const side of pair) side.run(side.search.find(rows[row]?.name ?? ""));
+      // The list marks an op's time on the host, which is no part of the events' name.
+      const name = rows[row]?.name.replace(/ \(host\)$/, "") ?? "";
+      for (const side of pair) side.run(side.search.find(name));
     };
     const namesEvents = list.key === "ops" || list.key === "kernels";
     return keyed(

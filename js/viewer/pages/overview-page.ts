@@ -18,6 +18,8 @@ import { figures, PageComponent, PART_TITLES, sheet } from "./page-parts.js";
 import { renderStepTimes } from "./step-times.js";
 
 const MAX_EVENTS_LISTED = 3;
+const STEP_ADVICE =
+  "Mark each step with jax.profiler.StepTraceAnnotation, tf.profiler.experimental.Trace or PyTorch's profiler.step(), and record a few of them.";
 
 const styles = css`
   tracelane-overview-page {
@@ -36,12 +38,26 @@ const styles = css`
       border-radius: 5px;
       overflow: hidden;
     }
-    & .finding {
+    & .sheet {
+      max-width: 1600px;
+    }
+    & .halves {
       display: grid;
-      grid-template-columns: 84px minmax(0, 1fr) auto;
+      grid-template-columns: repeat(auto-fit, minmax(min(480px, 100%), 1fr));
       gap: 16px;
       align-items: start;
+      & > .stack {
+        gap: 16px;
+      }
+    }
+    & .finding {
+      display: grid;
+      grid-template-columns: 76px minmax(0, 1fr);
+      gap: 14px;
       padding: 14px 16px;
+    }
+    & .finding .wrap {
+      gap: 6px 14px;
     }
     & .finding + .finding {
       border-top: 1px solid var(--border);
@@ -59,12 +75,6 @@ const styles = css`
     }
     & .cost span {
       font-size: 12px;
-    }
-    @container (width < 720px) {
-      & .finding {
-        grid-template-columns: minmax(0, 1fr);
-        gap: 8px;
-      }
     }
   }
 `;
@@ -85,7 +95,7 @@ function renderFinding(
     else if (range) workspace.revealRange(range, host);
   };
   const links = events
-    .slice(0, MAX_EVENTS_LISTED)
+    .slice(1, MAX_EVENTS_LISTED)
     .map(
       (event) =>
         html`<button class="link" @click=${() => workspace.revealEvent(event.id)}>
@@ -103,9 +113,8 @@ function renderFinding(
         evidence.map((figure) => [figure.label, figureText(figure)]),
         "small",
       )}
-      ${links.length > 1 ? html`<p class="row wrap"><span class="muted">Events</span>${links}</p>` : nothing}
+      ${(events[0] ?? range) ? html`<p class="row wrap"><button @click=${show}>Show on timeline${icon("arrow")}</button>${links}</p>` : nothing}
     </div>
-    ${(events[0] ?? range) ? html`<button @click=${show}>Show on timeline${icon("arrow")}</button>` : nothing}
   </li>`;
 }
 
@@ -115,7 +124,7 @@ function renderTypicalStep({
 }: NonNullable<Explanation["typicalStep"]>): TemplateResult {
   const parts = (Object.keys(PART_TITLES) as StepPart[]).filter((part) => partsMs[part] > 0);
   return html`<section class="card padded">
-    <h3>A typical step takes ${formatDuration(durationMs)}</h3>
+    <h3>The typical step</h3>
     <div class="shares">
       ${parts.map((part) => html`<span .style=${`flex:${partsMs[part] / durationMs};background:var(--${part})`}></span>`)}
     </div>
@@ -137,44 +146,38 @@ function renderTypicalStep({
 class OverviewPage extends PageComponent {
   static override sheets = [...PageComponent.sheets, styles];
 
-  readonly #explanation = new Task(this, {
+  readonly #overview = new Task(this, {
     args: () => [this.workspace.revision],
-    task: () => this.workspace.trace.explain(),
-  });
-  readonly #steps = new Task(this, {
-    args: () => [this.workspace.revision],
-    task: () => this.workspace.trace.stepBreakdown(),
+    task: () => Promise.all([this.workspace.trace.explain(), this.workspace.trace.stepBreakdown()]),
   });
 
   protected override render(): TemplateResult {
-    return sheet(
-      html`${renderTask(this.#explanation, this.waiting("Looking for what costs time"), (explanation) => this.#renderExplanation(explanation))}
-      ${(this.#explanation.value ?? this.#explanation.error) ? renderTask(this.#steps, this.waiting("Breaking down the steps"), (steps) => this.#renderSteps(steps)) : nothing}`,
-    );
+    const waiting = this.waiting("Looking for what costs time");
+    return sheet(renderTask(this.#overview, waiting, (parts) => this.#renderOverview(...parts)));
   }
 
-  #renderExplanation({ healthy, summary, findings, typicalStep }: Explanation): TemplateResult {
+  #renderOverview(
+    { healthy, summary, findings, typicalStep }: Explanation,
+    steps: readonly StepBreakdown[],
+  ): TemplateResult {
+    const { workspace, theme } = this;
+    const list = html`<ol class="card" aria-label="Findings">
+      ${findings.map((finding) => renderFinding(workspace, finding))}
+    </ol>`;
+    const noSteps = html`<section class="card">
+      ${emptyNotice("This profile has no steps", STEP_ADVICE)}
+    </section>`;
     return html`<div class="heading verdict">
         <span class=${healthy ? "success" : "warning"}>${icon(healthy ? "check" : "alert")}</span>
         <h2 class="prose">${summary}</h2>
       </div>
-      ${
-        findings.length > 0
-          ? html`<ol class="card" aria-label="Findings">
-              ${findings.map((finding) => renderFinding(this.workspace, finding))}
-            </ol>`
-          : nothing
-      }
-      ${typicalStep ? renderTypicalStep(typicalStep) : nothing}`;
-  }
-
-  #renderSteps(steps: readonly StepBreakdown[]): TemplateResult {
-    if (steps.length > 0) return renderStepTimes(this.workspace, this.theme, steps);
-    const advice =
-      "Mark each step with jax.profiler.StepTraceAnnotation, tf.profiler.experimental.Trace or PyTorch's profiler.step(), and record a few of them.";
-    return html`<section class="card">
-      ${emptyNotice("This profile has no steps", advice)}
-    </section>`;
+      <div class="halves">
+        ${findings.length > 0 ? list : nothing}
+        <div class="stack">
+          ${typicalStep ? renderTypicalStep(typicalStep) : nothing}
+          ${steps.length > 0 ? renderStepTimes(workspace, theme, steps) : noSteps}
+        </div>
+      </div>`;
   }
 }
 

@@ -99,9 +99,6 @@ export const pageStyles = css`
       }
     }
   }
-  .legend + .picker {
-    margin-left: 16px;
-  }
   .picker {
     flex: none;
     & select {

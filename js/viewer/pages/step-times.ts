@@ -117,12 +117,12 @@ export function renderStepTimes(
           Step
           times${steps.some((step) => step.inferred) ? html` <span class="badge">inferred</span>` : ""}
         </h3>
-        <ul class="legend">
-          ${parts.map((part) => html`<li class="row"><span class="swatch" .style=${`background:var(--${part})`}></span>${PART_TITLES[part]}</li>`)}
-        </ul>
         ${hostPicker(workspace, "Slowest of each step")}
       </div>
       ${stacked}
+      <ul class="legend">
+        ${parts.map((part) => html`<li class="row"><span class="swatch" .style=${`background:var(--${part})`}></span>${PART_TITLES[part]}</li>`)}
+      </ul>
     </section>
     <section class="card">
       <tracelane-table

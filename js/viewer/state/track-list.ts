@@ -127,6 +127,11 @@ export class TrackList extends Observable {
     this.notify();
   }
 
+  hideDerived(): void {
+    for (const id of this.#showsDerived.keys()) this.#showsDerived.set(id, false);
+    this.notify();
+  }
+
   toggleCollapsed(key: string): void {
     toggle(this.collapsed, key);
     this.notify();

@@ -15,19 +15,14 @@ function paintSpan({ surface, frame, theme }: Scene, range: TimeRange, colour: s
   const [left, right] = [frame.nearX(range.startMs), frame.nearX(range.endMs)];
   surface.fill(colour, left, 0, 1, frame.height);
   surface.fill(colour, right, 0, 1, frame.height);
-  surface.fill(
-    theme.colours.background,
-    left + 1,
-    0,
-    Math.max(0, right - left - 1),
-    RULER_HEIGHT - 1,
-  );
-  surface.fill(colour, left, RULER_HEIGHT / 2, right - left, 1);
+  surface.fill(colour, left, RULER_HEIGHT - 2, right - left, 2);
 
   const { context } = surface;
   const text = formatDuration(range.endMs - range.startMs);
   const width = context.measureText(text).width + 12;
   const x = clamp((left + right - width) / 2, 0, frame.width - width);
+  // A tick's label must not peep out from behind.
+  surface.fill(theme.colours.background, x - 4, 4, width + 8, RULER_HEIGHT - 7);
   context.fillStyle = colour;
   context.beginPath();
   context.roundRect(x, 4, width, RULER_HEIGHT - 8, 4);
@@ -39,7 +34,7 @@ function paintSpan({ surface, frame, theme }: Scene, range: TimeRange, colour: s
 function paintRange(scene: Scene, range: Sweep): void {
   const { surface, frame, theme } = scene;
   const [left, right] = [frame.nearX(range.startMs), frame.nearX(range.endMs)];
-  const tint = withAlpha(theme.colours.accent, 0.13);
+  const tint = withAlpha(theme.colours.accent, 0.1);
   if (!range.tracks) surface.fill(tint, left, RULER_HEIGHT, right - left, frame.height);
   for (const pane of frame.panes) {
     for (const { lane, top } of pane.lanes) {

@@ -139,7 +139,7 @@ function show(cell: Cell | undefined, column: Column): string {
   return abbreviate(cell ?? UNKNOWN, 1000);
 }
 
-function widthOf({ rows }: TableData, column: Column, index: number): number {
+function neededWidth({ rows }: TableData, column: Column, index: number): number {
   const longestWord = Math.max(...column.label.split(" ").map((word) => word.length));
   const lengths = rows.slice(0, ROWS_MEASURED).map((row) => show(row[index], column).length);
   const characters = Math.max(
@@ -148,7 +148,7 @@ function widthOf({ rows }: TableData, column: Column, index: number): number {
     column.bar ? 12 : 0,
     ...lengths,
   );
-  return clamp(characters * CHARACTER_WIDTH + 22, 60, column.primary ? 340 : 260);
+  return characters * CHARACTER_WIDTH + 22;
 }
 
 /** A table that sorts and filters, and has elements only for the rows on screen. */
@@ -163,6 +163,8 @@ export class Table extends Component {
 
   #order: number[] = [];
   #widths: number[] = [];
+  /** The column that takes any spare width. */
+  #stretched = 0;
   #peaks: number[] = [];
   #searchable: string[] | undefined;
   #unmount: (() => void) | undefined;
@@ -188,7 +190,11 @@ export class Table extends Component {
     const { columns, rows } = this.data;
     if (changes.has("data")) {
       this.#searchable = undefined;
-      this.#widths = columns.map((column, i) => widthOf(this.data, column, i));
+      const needed = columns.map((column, i) => neededWidth(this.data, column, i));
+      this.#widths = needed.map((width, i) => clamp(width, 60, columns[i]?.primary ? 340 : 260));
+      const shortfalls = needed.map((width, i) => width - (this.#widths[i] ?? 0));
+      this.#stretched =
+        Math.max(...shortfalls) > 0 ? shortfalls.indexOf(Math.max(...shortfalls)) : 0;
       this.#peaks = columns.map(({ bar }, i) =>
         bar ? rows.reduce((peak, row) => Math.max(peak, Math.abs(Number(row[i]))), 0) : 0,
       );
@@ -291,7 +297,7 @@ export class Table extends Component {
     return html`<th
       scope="col"
       class=${column.numeric ? "numeric" : ""}
-      .style=${column.primary ? "" : `width:${this.#widths[index] ?? 0}px`}
+      .style=${index === this.#stretched ? "" : `width:${this.#widths[index] ?? 0}px`}
       aria-sort=${descending === null ? "none" : descending ? "descending" : "ascending"}
     >
       <button @click=${sortBy}>
