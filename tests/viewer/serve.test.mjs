@@ -1,0 +1,90 @@
+/** The page under `tracelane serve`: the logdir's runs, and captures from a real JAX server. */
+
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { cpSync } from "node:fs";
+import { createServer } from "node:net";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import { startTarget } from "../capture/support/real-target.mjs";
+import { startCli } from "../support/cli.mjs";
+import { tempDir } from "../support/temp.mjs";
+import { sample } from "./support/traces.mjs";
+import { eventually, useSite } from "./support/viewer-page.mjs";
+
+const PROXY_BUILD_TIMEOUT_MS = 900_000;
+const site = useSite();
+
+async function visitServed(t, ...args) {
+  const server = startCli(["serve", "--port", "0", ...args]);
+
+  try {
+    const [url] = await server.waitFor(/http:\/\/\S+/);
+    return await site.visit(t, url);
+  } finally {
+    // After the page has closed, which would otherwise complain of a server that is gone.
+    t.after(() => server.stop());
+  }
+}
+
+const hostNames = (viewer) =>
+  viewer.element.evaluate(({ trace }) => trace?.info.hosts.map(({ name }) => name).join());
+
+test("files named on the command line open at once", async (t) => {
+  const viewer = await visitServed(t, sample("jax-mlp-train"));
+  await viewer.find("checkpoint");
+});
+
+test("an empty logdir says so, and a new run appears and opens, whole or by host", async (t) => {
+  const logdir = tempDir();
+  const viewer = await visitServed(t, logdir, "--base-path", "/profiles/");
+  await viewer.page.getByText(`No profiles in ${logdir}`).waitFor();
+
+  const run = join(logdir, "plugins/profile/first");
+  cpSync(dirname(sample("jax-two-hosts")), run, { recursive: true });
+  await viewer.button("first").click();
+  await eventually(async () => (await hostNames(viewer)) === "host0,host1");
+  await viewer.page.goBack();
+  await viewer.button("host1").click();
+  await eventually(async () => (await hostNames(viewer)) === "host1");
+});
+
+async function startCapture(viewer, address, durationMs) {
+  const { page } = viewer;
+  await page.getByLabel("Addresses").fill(address);
+  await page.getByLabel("Duration").fill(String(durationMs));
+  await viewer.button("Start").click();
+  await page.getByRole("list", { name: "Hosts" }).waitFor({ timeout: PROXY_BUILD_TIMEOUT_MS });
+}
+
+test("the dialog captures from JAX, is stopped early, and opens the steps", async (t) => {
+  const { address, hostName } = await startTarget(t, "jax");
+  const viewer = await visitServed(t, tempDir());
+  await viewer.button("Capture").click();
+  await startCapture(viewer, address, 600_000);
+  await viewer.page.getByText(/^([2-9]|\d\d+)\.\d of 600\.0 s/).waitFor();
+  await viewer.button("Stop and open").click();
+  await viewer.drawn();
+  assert.equal(await hostNames(viewer), hostName);
+  const steps = await viewer.element.evaluate(({ trace }) => trace.steps());
+  assert.ok(steps.length >= 2 && !steps[0].inferred, `${steps.length} steps`);
+  await viewer.page.getByRole("dialog").waitFor({ state: "detached" });
+  await viewer.page
+    .getByRole("option", { name: "Runs (1)", includeHidden: true })
+    .waitFor({ state: "attached" });
+});
+
+test("a capture that fails says what to try, and keeps the form", async (t) => {
+  // Ours for the length of the test, and no profiler: it hangs up on every caller.
+  const deaf = createServer((socket) => socket.destroy()).listen(0, "127.0.0.1");
+  await once(deaf, "listening");
+  t.after(() => deaf.close());
+  const address = `127.0.0.1:${deaf.address().port}`;
+  const viewer = await visitServed(t, tempDir());
+  await viewer.button("Capture").click();
+  await startCapture(viewer, address, 100);
+  await viewer.button("Start").waitFor();
+  const outcome = await viewer.page.getByRole("list", { name: "Hosts" }).innerText();
+  assert.match(outcome, /attempt 3 of 3[^]*Failed[^]*start_server/);
+  assert.equal(await viewer.page.getByLabel("Addresses").inputValue(), address);
+});
