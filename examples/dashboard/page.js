@@ -2,7 +2,7 @@ import "tracelane/viewer";
 
 const viewer = document.querySelector("trace-lane");
 const byId = (id) => document.getElementById(id);
-const COLUMNS = ["operation", "occurrences", "total_self_time"];
+const COLUMNS = ["total_self_time", "occurrences", "operation"];
 
 /** Names come from the profile, so they go in as text, never as markup. */
 function element(tag, ...children) {
