@@ -79,7 +79,8 @@ Row RowBuilder::finish() && {
 
 void RowBuilder::packSegment(bool all) {
   // The size is known only once packed, so blocks go to a scratch buffer first.
-  thread_local std::vector<uint8_t> scratch;
+  // The core has one thread, and Debian's Emscripten cannot link a thread_local.
+  static std::vector<uint8_t> scratch;
   const std::span events = staged_.events();
   const size_t mostBytes = events.size() * (Block::kHeaderBytes + sizeof(LooseEvent)) +
                            staged_.payloadOffset(events.size()) + 2 * kSlackBytes;
