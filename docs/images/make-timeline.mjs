@@ -9,20 +9,20 @@ const site = await serveFolders({ "/": join(dist, "site") });
 const browser = await launchChromium();
 try {
   const page = await browser.newPage({
-    viewport: { width: 1280, height: 780 },
+    viewport: { width: 1280, height: 830 },
     deviceScaleFactor: 2,
   });
   await page.goto(site.url);
   await page.getByRole("button", { name: /^JAX training/ }).click();
+  await page.mouse.move(0, 0);
   await page.getByText("Steps", { exact: true }).first().waitFor();
   await page.evaluate(async () => {
     const viewer = document.querySelector("trace-lane");
-    const [event] = (await viewer?.trace?.search("checkpoint"))?.hits ?? [];
-    if (!viewer || !event) throw new Error("The sample has no checkpoint.");
-    await viewer.select(event.id);
-    viewer.showRange({ startMs: event.startMs - 45, endMs: event.startMs + 85 });
+    const { startMs, durationMs } = (await viewer.trace.steps())[12];
+    await viewer.select({ startMs, endMs: startMs + durationMs });
+    viewer.showRange({ startMs: startMs - 26, endMs: startMs + durationMs + 28 });
   });
-  await page.getByText("Step", { exact: true }).waitFor();
+  await page.getByRole("cell").first().waitFor();
   await page.locator("canvas[aria-busy=false]").waitFor();
   await page.screenshot({ path: join(root, "docs/images/timeline.png") });
 } finally {
