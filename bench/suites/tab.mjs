@@ -30,15 +30,19 @@ async function openAndExplore(tab, input) {
  * @type {(tab: Tab, input: Input, addressBytes: number) => Promise<void>}
  */
 async function reachAddress(tab, input, addressBytes) {
-  const hosts = Math.ceil((1.2 * addressBytes) / (await tab.engineBytes()));
+  let [hosts, engineBytes] = [1, await tab.engineBytes()];
+  if (engineBytes > addressBytes) return;
+  while (engineBytes <= addressBytes) {
+    hosts = Math.ceil((hosts * 1.1 * addressBytes) / engineBytes);
+    await tab.viewer.evaluate((viewer, length) => {
+      const [file] = /** @type {import("tracelane").NamedSource[]} */ (viewer.source);
+      if (file) void viewer.load(Array.from({ length }, (_, i) => ({ ...file, path: `host${i}` })));
+    }, hosts);
+    await tab.drawn();
+    assert.equal(await tab.viewer.evaluate(({ trace }) => trace?.info.hosts.length), hosts);
+    engineBytes = await tab.engineBytes();
+  }
   heading(`The same file as ${hosts} hosts`);
-  await tab.viewer.evaluate((viewer, length) => {
-    const [file] = /** @type {import("tracelane").NamedSource[]} */ (viewer.source);
-    if (file) void viewer.load(Array.from({ length }, (_, i) => ({ ...file, path: `host${i}` })));
-  }, hosts);
-  await tab.drawn();
-  const engineBytes = await tab.engineBytes();
-  assert.ok(engineBytes > addressBytes, `the engine's memory ends at ${engineBytes}`);
   line("The engine's memory", mebibytes(engineBytes));
   line(
     "Find, select and draw the last host's 1 ns event",
@@ -54,8 +58,9 @@ async function reopen(tab, input) {
     if (time === 1) line("With the trace open", mebibytes(await tab.rendererBytes()));
     await tab.closeProfile();
     if (time !== 1 && time !== REOPENINGS) continue;
+    await tab.page.requestGC();
     await sleep(RELEASE_MS);
-    line(`After close number ${time}`, mebibytes(await tab.rendererBytes()));
+    line(`After close number ${time}, and a garbage collection`, mebibytes(await tab.rendererBytes()));
   }
 }
 

@@ -181,7 +181,7 @@ class HeatMap extends CanvasComponent {
     const every = Math.ceil(56 / width);
     context.fillStyle = colours.muted;
     labels.forEach((label, i) => {
-      if (i % every === 0)
+      if (i % every === 0 && i + every <= labels.length)
         surface.label(
           label,
           LABEL_WIDTH + i * width + gap * 3,

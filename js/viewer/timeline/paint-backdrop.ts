@@ -5,7 +5,6 @@ import { formatDuration } from "../ui/format.js";
 import { withAlpha } from "../ui/theme.js";
 import { firstWhere, RULER_HEIGHT, STEP_ROW_HEIGHT } from "./layout.js";
 import type { Scene } from "./scene.js";
-import type { Ticks } from "./ticks.js";
 
 function paintLanes({ surface, frame, theme: { colours } }: Scene): void {
   for (const pane of frame.panes) {
@@ -72,11 +71,11 @@ function paintSteps(
   }
 }
 
-export function paintBackdrop(scene: Scene, { ticks }: Ticks): void {
+export function paintBackdrop(scene: Scene): void {
   const { surface, frame, workspace } = scene;
   const { colours } = scene.theme;
   surface.fill(colours.background, 0, 0, frame.width, frame.height);
-  for (const { timeMs, label } of ticks) {
+  for (const { timeMs, label } of scene.ticks.ticks) {
     const x = frame.x(timeMs);
     surface.fill(colours.grid, x, RULER_HEIGHT, 1, frame.height);
     surface.fill(colours.border, x, 6, 1, RULER_HEIGHT - 6);

@@ -10,7 +10,11 @@ import type { Scene, Sweep } from "./scene.js";
 const MAX_ARROWS = 200;
 
 /** Two upright lines, and the time between them on the ruler. */
-function paintSpan({ surface, frame, theme }: Scene, range: TimeRange, colour: string): void {
+function paintSpan(
+  { surface, frame, ticks, theme }: Scene,
+  range: TimeRange,
+  colour: string,
+): void {
   if (range.endMs < frame.startMs || range.startMs > frame.endMs) return;
   const [left, right] = [frame.nearX(range.startMs), frame.nearX(range.endMs)];
   surface.fill(colour, left, 0, 1, frame.height);
@@ -22,7 +26,12 @@ function paintSpan({ surface, frame, theme }: Scene, range: TimeRange, colour: s
   const width = context.measureText(text).width + 12;
   const x = clamp((left + right - width) / 2, 0, frame.width - width);
   // A tick's label must not peep out from behind.
-  surface.fill(theme.colours.background, x - 4, 4, width + 8, RULER_HEIGHT - 7);
+  for (const { timeMs, label } of ticks.ticks) {
+    const [from, length] = [frame.x(timeMs) + 2, context.measureText(label).width + 6];
+    if (from < x + width && from + length > x) {
+      surface.fill(theme.colours.background, from, 4, length, RULER_HEIGHT - 7);
+    }
+  }
   context.fillStyle = colour;
   context.beginPath();
   context.roundRect(x, 4, width, RULER_HEIGHT - 8, 4);

@@ -3,6 +3,7 @@ import type { Workspace } from "../state/workspace.js";
 import type { Surface } from "../ui/surface.js";
 import type { Theme } from "../ui/theme.js";
 import type { Frame } from "./frame.js";
+import type { Ticks } from "./ticks.js";
 import type { ViewCache } from "./view-cache.js";
 
 /** A drag that is under way. Without `tracks` it spans them all. */
@@ -14,6 +15,7 @@ export interface Sweep extends TimeRange {
 export interface Scene {
   surface: Surface;
   frame: Frame;
+  ticks: Ticks;
   cache: ViewCache;
   theme: Theme;
   workspace: Workspace;

@@ -37,6 +37,7 @@ export class Timeline extends CanvasComponent {
   #scene: Scene | undefined;
   #layout: (Layout & { forHeight: number }) | undefined;
   #hover: { x: number; y: number } | null = null;
+  #paints = 0;
   #scrollTop = 0;
   #scrollRange = 0;
   /** What the column of names was last rendered for. */
@@ -104,28 +105,30 @@ export class Timeline extends CanvasComponent {
     if (!cache) return;
     const frame = this.#placeFrame(surface);
     const complete = cache.refresh(frame);
-    const scene = { surface, frame, cache, theme, workspace, sweep: this.#pointer?.sweep ?? null };
     const ticks = ticksFor(frame.startMs, frame.endMs, frame.width);
-    const isFirstPaint = this.#scene === undefined;
+    const sweep = this.#pointer?.sweep ?? null;
+    const scene = { surface, frame, ticks, cache, theme, workspace, sweep };
     this.#scene = scene;
-    paintBackdrop(scene, ticks);
-    // Setting up both the canvas and the names in one frame would stall the page.
-    if (isFirstPaint) return surface.invalidate();
+    paintBackdrop(scene);
+    // Each part is slow the first time that it runs, so they come in over three frames.
+    const paints = ++this.#paints;
+    if (paints >= 2) this.#renderGutter(scene);
+    if (paints < 3) return surface.invalidate();
     this.#slices.paint(surface, frame, cache, theme, workspace.search.text);
     paintCounters(scene);
     paintOverlays(scene);
-
-    render(
-      ticks.baseMs === 0 ? "" : `${formatTime(ticks.baseMs, ticks.stepMs)} +`,
-      this.#part("time-base"),
-    );
-    const headersKey = `${frame.scrollTop} ${frame.height}`;
-    if (headersKey !== this.#headersKey)
-      render(renderHeaders(workspace, frame), this.#part("headers"));
-    this.#headersKey = headersKey;
     if (surface.canvas.ariaBusy !== String(!complete)) surface.canvas.ariaBusy = String(!complete);
     this.#showHover();
     if (cache.started) workspace.afterFirstDraw();
+  }
+
+  #renderGutter({ frame, ticks }: Scene): void {
+    const timeBase = ticks.baseMs === 0 ? "" : `${formatTime(ticks.baseMs, ticks.stepMs)} +`;
+    render(timeBase, this.#part("time-base"));
+    const headersKey = `${frame.scrollTop} ${frame.height}`;
+    if (headersKey === this.#headersKey) return;
+    this.#headersKey = headersKey;
+    render(renderHeaders(this.workspace, frame), this.#part("headers"));
   }
 
   #part(name: string): HTMLElement {

@@ -49,6 +49,8 @@ export class Surface {
     cancelAnimationFrame(this.#frame);
     this.#frame = 0;
     this.width = 0;
+    // The pixels would otherwise stay until the next garbage collection.
+    this.canvas.width = 0;
   }
 
   /** Where a pointer is on the canvas. */
