@@ -45,7 +45,7 @@ check_start() {
   setsid npm start >/tmp/start.out &
   server=$!
   until url=$(grep -o 'http://127[^ ]*' /tmp/start.out); do
-    kill -0 $server
+    kill -0 $server 2>/dev/null || { echo "npm start ended without a URL" >&2 && exit 1; }
     sleep 1
   done
   node -e 'fetch(process.argv[1]).then((reply) => reply.text()).then((page) => {

@@ -13,7 +13,8 @@ const isOwnInstall = !isPacking && `${resolve(startedIn)}${sep}`.startsWith(root
 const isTemporaryClone = root.includes(`${sep}_cacache${sep}`);
 
 await main(async () => {
-  if (isOwnInstall) return;
+  // Before version 11, npm packs with this script even where it was told to run none.
+  if (isOwnInstall || process.env.npm_config_ignore_scripts === "true") return;
   try {
     await buildProduct();
   } finally {

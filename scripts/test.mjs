@@ -1,5 +1,5 @@
 /**
- * npm test                           everything: C++ (plain and sanitized), then Node and Chromium
+ * npm test                           everything: C++ under ASan and UBSan, then Node and Chromium
  * npm test -- tests/core/STAGE       one stage's C++ tests; takes --sanitize and --filter PATTERN
  * npm test -- tests/cli              Node tests under a path; takes --filter, --quick and --no-build
  */
@@ -10,6 +10,10 @@ import { compile, configureNative } from "./build/cmake.mjs";
 import { buildProduct } from "./build/steps.mjs";
 import { projectFiles } from "./setup/files.mjs";
 import { main, run, say, ScriptError } from "./setup/process.mjs";
+import { ensureSharedTestTools } from "./setup/test-tools.mjs";
+
+/** Only to end a hang: a file may first have to install a framework. */
+const MOST_FILE_MS = 20 * 60_000;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -32,13 +36,22 @@ function runNative(kind, programs) {
   for (const program of programs) run(join(folder, program), args);
 }
 
-/** @param {string[]} files */
-async function runNode(files) {
+/**
+ * @param {string[]} files
+ * @param {boolean} sideBySide
+ */
+async function runNode(files, sideBySide) {
   if (!values["no-build"]) await buildProduct(undefined, values);
+  if (sideBySide) ensureSharedTestTools();
   say("Running the Node tests");
   const filter = values.filter ? [`--test-name-pattern=${values.filter}`] : [];
-  // One file at a time: tests install tools on first use, and several start a browser.
-  const options = ["--test", "--test-reporter=spec", "--test-concurrency=1", ...filter];
+  const options = [
+    "--test",
+    "--test-reporter=spec",
+    `--test-concurrency=${sideBySide ? 2 : 1}`,
+    ...filter,
+  ];
+  options.push(`--test-timeout=${MOST_FILE_MS}`);
   run(process.execPath, [...options, ...files]);
 }
 
@@ -50,9 +63,7 @@ await main(async () => {
   const scripts = files.filter((file) => file.endsWith(".test.mjs"));
   if (programs.length + scripts.length === 0) throw new ScriptError("No tests under these paths");
 
-  if (programs.length > 0) {
-    if (!values.sanitize) runNative("native", programs);
-    if (values.sanitize || everything) runNative("sanitize", programs);
-  }
-  if (scripts.length > 0) await runNode(scripts);
+  if (programs.length > 0)
+    runNative(values.sanitize || everything ? "sanitize" : "native", programs);
+  if (scripts.length > 0) await runNode(scripts, everything);
 });

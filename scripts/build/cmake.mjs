@@ -3,7 +3,7 @@
 import * as fs from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { ensureDebianPackages, ensurePrograms } from "../setup/debian.mjs";
+import { ensureDebianPackages, ensurePrograms, PROXY_PACKAGES } from "../setup/debian.mjs";
 import { ensureEmscripten } from "../setup/emscripten.mjs";
 import { builds, root } from "../setup/paths.mjs";
 import { run, say, which } from "../setup/process.mjs";
@@ -81,9 +81,7 @@ export function configureNative(kind) {
 
 /** The proxy's own project, for the linter and editors. The package builds the proxy itself. */
 export function configureProxy() {
-  const packages = ["libgrpc++-dev", "libprotobuf-dev", "libcpp-httplib-dev", "nlohmann-json3-dev"];
-  ensurePrograms({ "c++": "g++", protoc: "protobuf-compiler", "pkg-config": "pkg-config" });
-  ensureDebianPackages(packages);
+  ensureDebianPackages(PROXY_PACKAGES);
   return configure("proxy", ["-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"], { project: "proxy" });
 }
 

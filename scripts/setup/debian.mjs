@@ -2,6 +2,11 @@
 
 import { outputOf, run, say, ScriptError, which } from "./process.mjs";
 
+export const PROXY_PACKAGES = [
+  ...["cmake", "make", "g++", "pkg-config", "libgrpc++-dev", "libprotobuf-dev"],
+  ...["protobuf-compiler", "libcpp-httplib-dev", "nlohmann-json3-dev"],
+];
+
 let listsAreFresh = false;
 
 /** @param {string} name */

@@ -11,7 +11,6 @@ import {
   publicProfiles,
   sharedProfile,
 } from "../support/profiles.mjs";
-import { allEvents } from "../support/traces.mjs";
 
 const recorded = {
   "jax-mlp-train": [3355],
@@ -47,20 +46,28 @@ function countNonEvents(path) {
   return (parsed.traceEvents ?? parsed).filter(({ ph }) => !ph || ph === "M").length;
 }
 
-/** The events that begin inside an earlier one of their track and end after it. */
+/** The events that would have to leave their track for the rest of it to nest. */
 async function partlyOverlapping(name) {
   const trace = await open(sharedProfile("public", name));
-  const events = (await allEvents(trace))
-    .filter(({ track }) => trace.info.tracks[track].kind === "slices")
-    .map((e) => ({ ...e, start: Number(e.startPs), end: Number(e.startPs) + Number(e.durationPs) }))
+  const tracks = trace.info.tracks.filter(({ kind }) => kind === "slices").map(({ id }) => id);
+  const { total, hits } = await trace.search("", { tracks, limit: trace.info.events });
+  assert.ok(total > 10_000 && hits.length === total);
+  const picos = (ms) => Math.round(ms * 1e9);
+  const events = hits
+    .map((hit) => ({
+      ...hit,
+      start: picos(hit.startMs),
+      end: picos(hit.startMs) + picos(hit.durationMs),
+    }))
     .sort((a, b) => a.track - b.track || a.start - b.start || b.end - a.end);
-  await trace.close();
   let running = [];
-  return events.filter((event) => {
+  const overlapping = events.filter((event) => {
     running = running.filter(({ track, end }) => track === event.track && end > event.start);
+    if (running.some(({ end }) => end < event.end)) return true;
     running.push(event);
-    return running.some(({ end }) => end < event.end);
+    return false;
   });
+  return Promise.all(overlapping.map(({ id }) => trace.event(id))).finally(() => trace.close());
 }
 
 describe("public profiles", needsSharedProfiles, () => {

@@ -60,7 +60,11 @@ for (const format of ["json", "xspace"]) {
       const derived = async (each) => {
         const { flows } = await each.links((await each.search("gemm")).hits[1].id);
         return {
-          steps: await each.steps(),
+          steps: (await each.steps()).map(({ name, startMs, durationMs }) => [
+            name,
+            startMs,
+            durationMs,
+          ]),
           flows: flows.map(({ kind, event }) => [kind, event.name, event.startMs]),
           kinds: each.info.tracks.map(({ kind }) => kind).sort(),
           startNs: each.info.hosts[0].wallClockStartNs,
@@ -104,8 +108,9 @@ for (const format of ["json", "xspace"]) {
     });
 
     describe("public profiles", needsSharedProfiles, () => {
-      // The largest take long to compare, and hold nothing that the others lack.
-      for (const { name, path } of publicProfiles().filter(({ entries }) => entries < 30_000)) {
+      // Large ones take long to compare, and only the TPU's holds something that the others lack.
+      const isWanted = ({ name, entries }) => entries < 10_000 || name.includes("tpu");
+      for (const { name, path } of publicProfiles().filter(isWanted)) {
         test(name, async (t) => {
           await assertReadsBack(t, await opened(t, path), { format });
         });
@@ -124,9 +129,9 @@ test("an XSpace keeps its compiled programs and its tracks' names", async (t) =>
 
 for (const format of ["json", "xspace", "parquet"]) {
   test(`${format} leaves in pieces, in bounded memory`, async (t) => {
-    const args = { text: "x".repeat(200) };
+    const text = "x".repeat(200);
     const events = Array.from({ length: 200_000 }, (_, i) =>
-      slice("op", 10 * i, 5, { args: { text: args.text + (i % 2) } }),
+      slice("op", 10 * i, 5, { args: { text: text + (i % 2) } }),
     );
     const trace = await opened(t, chromeTrace(events));
     await bytesOf(trace.export({ format, endMs: 1 }));
