@@ -60,7 +60,10 @@ async function reopen(tab, input) {
     if (time !== 1 && time !== REOPENINGS) continue;
     await tab.page.requestGC();
     await sleep(RELEASE_MS);
-    line(`After close number ${time}, and a garbage collection`, mebibytes(await tab.rendererBytes()));
+    line(
+      `After close number ${time}, and a garbage collection`,
+      mebibytes(await tab.rendererBytes()),
+    );
   }
 }
 

@@ -268,3 +268,13 @@ test("the keyboard alone selects events, lists the keys and runs commands", asyn
   await keyboard.type("zoom in\n");
   await eventually(async () => (await viewer.span()) === 50);
 });
+
+test("a stream's derived tracks fold under it", async (t) => {
+  const viewer = await site.open(t, torch);
+  await viewer.show(0, 10);
+  const ops = async () => (await viewer.texts()).filter((text) => text === "aten::mm").length;
+  await viewer.page.getByText("Framework Ops", { exact: true }).waitFor();
+  assert.equal(await ops(), 2);
+  await viewer.button("Derived tracks of stream 7").click();
+  await eventually(async () => (await ops()) === 1);
+});
