@@ -29,8 +29,13 @@ std::string capitalized(std::string text) {
 }
 
 std::string quotedName(std::string_view name) {
-  constexpr size_t kLongestBytes = 80;
-  return sentence("\"{}\"", {excerpt(name, kLongestBytes)});
+  constexpr size_t kEndBytes = 50;
+  name = trimmed(name);
+  if (name.size() <= 2 * kEndBytes) return sentence("\"{}\"", {name});
+  // A kernel is told by the start of its name, and an op by the end of its path.
+  std::string_view tail = name.substr(name.size() - kEndBytes);
+  while (!tail.empty() && (tail[0] & 0xc0) == 0x80) tail.remove_prefix(1);
+  return sentence("\"{}{}\"", {excerpt(name, kEndBytes), tail});
 }
 
 std::string timeText(Picos time) {

@@ -98,6 +98,8 @@ Activity annotationActivity(std::string_view name) {
       name == "lower_sharding_computation") {
     return Activity::kCompile;
   }
+  // TensorFlow's "_send_<tensor>" and "_recv_<tensor>" only carry the name.
+  if (name.starts_with("_send_") || name.starts_with("_recv_")) return Activity::kHostOther;
   if (namesInput(words) && (!contains(name, "::") || name.starts_with("IteratorGetNext"))) {
     return Activity::kInput;
   }

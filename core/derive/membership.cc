@@ -5,6 +5,7 @@
 
 #include "core/derive/link_keys.h"
 #include "core/derive/ordering.h"
+#include "core/derive/scan.h"
 
 namespace tracelane {
 namespace {
@@ -35,10 +36,9 @@ KeyTable findSources(const Trace& trace, const Roles& roles, HostId host) {
   for (const TrackId id : hostRole.tracks) {
     const Track& track = trace.tracks()[id];
     const Traits here = roles[track].use == TrackUse::kThread ? wanted : trait::kProducer;
-    if (!takesPart(roles, track) || (roles[track].traits & here) == 0) continue;
-    forEachEvent(trace.types, track, {}, [&](const Event& event) {
+    if (!takesPart(roles, track)) continue;
+    forEachWith(trace, roles, track, here, [&](const Event& event) {
       const Role& role = roles[event];
-      if (!role.has(here)) return;
       if (role.has(trait::kProducer)) add(producerKey(trace, event, role), event.id);
       if (role.has(here & trait::kCorrelated)) add(launchKey(trace, event, role), event.id);
       if (role.has(here & trait::kExecutor)) {
@@ -94,7 +94,9 @@ class Membership::Assigner {
 
     std::vector<uint32_t> open(track.rows.size() + 1);
     uint32_t region = 0;
-    for (NestingCursor cursor(trace_.types, track); cursor.next();) {
+    NestingCursor cursor(trace_.types, track);
+    repeatInBatches([&] {
+      if (!cursor.next()) return false;
       const Event& event = cursor.event();
       const Role& role = roles_[event];
       const size_t depth = cursor.depth();
@@ -114,7 +116,8 @@ class Membership::Assigner {
       if (role.has(trait::kRegionStart)) region = (cell & kFollows) != 0 ? cell : 0;
       if (role.has(trait::kRegionStop)) region = 0;
       cells[event.id] = open[depth] = cell;
-    }
+      return true;
+    });
   }
 
  private:
@@ -158,9 +161,9 @@ class Membership::Assigner {
 
 void Membership::resolve(const Track& track) {
   std::vector<EventId> path;
-  const EventId first = track.firstIdOfRow[0];
-  for (EventId id = first; id < first + track.eventCount; ++id) {
-    if ((cells_[id] & kFollows) == 0) continue;
+  EventId id = track.firstIdOfRow[0];
+  const EventId end = id + track.eventCount;
+  repeatInBatches([&] {
     EventId at = id;
     // Clearing each cell on the way ends a cycle of links.
     for (; (cells_[at] & kFollows) != 0; at = std::exchange(cells_[at], 0) & ~kFollows) {
@@ -168,7 +171,8 @@ void Membership::resolve(const Track& track) {
     }
     for (const EventId passed : path) cells_[passed] = cells_[at];
     path.clear();
-  }
+    return ++id < end;
+  });
 }
 
 void Membership::setWindows(const Trace& trace, const Roles& roles, HostId host,
@@ -179,10 +183,12 @@ void Membership::setWindows(const Trace& trace, const Roles& roles, HostId host,
     const Track& track = trace.tracks()[id];
     const bool stream = roles[track].use == TrackUse::kStream;
     if (hasStreams ? !stream : (roles[track].traits & trait::kHloOp) == 0) continue;
-    forEachEvent(trace.types, track, {}, [&](const Event& event) {
-      const Role& role = roles[event];
-      if (!isLinked(event.id) || role.has(trait::kNotWork)) return;
-      if (!stream && !role.has(trait::kHloOp)) return;
+    const auto isWork = [&](TypeId type) {
+      const Role& role = roles[Event{.type = type}];
+      return stream ? !role.has(trait::kNotWork) : role.has(trait::kHloOp);
+    };
+    forEachOfTypes(trace, track, isWork, [&](const Event& event) {
+      if (!isLinked(event.id)) return;
       TimeRange& range = steps.steps[step(event.id)].reach;
       range = {std::min(range.start, event.start), std::max(range.end, event.end())};
     });

@@ -2,6 +2,7 @@
 
 #include "core/derive/key_table.h"
 #include "core/derive/ordering.h"
+#include "core/derive/scan.h"
 
 namespace tracelane {
 namespace {
@@ -79,10 +80,8 @@ std::vector<Allocator> readAllocators(const Trace& trace, const Roles& roles, Ho
   KeyTable names;
   for (const TrackId id : roles.host(host).tracks) {
     const Track& track = trace.tracks()[id];
-    if ((roles[track].traits & trait::kMemory) == 0 || track.kind == TrackKind::kUntimed) continue;
-    for (TrackCursor cursor(trace.types, track); cursor.next();) {
-      const Event& event = cursor.event();
-      if (!roles[event].has(trait::kMemory)) continue;
+    if (track.kind == TrackKind::kUntimed) continue;
+    forEachWith(trace, roles, track, trait::kMemory, [&](const Event& event) {
       const uint32_t type = types.indexOf(event.type);
       if (type == fieldsOfTypes.size()) fieldsOfTypes.push_back(fieldsOf(trace, event));
       const Fields& fields = fieldsOfTypes[type];
@@ -104,7 +103,7 @@ std::vector<Allocator> readAllocators(const Trace& trace, const Roles& roles, Ho
                                        : bytes(fields.allocated) + bytes(fields.reserved),
                                    idBits(trace, event, fields.address), event.id,
                                    fields.isAllocation || bytes(fields.change) > 0});
-    }
+    });
   }
   for (Allocator& allocator : allocators) finish(allocator);
   permute(allocators, sortedIndexes(allocators.size(), [&](uint32_t a, uint32_t b) {

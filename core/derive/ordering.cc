@@ -17,13 +17,20 @@ std::vector<uint32_t> sortedIndexes(size_t count,
 }
 
 std::vector<uint32_t> ascendingIndexes(const std::vector<double>& keys) {
-  return sortedIndexes(keys.size(), [&](uint32_t a, uint32_t b) { return keys[a] < keys[b]; });
+  std::vector<uint32_t> order(keys.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (std::is_sorted(keys.begin(), keys.end())) return order;
+  std::stable_sort(order.begin(), order.end(),
+                   [values = keys.data()](uint32_t a, uint32_t b) { return values[a] < values[b]; });
+  return order;
 }
 
 double median(const std::vector<double>& values) {
   if (values.empty()) return 0;
-  const std::vector<uint32_t> order = ascendingIndexes(values);
-  return (values[order[(order.size() - 1) / 2]] + values[order[order.size() / 2]]) / 2;
+  std::vector<double> copy = values;
+  const auto upper = copy.begin() + static_cast<ptrdiff_t>(copy.size() / 2);
+  std::nth_element(copy.begin(), upper, copy.end());
+  return copy.size() % 2 == 1 ? *upper : (*std::max_element(copy.begin(), upper) + *upper) / 2;
 }
 
 double robustSpread(const std::vector<double>& values) {

@@ -1,11 +1,13 @@
 #include "core/derive/roles.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
 #include "core/base/text.h"
 #include "core/derive/key_table.h"
 #include "core/derive/names.h"
+#include "core/derive/scan.h"
 
 namespace tracelane {
 namespace {
@@ -75,6 +77,7 @@ Traits traitsOfName(std::string_view name) {
 
 Activity hostActivity(const Role& role, std::string_view name, const OpName& op) {
   if (role.has(trait::kNotWork | trait::kStepRoot | trait::kMemory)) return Activity::kNone;
+  if (role.has(trait::kKernel) && !role.has(trait::kCorrelated)) return Activity::kHostOther;
   if (role.has(trait::kPythonFrame)) return pythonFrameActivity(name);
   if (role.has(trait::kCorrelated)) return runtimeCallActivity(name);
   if (role.has(trait::kHloOp)) return xlaCpuActivity(name);
@@ -116,15 +119,23 @@ class Classifier {
     return role;
   }
 
-  [[nodiscard]] Activity onDevice(const Role& role, const Event& example) const {
+  [[nodiscard]] Activity onDevice(const Role& role, const Event& example) {
     if (role.has(trait::kNotWork | trait::kMemory)) return Activity::kNone;
     if (role.has(trait::kCollective)) return Activity::kCollective;
-    return deviceActivity(trace_.name(example), trace_.arg(example, "hlo_category").text());
+    const ArgValue category = trace_.arg(example, "hlo_category");
+    // A kernel has a type for each op that launches it.
+    const uint64_t key = uint64_t{category.textId()} << 32 | trace_.types.name(example.type);
+    if (deviceActivities_.slot(key) == nullptr) {
+      deviceActivities_.add(
+          key, static_cast<uint32_t>(deviceActivity(trace_.name(example), category.text())));
+    }
+    return static_cast<Activity>(deviceActivities_.find(key));
   }
 
  private:
   const Trace& trace_;
   KeyTable meanings_;
+  KeyTable deviceActivities_;
 };
 
 }  // namespace
@@ -146,7 +157,7 @@ TrackUse useOf(const Trace& trace, const Track& track) {
 }
 
 Activity activityOf(const Trace& trace, const Event& event, bool onDevice) {
-  const Classifier classifier(trace);
+  Classifier classifier(trace);
   const Role role = classifier.classify(event);
   return onDevice ? classifier.onDevice(role, event) : role.onHost;
 }
@@ -158,17 +169,26 @@ std::string_view fullName(const Trace& trace, const Event& event) {
 
 Roles::Roles(Trace& trace)
     : types_(trace.types.size()), tracks_(trace.tracks().size()), hosts_(trace.hosts.size()) {
-  const Classifier classifier(trace);
+  Classifier classifier(trace);
   std::vector<uint32_t> counts(types_.size());
+  std::vector<uint32_t> countsOnTrack(types_.size());
   std::vector<uint8_t> seenOnDevice(types_.size());
+  std::vector<Event> examples;
   for (const Track& track : trace.tracks()) {
     if (track.derived || track.eventCount == 0) continue;
+    examples.clear();
+    forEachOfTypes(
+        trace, track, [&](TypeId type) { return countsOnTrack[type]++ == 0; },
+        [&](const Event& event) { examples.push_back(event); });
+
     TrackRole& summary = tracks_[track.id];
     summary.use = useOf(trace, track);
-    const bool stream = summary.use == TrackUse::kStream;
-    forEachEvent(trace.types, track, {}, [&](const Event& event) {
+    bool stream = summary.use == TrackUse::kStream;
+    for (const Event& event : examples) {
       Role& role = types_[event.type];
-      if (counts[event.type]++ == 0) role = classifier.classify(event);
+      const uint32_t count = std::exchange(countsOnTrack[event.type], 0);
+      if (counts[event.type] == 0) role = classifier.classify(event);
+      counts[event.type] += count;
       if (stream && std::exchange(seenOnDevice[event.type], 1) == 0) {
         role.onDevice = classifier.onDevice(role, event);
       }
@@ -176,13 +196,29 @@ Roles::Roles(Trace& trace)
       const bool collective =
           activity == Activity::kCollective || activity == Activity::kHostCollective;
       summary.traits |= (role.traits & ~trait::kCollective) | (collective ? trait::kCollective : 0);
-      summary.linkSourceCount += role.has(trait::kProducer | (stream ? 0 : trait::kCorrelated));
-    });
+      if (role.has(trait::kProducer | (stream ? 0 : trait::kCorrelated)))
+        summary.linkSourceCount += count;
+    }
+    // PyTorch files the frames of a thread that it does not know under process 0, the first GPU's.
+    if (stream && summary.traits == trait::kPythonFrame) {
+      summary.use = TrackUse::kNone;
+      stream = false;
+    }
     HostRole& host = hosts_[track.host];
     host.tracks.push_back(track.id);
     if (summary.use == TrackUse::kThread) host.threadTraits |= summary.traits;
     if (stream) host.streamTraits |= summary.traits;
     host.hasStreams |= stream && summary.traits != trait::kNotWork;
+  }
+
+  const bool hasDevice = std::any_of(hosts_.begin(), hosts_.end(),
+                                     [](const HostRole& host) { return host.hasStreams; });
+  for (Role& role : types_) {
+    // With a device, JAX's call of a program only prepares and queues it.
+    if (hasDevice && role.onHost == Activity::kHostOther &&
+        trace.strings[role.label].starts_with("PjitFunction(")) {
+      role.onHost = Activity::kOp;
+    }
   }
 
   KeyTable names;

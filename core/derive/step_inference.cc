@@ -86,14 +86,30 @@ std::vector<Occurrences> findOccurrences(const Trace& trace, const Roles& roles,
 
 bool isRegular(const Occurrences& occurrences, const Track& track) {
   std::vector<double> runs;
+  std::vector<double> periodsMs;
   for (size_t i = 1; i < occurrences.size(); ++i) {
+    periodsMs.push_back(toMillis(occurrences[i].start - occurrences[i - 1].start));
     runs.push_back(occurrences[i].position - occurrences[i - 1].position);
   }
   const double usual = median(runs);
   double regularRuns = 0;
   for (const double run : runs) regularRuns += std::fabs(run - usual) <= 0.2 * usual ? 1 : 0;
   return regularRuns >= 0.7 * static_cast<double>(runs.size()) &&
-         (regularRuns + 1) * usual >= 0.5 * track.eventCount;
+         (regularRuns + 1) * usual >= 0.5 * track.eventCount &&
+         robustSpread(periodsMs) <= 0.6 * median(periodsMs);
+}
+
+// What repeats within one call of a PyTorch module is its layers.
+bool areLayers(const Trace& trace, const Track& track, const Occurrences& occurrences) {
+  const Picos time = occurrences[occurrences.size() / 2].start;
+  for (TrackCursor cursor(trace.types, track, {time, time}); cursor.next();) {
+    const Event& outer = cursor.event();
+    if (trace.name(outer).starts_with("nn.Module: ") && outer.start <= occurrences[0].start &&
+        outer.end() >= occurrences.back().start) {
+      return true;
+    }
+  }
+  return false;
 }
 
 // Whether `other` has one occurrence in each turn of `lead`, ahead of it.
@@ -161,6 +177,7 @@ HostSteps inferSteps(const Trace& trace, const Roles& roles, HostId host) {
     const std::vector<Occurrences> all = findOccurrences(trace, roles, candidate);
     for (const Occurrences& occurrences : all) {
       if (!isRegular(occurrences, *candidate.track)) continue;
+      if (areLayers(trace, *candidate.track, occurrences)) return {};
       const Occurrences* first = &occurrences;
       for (const Occurrences& other : all) {
         if (leads(other, *first)) first = &other;

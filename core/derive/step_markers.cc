@@ -3,6 +3,7 @@
 #include "core/base/numbers.h"
 #include "core/derive/names.h"
 #include "core/derive/ordering.h"
+#include "core/derive/scan.h"
 #include "core/derive/step.h"
 
 namespace tracelane {
@@ -22,11 +23,12 @@ std::vector<Marker> findMarkers(const Trace& trace, const Roles& roles, HostId h
     if (roles[track].use != use || track.kind == TrackKind::kUntimed) continue;
     if ((roles[track].traits & traits) != traits) continue;
     std::vector<Marker> found;
-    forEachEvent(trace.types, track, {}, [&](const Event& event) {
-      if ((roles[event].traits & traits) == traits && event.duration > 0) {
-        found.push_back({event, id});
-      }
-    });
+    forEachOfTypes(
+        trace, track,
+        [&](TypeId type) { return (roles[Event{.type = type}].traits & traits) == traits; },
+        [&](const Event& event) {
+          if (event.duration > 0) found.push_back({event, id});
+        });
     sortBy(found, [](const Marker& marker) { return marker.event.start; });
     Picos coveredUntil = -kForever;
     for (const Marker& marker : found) {

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/analysis/model/typical_step.h"
+#include "core/base/text.h"
 #include "core/derive/ordering.h"
 
 namespace tracelane {
@@ -135,6 +136,11 @@ class Bookkeeper {
     const std::optional<OpRow> op =
         describeOp(selection_.profile().derived(), host, workload, tally);
     const Trace& trace = selection_.trace();
+    // A runtime's own scopes, unlike the user's, mostly wait for ops on other threads.
+    if (!op && !tally.onDevice &&
+        (tally.activity == Activity::kNone || contains(trace.name(tally.longest), "::"))) {
+      return {};
+    }
     std::string name(op ? op->name : trace.name(tally.longest));
     if (!tally.onDevice && selection_.hasStreams()) name += " (host)";
     const bool isKernel = tally.onDevice && role.has(trait::kKernel | trait::kCorrelated);

@@ -24,15 +24,6 @@ struct Suspect {
   bool isNew;
 };
 
-Picos usualTime(std::span<const Contents* const> ordinary, uint64_t key, Picos LabelTime::*time) {
-  std::vector<double> times;
-  for (const Contents* contents : ordinary) {
-    const LabelTime* entry = contents->find(key);
-    times.push_back(entry == nullptr ? 0 : static_cast<double>(entry->*time));
-  }
-  return std::llround(median(times));
-}
-
 // The device's own work comes before the host's wait for it, and a name that the program gave
 // before a Python frame. Of new events the outermost says why they ran; of the usual ones, the
 // innermost says what grew.
@@ -75,6 +66,15 @@ Cause choose(const Roles& roles, const std::vector<Suspect>& suspects, Picos ext
 
 }  // namespace
 
+Picos usualTime(std::span<const Contents* const> ordinary, uint64_t key, Picos LabelTime::*time) {
+  std::vector<double> times;
+  for (const Contents* contents : ordinary) {
+    const LabelTime* entry = contents->find(key);
+    times.push_back(entry == nullptr ? 0 : static_cast<double>(entry->*time));
+  }
+  return std::llround(median(times));
+}
+
 Cause findCause(const Roles& roles, const Contents& actual,
                 std::span<const Contents* const> ordinary, Picos extra) {
   std::vector<Suspect> suspects;
@@ -84,7 +84,7 @@ Cause findCause(const Roles& roles, const Contents& actual,
     if (entry.longest.start < actual.range().start && entry.longest.end() > actual.range().end) {
       continue;
     }
-    const Picos usual = usualTime(ordinary, entry.key(), &LabelTime::total);
+    const Picos usual = usualTime(ordinary, entry.key());
     // A background thread that is always busy, or always waiting, only fills the longer range.
     if (!entry.foreground && 2 * usual > actual.range().duration() - extra) continue;
     suspects.push_back({&entry, usual, std::min(extra, entry.total - usual),
@@ -108,7 +108,7 @@ Cause findHostActivity(const Roles& roles, const Contents& actual) {
 
 std::string Cause::name(const Trace& trace) const {
   std::string text = quotedName(trace.name(entry->longest));
-  if (inner == nullptr) return text;
+  if (inner == nullptr || quotedName(trace.name(inner->longest)) == text) return text;
   return sentence("{} (mostly in {})", {text, quotedName(trace.name(inner->longest))});
 }
 

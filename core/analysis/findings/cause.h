@@ -25,6 +25,9 @@ struct Cause {
   void showIn(Finding& finding) const;
 };
 
+// The median of a label's time in these ranges.
+Picos usualTime(std::span<const Contents* const> ordinary, uint64_t key,
+                Picos LabelTime::*time = &LabelTime::total);
 // What took `extra` longer than it does in the median of the `ordinary` ranges.
 Cause findCause(const Roles& roles, const Contents& actual,
                 std::span<const Contents* const> ordinary, Picos extra);

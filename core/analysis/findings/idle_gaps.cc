@@ -8,7 +8,7 @@ namespace {
 constexpr size_t kGapsShown = 3;
 // Of the typical step.
 constexpr double kCostlyShare = 0.15;
-constexpr double kVisibleShare = 0.01;
+constexpr double kVisibleShare = 0.03;
 
 struct Gap {
   HostId host;
@@ -47,6 +47,7 @@ void findIdleGaps(Inquiry& inquiry) {
   if (toMillis(longest.duration()) < kCostlyShare * toMillis(inquiry.yardstick())) {
     finding.weight = Finding::Weight::kDetail;
   }
+  const bool outsideSteps = step == nullptr && !steps.steps.empty();
   finding.host = host;
   finding.range = longest;
   finding.cost = 0;
@@ -61,11 +62,12 @@ void findIdleGaps(Inquiry& inquiry) {
     if (&gap != gaps.data()) continue;
     finding.advice = cause.advice();
     finding.summary =
-        sentence("The device's longest idle gap is {}{}, while {}.",
-                 {timeText(longest.duration()),
+        sentence("The device's longest idle gap is {}{}{}, while {}.",
+                 {timeText(longest.duration()), outsideSteps ? " outside the steps" : "",
                   step != nullptr ? " in " + inquiry.nameOf(*step) : inquiry.onHost(host),
-                  cause ? "the host is in " + cause.name(inquiry.trace)
-                        : "no one event fills the host's time"});
+                  cause                       ? "the host is in " + cause.name(inquiry.trace)
+                  : contents.labels().empty() ? "the host records nothing"
+                                              : "no one event fills the host's time"});
   }
 }
 

@@ -45,8 +45,10 @@ bool Inquiry::isClaimed(HostId host, TimeRange range) const {
 std::string Inquiry::nameOf(const Step& step) const {
   if (step.inferred) return sentence("inferred {}{}", {step.name, onHost(step.host)});
   if (!step.number) return sentence("step {}{}", {quotedName(step.name), onHost(step.host)});
+  // "train" and "eval" read well before "step". The name of a runtime's call does not.
+  constexpr size_t kLongestKind = 12;
   const std::string_view kind = trace.strings[step.kind];
-  const bool plain = kind.empty() || endsWithAny(kind, "step|Step");
+  const bool plain = kind.empty() || endsWithAny(kind, "step|Step") || kind.size() > kLongestKind;
   return sentence("{}step {}{}", {plain ? "" : sentence("{} ", {kind}),
                                   std::to_string(*step.number), onHost(step.host)});
 }
@@ -59,7 +61,9 @@ Figure listSteps(const std::vector<const Step*>& steps) {
   Figure figure{"Steps"};
   for (const Step* step : steps) {
     if (!figure.text.empty()) figure.text += ", ";
-    figure.text += step->number ? std::to_string(*step->number) : step->name;
+    figure.text += step->number     ? std::to_string(*step->number)
+                   : step->inferred ? std::string(lastPart(step->name, " "))
+                                    : step->name;
   }
   return figure;
 }

@@ -22,8 +22,10 @@ std::vector<Owner> ownersAtPeak(const Inquiry& inquiry, const Allocator& allocat
   for (const size_t sample : allocator.liveAtPeak()) {
     const Event event = inquiry.trace.event(allocator.samples[sample].event);
     const Allocation allocation = describeAllocation(inquiry.trace, inquiry.roles, event);
-    Owner& owner = itemFor(hashBytes(allocation.op), index, owners);
-    owner.op = allocation.op.empty() ? "no op" : allocation.op;
+    if (allocation.allocationBytes <= 0) continue;
+    const std::string_view op = isAnyOf(allocation.op, "(null)|dummy") ? "" : allocation.op;
+    Owner& owner = itemFor(hashBytes(op), index, owners);
+    owner.op = op;
     owner.bytes += static_cast<double>(allocation.allocationBytes);
     if (allocation.allocationBytes <= owner.largestBytes) continue;
     owner.largestBytes = allocation.allocationBytes;
@@ -60,11 +62,11 @@ void findPeakMemory(Inquiry& inquiry) {
   finding.events = {peak.id};
 
   const auto bytes = static_cast<double>(peakBytes(*fullest));
-  finding.summary =
-      sentence("Memory of {} peaks at {}{}{}",
-               {quotedName(fullest->name), bytesText(bytes),
-                fullest->relative ? " above its level when the recording began" : "",
-                step != nullptr ? " in " + inquiry.nameOf(*step) : inquiry.onHost(track.host)});
+  finding.summary = sentence(
+      "Memory in allocator {} peaks{} at {}{}",
+      {quotedName(fullest->name),
+       step != nullptr ? " in " + inquiry.nameOf(*step) : inquiry.onHost(track.host),
+       bytesText(bytes), fullest->relative ? " above its level when the recording began" : ""});
   finding.figures = {{"Peak", bytes, "bytes"}};
   finding.advice =
       "To lower it, shrink the batch, recompute activations in the backward pass, or free large "
@@ -74,13 +76,22 @@ void findPeakMemory(Inquiry& inquiry) {
   for (size_t i = 0; i < owners.size(); ++i) {
     earlier -= owners[i].bytes;
     if (i >= kOwnersShown) continue;
-    finding.figures.push_back({sentence("From {}", {owners[i].op}), owners[i].bytes, "bytes"});
+    finding.figures.push_back(
+        {owners[i].op.empty() ? "Outside any op" : sentence("From {}", {owners[i].op}),
+         owners[i].bytes, "bytes"});
     if (owners[i].largest != peak.id) finding.events.push_back(owners[i].largest);
   }
-  if (!owners.empty()) {
-    finding.summary += sentence(", of which {} was allocated by {}",
-                                {bytesText(owners[0].bytes), quotedName(owners[0].op)});
-    if (earlier > 0) finding.figures.push_back({"From before the recording", earlier, "bytes"});
+  const double reserved = trace.arg(peak, "bytes_reserved").number().value_or(0);
+  earlier -= reserved;
+  if (reserved > 0) finding.figures.push_back({"Reserved for programs", reserved, "bytes"});
+  if (!owners.empty() && earlier > 0) {
+    finding.figures.push_back({"From before the recording", earlier, "bytes"});
+  }
+  if (2 * reserved > bytes) {
+    finding.summary += sentence(", of which {} is reserved for programs", {bytesText(reserved)});
+  } else if (!owners.empty() && !owners[0].op.empty()) {
+    finding.summary += sentence(", and the op that holds the most of it is {}, with {}",
+                                {quotedName(owners[0].op), bytesText(owners[0].bytes)});
   }
   finding.summary += '.';
 }

@@ -16,9 +16,12 @@ constexpr double kSlowShare = 0.2;
 constexpr double kSlowSpreads = 4;
 // Two steps give no spread to go by.
 constexpr double kSlowShareOfTwo = 0.5;
-// An unusual event adds this share of a step, and takes this many times its usual time.
-constexpr double kUnusualShare = 0.15;
+// An unusual event adds this share of a step. One that other steps have too must also take this
+// many times its usual time, and add as much as a slow step does.
+constexpr double kUnusualShare = 0.1;
 constexpr Picos kUnusualFactor = 3;
+// Where more of the steps than this have one such event or another, it is the machine's jitter.
+constexpr double kJitterShare = 0.2;
 
 constexpr size_t kOrdinarySteps = 5;
 constexpr size_t kMostOdditiesChecked = 32;
@@ -62,34 +65,47 @@ class Peers {
       if (inquiry_.isClaimed(ref.step->host, ref.step->window)) continue;
       delays.push_back({ref.step, typical_, causeOf(*ref.step, ref.duration() - typical_), true});
     }
-    if (steps_.size() < 3) return;
+    if (steps_.size() > 2) findUnusualEvents(seen, delays);
+  }
+
+ private:
+  void findUnusualEvents(KeyTable& seen, std::vector<Delay>& delays) {
     const Picos least = 1 + fromMillis(kUnusualShare * toMillis(typical_));
+    std::vector<Delay> stretched;
     size_t checked = 0;
     for (const Oddity& oddity : findOddities(inquiry_, steps_, least)) {
       const Step& step = *oddity.step;
       if (seen.slot(step.event) != nullptr || inquiry_.isClaimed(step.host, step.window)) continue;
+      const Picos usual = usualTime(ordinaryBeside(step), oddity.key);
+      const Picos needed = usual == 0 ? least : slowFrom_ - typical_;
+      if (oddity.time - usual < needed || oddity.time < kUnusualFactor * usual) continue;
       if (++checked > kMostOdditiesChecked) break;
+      const Cause cause = causeOf(step, std::min(oddity.time - usual, step.window.duration()));
+      if (!cause || isWaiting(cause.entry->activity)) continue;
+      const bool isNew = cause.usual == 0;
+      if (!isNew && !(cause.entry->foreground && cause.extra() >= slowFrom_ - typical_)) continue;
       seen.indexOf(step.event);
-      const Cause cause = causeOf(step, std::min(oddity.time, step.window.duration()));
-      if (cause && cause.extra() >= least && cause.entry->total >= kUnusualFactor * cause.usual &&
-          !isWaiting(cause.entry->activity) && (cause.entry->foreground || cause.usual == 0)) {
-        delays.push_back({&step, typical_, cause, false});
-      }
+      (isNew ? delays : stretched).push_back({&step, typical_, cause, false});
     }
+    const double most = std::max(1.0, kJitterShare * static_cast<double>(steps_.size()));
+    if (static_cast<double>(stretched.size()) > most) return;
+    delays.insert(delays.end(), stretched.begin(), stretched.end());
   }
 
- private:
-  Cause causeOf(const Step& step, Picos extra) {
+  // From the median downwards, so that few of them share the step's delay.
+  std::vector<const Contents*> ordinaryBeside(const Step& step) {
     std::vector<const Contents*> ordinary;
-    // From the median downwards, so that few of them share the delay.
-    const size_t last = std::min(order_.size() - 1, std::max(order_.size() / 2, size_t{1}));
-    for (size_t i = last + 1; i-- > 0 && ordinary.size() < kOrdinarySteps;) {
+    for (size_t i = order_.size() / 2 + 1; i-- > 0 && ordinary.size() < kOrdinarySteps;) {
       const Step& other = *steps_[order_[i]].step;
       if (&other != &step && other.window.duration() <= slowFrom_) {
         ordinary.push_back(&inquiry_.contents(other));
       }
     }
-    return findCause(inquiry_.roles, inquiry_.contents(step), ordinary, extra);
+    return ordinary;
+  }
+
+  Cause causeOf(const Step& step, Picos extra) {
+    return findCause(inquiry_.roles, inquiry_.contents(step), ordinaryBeside(step), extra);
   }
 
   Inquiry& inquiry_;
@@ -130,16 +146,17 @@ std::vector<Delay> findDelays(Inquiry& inquiry) {
 
 std::string describe(const Inquiry& inquiry, const Delay& delay) {
   const Cause& cause = delay.cause;
-  const std::string step = capitalized(inquiry.nameOf(*delay.step));
+  const std::string step = inquiry.nameOf(*delay.step);
   const std::string why =
       !cause
           ? "no one event accounts for the difference"
           : sentence("{} took {}{}", {cause.name(inquiry.trace), timeText(cause.entry->total),
                                       cause.usual == 0 ? " and is absent from the typical step"
                                                        : " instead of " + timeText(cause.usual)});
-  if (!delay.slow) return sentence("{} is not much slower than usual, but {}", {step, why});
-  return sentence("{} took {} against a typical {}: {}",
-                  {step, timeText(delay.step->window.duration()), timeText(delay.typical), why});
+  if (!delay.slow) return sentence("In {}, {}", {step, why});
+  return sentence(
+      "{} took {} against a typical {}: {}",
+      {capitalized(step), timeText(delay.step->window.duration()), timeText(delay.typical), why});
 }
 
 // The first of the delays stands for them all.

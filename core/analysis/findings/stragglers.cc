@@ -11,7 +11,7 @@ namespace tracelane {
 namespace {
 
 // Late by this share of a step, and by this many spreads of a host's own lateness.
-constexpr double kLateShare = 0.1;
+constexpr double kLateShare = 0.25;
 constexpr double kLateSpreads = 5;
 // A host that is late in most steps stands out sooner.
 constexpr double kAlwaysLateShare = 0.05;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/base/text.h"
+
 namespace tracelane {
 
 Contents::Contents(Derived& derived, HostId host, TimeRange range) : range_(range) {
@@ -40,6 +42,10 @@ Contents::Contents(Derived& derived, HostId host, TimeRange range) : range_(rang
       const uint32_t at = index_.indexOf(fresh.key());
       if (at == labels_.size()) {
         labels_.push_back(fresh);
+        // A call that copies from pageable memory lasts as long as the copy.
+        if (fresh.activity == Activity::kLaunch && contains(trace.name(event), "Memcpy")) {
+          labels_.back().activity = Activity::kHostCopyIn;
+        }
         covers.emplace_back();
       }
       LabelTime& entry = labels_[at];

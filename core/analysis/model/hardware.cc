@@ -12,6 +12,8 @@ struct GpuModel {
   const char* nameContains;
   float teraflops;
   float gigabytesPerSecond;
+  // TensorFloat-32 runs at half the 16-bit rate. Older GPUs lack it.
+  float float32Teraflops = teraflops / 2;
 };
 
 // The makers' nominal figures. PyTorch records a GPU's name, but no clock rate or bandwidth.
@@ -26,10 +28,10 @@ constexpr auto kGpuModels = std::to_array<GpuModel>({
     {"A100-SXM4-80GB", 312, 2039},
     {"A100 80GB", 312, 1935},
     {"A100", 312, 1555},
-    {"V100-PCIE", 112, 900},
-    {"V100", 125, 900},
+    {"V100-PCIE", 112, 900, 14},
+    {"V100", 125, 900, 15.7F},
     {"L40S", 362, 864},
-    {"Tesla T4", 65, 320},
+    {"Tesla T4", 65, 320, 8.1F},
     {"RTX 4090", 165, 1008},
     {"MI325X", 1307, 6000},
     {"MI300X", 1307, 5300},
@@ -61,6 +63,7 @@ void useModel(Hardware& hardware, std::string_view name) {
   for (const GpuModel& model : kGpuModels) {
     if (!contains(name, model.nameContains)) continue;
     hardware.peakFlopsPerSecond = model.teraflops * 1e12;
+    hardware.peakFloat32FlopsPerSecond = model.float32Teraflops * 1e12;
     hardware.peakBytesPerSecond = model.gigabytesPerSecond * 1e9;
     return;
   }

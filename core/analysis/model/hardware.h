@@ -15,6 +15,10 @@ struct Hardware {
   // Of one device. For a GPU, the rate of dense 16-bit matrix products.
   double peakFlopsPerSecond = kUnknown;
   double peakBytesPerSecond = kUnknown;
+  // The rate for 32-bit floats, on tensor cores where the GPU's take them.
+  double peakFloat32FlopsPerSecond = kUnknown;
+  // Whether `peakFlopsPerSecond` has been set to that, since the program computes in 32 bits.
+  bool ratedForFloat32 = false;
 
   // "Compute", "HBM" or "Unknown", for work with this many FLOPs and bytes.
   [[nodiscard]] const char* boundBy(double flops, double bytes) const;

@@ -4,6 +4,19 @@
 
 namespace tracelane {
 
+namespace {
+
+bool isMostlyFloat32(const std::vector<ShapeRow>& shapes) {
+  double balance = 0;
+  for (const ShapeRow& row : shapes) {
+    if (std::isnan(row.flops)) continue;
+    balance += containsAny(row.types, "Half|BFloat16|Float8|char") ? -row.flops : row.flops;
+  }
+  return balance > 0;
+}
+
+}  // namespace
+
 const StepRef& SharedStep::slowest() const {
   const StepRef* slowest = ofHosts.data();
   for (const StepRef& ref : ofHosts) {
@@ -57,7 +70,13 @@ bool Selection::hasSteps() const {
 }
 
 const Hardware& Selection::hardware() {
-  if (!hardware_) hardware_ = describeHardware(trace(), roles(), hosts_);
+  if (hardware_) return *hardware_;
+  hardware_ = describeHardware(trace(), roles(), hosts_);
+  if (threadsHave(trait::kTorchOp) && hardware_->peakFloat32FlopsPerSecond > 0 &&
+      isMostlyFloat32(shapes())) {
+    hardware_->peakFlopsPerSecond = hardware_->peakFloat32FlopsPerSecond;
+    hardware_->ratedForFloat32 = true;
+  }
   return *hardware_;
 }
 

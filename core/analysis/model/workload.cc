@@ -7,6 +7,7 @@
 #include <bit>
 
 #include "core/derive/link_keys.h"
+#include "core/derive/scan.h"
 
 namespace tracelane {
 namespace {
@@ -72,13 +73,15 @@ class Scanner {
     }
     const auto pieces = static_cast<Picos>(eventCount / kEdgesPerPiece + 1);
     const Picos longest = std::min(TimeSplitter::kLongestPiece, bounds_.duration() / pieces + 1);
+    auto advanceLane = [this](Lane* lane) { return advance(*lane); };
+    auto finishPiece = [this] { endPiece(); };
     Picos length = longest / 256 + 1;
     for (Picos start = bounds_.start; start <= bounds_.end;) {
       piece_ = {start, std::min(start + length, bounds_.end + 1)};
       start = kForever;
-      for (Lane& lane : lanes_) start = std::min(start, advance(lane));
+      for (Lane& lane : lanes_) start = std::min(start, callOutOfLine(advanceLane, &lane));
       const size_t edges = splitter_.pendingEdges();
-      endPiece();
+      callOutOfLine(finishPiece);
       if (!collectives_.empty()) start = piece_.end;
       if (edges < kEdgesPerPiece) length = std::min(longest, 2 * length);
       if (edges > 4 * kEdgesPerPiece) length = length / 2 + 1;
@@ -172,7 +175,7 @@ class Scanner {
 
   void coverHostTime(Lane& lane, const Event& event, const Role& role, Activity activity) {
     if (lane.track->kind != TrackKind::kSlices) return;
-    if (role.has(trait::kExecutor) && host_.hasStreams) activity = Activity::kLaunch;
+    if (host_.hasStreams && role.has(trait::kExecutor)) activity = Activity::kLaunch;
     Picos end = event.end();
     // These two count wherever they run, between steps too.
     const bool always = activity == Activity::kXlaOp || activity == Activity::kHostCollective;

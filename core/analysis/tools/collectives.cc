@@ -25,6 +25,14 @@ double firstInputBytes(const Trace& trace, const Event& op) {
   return bytes;
 }
 
+// Without a kernel's result type, template arguments and parameters.
+std::string bareName(std::string_view name) {
+  for (const std::string_view prefix : {"void ", "(anonymous namespace)::"}) {
+    if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
+  }
+  return nameStem(name.substr(0, name.find_first_of("(<")));
+}
+
 Collective describe(Selection& selection, HostId host, const Tally& tally) {
   const Trace& trace = selection.trace();
   const Event& op = tally.owner == kNoTally
@@ -37,8 +45,7 @@ Collective describe(Selection& selection, HostId host, const Tally& tally) {
   const auto number = [&](std::string_view key) { return arg(key).number().value_or(kUnknown); };
   Collective collective{OpSums::of(tally), arg("Collective name").toString(),
                         arg("Process Group Name").toString(), number("Group size")};
-  std::string_view name = trace.name(tally.longest);
-  if (collective.name.empty()) collective.name = nameStem(takePart(name, "("));
+  if (collective.name.empty()) collective.name = bareName(trace.name(tally.longest));
   collective.hiddenUs = tally.onDevice ? toMicros(tally.hidden) : kUnknown;
   // For gathers and scatters, the size that counts is that of the whole.
   collective.messageBytes = std::fmax(number("In msg nelems"), number("Out msg nelems")) *

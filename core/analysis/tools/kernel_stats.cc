@@ -16,6 +16,8 @@ struct Kernel : OpSums {
   double registers = kUnknown;
   double sharedBytes = kUnknown;
   double occupancyPercent = kUnknown;
+  // Launches from other ops than `opName` are in the row too.
+  bool hasOtherOps = false;
   bool eligible = false;
   Picos shortest = kForever;
 };
@@ -87,16 +89,21 @@ std::vector<Kernel> findKernels(Selection& selection) {
     for (const Tally& tally : selection.profile().workload(host).tallies) {
       if (!tally.onDevice || !selection.roles()[tally.longest].has(trait::kKernel)) continue;
       Kernel kernel = describeKernel(selection, host, tally);
+      // XProf does not read the op from the stat that TensorFlow used until 2021, so it does not
+      // split a kernel's row by it.
+      const bool splitsByOp = !selection.trace().arg(tally.longest, "level 0");
       uint64_t key =
           mixHash(load<uint64_t>(&kernel.registers), 1) + load<uint64_t>(&kernel.sharedBytes);
       for (const std::string_view text : std::initializer_list<std::string_view>{
-               kernel.name, kernel.opName, kernel.grid, kernel.block}) {
+               kernel.name, splitsByOp ? kernel.opName : "", kernel.grid, kernel.block}) {
         key = mixHash(key, hashBytes(text));
       }
       const uint32_t at = index.indexOf(key);
       if (at == kernels.size()) {
         kernels.push_back(std::move(kernel));
       } else {
+        kernels[at].hasOtherOps |= kernel.opName != kernels[at].opName;
+        kernels[at].eligible |= kernel.eligible;
         kernels[at].add(kernel);
         kernels[at].shortest = std::min(kernels[at].shortest, kernel.shortest);
       }
@@ -124,7 +131,8 @@ Report run(Selection& selection, const ToolOptions&) {
     table.row(kernel.event).number(static_cast<double>(table.rowCount())).text(kernel.name);
     table.numbers({kernel.registers, kernel.sharedBytes}).text(kernel.block).text(kernel.grid);
     table.number(kernel.occupancyPercent).flag(kernel.eligible || (uses && !kernel.opName.empty()));
-    table.flag(uses).text(kernel.opName);
+    table.flag(uses).text(
+        std::string(kernel.opName).append(kernel.hasOtherOps ? " and others" : ""));
     table.numbers({kernel.count, toMicros(kernel.total), toMicros(kernel.total) / kernel.count,
                    toMicros(kernel.shortest), toMicros(kernel.longest)});
   }

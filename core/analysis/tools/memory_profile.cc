@@ -45,7 +45,9 @@ class AllocatorReport {
         samples_(allocator.samples),
         offset_(trace_.hosts[host].clock.offset),
         peak_(trace_.event(samples_[allocator.peak].event)),
-        isTorch_(trace_.name(peak_) == "[memory]") {
+        isTorch_(trace_.name(peak_) == "[memory]"),
+        replaysStep_(!isTorch_ &&
+                     selection.profile().derived().steps(host).source == StepSource::kHostMarkers) {
     findBlocks();
   }
 
@@ -95,11 +97,12 @@ class AllocatorReport {
     return membership_.step(samples_[sample].event);
   }
 
-  // For an XSpace, blocks from before the peak's step are summed as one, as XProf does.
+  // For an XSpace with step markers, blocks from before the peak's step are summed as one, as XProf
+  // does.
   [[nodiscard]] size_t firstReplayed() const {
     const StepIndex step = stepOf(allocator_.peak);
     size_t first = 0;
-    while (!isTorch_ && step != kNoStep && stepOf(first) != step) ++first;
+    while (replaysStep_ && step != kNoStep && stepOf(first) != step) ++first;
     return first;
   }
 
@@ -213,6 +216,7 @@ class AllocatorReport {
   Picos offset_;
   Event peak_;
   bool isTorch_;
+  bool replaysStep_;
   std::vector<Block> blocks_;
 };
 

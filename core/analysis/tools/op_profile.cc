@@ -77,7 +77,10 @@ class Tree {
       table.numbers({node.count, toMicros(node.total), node.flops, node.bytes});
     }
     for (const uint32_t child : node.children) {
-      addRows(table, nodes_[child], &node == &root() ? "" : path + node.name + " / ");
+      addRows(table, nodes_[child],
+              &node == &root() ? ""
+              : path.empty()   ? node.name
+                               : path + " / " + node.name);
     }
   }
 

@@ -94,6 +94,7 @@ Report run(Selection& selection, const ToolOptions&) {
   }
   table.property("device_type", hardware.deviceType)
       .property("peak_flop_rate", hardware.peakFlopsPerSecond / 1e9, 1)
+      .property("peak_flop_rate_bits", hardware.ratedForFloat32 ? "32" : "16")
       .property("peak_hbm_bw", hardware.peakBytesPerSecond / (1 << 30), 1)
       .property("hbm_ridge_point", hardware.peakFlopsPerSecond / hardware.peakBytesPerSecond, 2);
 

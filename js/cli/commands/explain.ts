@@ -5,6 +5,8 @@ import { print, printJson } from "../report.js";
 import { formatBytes, formatCount, formatDuration, safeText } from "../text.js";
 
 const BAR_CHARACTERS = 30;
+const LONGEST_FIGURE = 100;
+const SMALLEST_SHARE = 0.0005;
 
 interface Flags extends LoadFlags {
   json?: boolean;
@@ -12,7 +14,7 @@ interface Flags extends LoadFlags {
 
 function describeStep({ durationMs, partsMs }: NonNullable<Explanation["typicalStep"]>): string {
   return Object.entries(partsMs)
-    .filter(([, ms]) => ms > 0)
+    .filter(([, ms]) => ms >= SMALLEST_SHARE * durationMs && ms > 0)
     .sort(([, a], [, b]) => b - a)
     .map(([part, ms]) => {
       const share = ms / durationMs;
@@ -24,7 +26,11 @@ function describeStep({ durationMs, partsMs }: NonNullable<Explanation["typicalS
 }
 
 function describeFigure({ label, value, unit }: Finding["figures"][number]): string {
-  if (typeof value !== "number") return `${label}: ${value ?? "unknown"}`;
+  if (typeof value !== "number") {
+    const text = value ?? "unknown";
+    const cut = text.length > LONGEST_FIGURE ? "… (--json has them all)" : "";
+    return `${label}: ${text.slice(0, LONGEST_FIGURE)}${cut}`;
+  }
   const format = unit === "ms" ? formatDuration : unit === "bytes" ? formatBytes : formatCount;
   return `${label}: ${format(value)}`;
 }
