@@ -11,6 +11,12 @@ namespace {
 // Keeps a key that thousands of events share from flooding the answer.
 constexpr size_t kMaxFlows = 1000;
 
+// Links that events carry themselves are not indexed, which would take more memory than the events
+// do. The other end is sought in ever wider ranges of time: whatever is found up to the first
+// number of events, and until something is found up to the second.
+constexpr size_t kEventsAlwaysSearched = 100'000;
+constexpr size_t kMostEventsSearched = 2'000'000;
+
 // Keys of different families never meet. Small numbers are XSpace's context types.
 enum Family : uint64_t { kPackedFlow = uint64_t{1} << 40, kBindId, kSequence, kArrow };
 
@@ -20,19 +26,9 @@ uint64_t keyBits(const ArgValue& value) { return hashBytes(value.toString()); }
 
 Flows::Flows(const Trace& trace, const Roles& roles, HostId host)
     : trace_(&trace), roles_(&roles), bySequence_(trace.strings.find("fwdbwd") == kNoString) {
-  constexpr Traits kLinking =
-      trait::kCorrelated | trait::kProducer | trait::kConsumer | trait::kOtherFlow;
-  std::vector<End> ends;
   for (const TrackId id : roles.host(host).tracks) {
     const Track& track = trace.tracks()[id];
-    if (track.kind == TrackKind::kFlow) {
-      bindArrows(track);
-    } else if ((roles[track].traits & kLinking) != 0) {
-      forEachEvent(trace.types, track, {}, [&](const Event& event) {
-        appendOwnEnds(track, event, ends);
-        index(event.id, ends);
-      });
-    }
+    if (track.kind == TrackKind::kFlow) bindArrows(track);
   }
 }
 
@@ -105,6 +101,11 @@ void Flows::bindArrows(const Track& arrows) {
       open.push_back(slices.event());
     }
     closeBefore(arrow.start);
+    // PyTorch records a launch both as an arrow and as a correlation, which needs no index.
+    if (trace_->strings[trace_->types[arrow.type].category] == "ac2g" && !open.empty() &&
+        (*roles_)[open.back()].has(trait::kCorrelated)) {
+      continue;
+    }
     EventId slice = open.empty() ? kNoEvent : open.back().id;
     const bool bindsToNext = trace_->types[arrow.type].phase == 'f' &&
                              trace_->arg(arrow, "bp", ArgPlace::kOuter).text() != "e";
@@ -120,8 +121,36 @@ void Flows::bindArrows(const Track& arrows) {
 
 std::vector<EventId> Flows::otherEnds(const Event& event, const End& end) const {
   std::vector<EventId> others = (end.outgoing ? targets_ : sources_).findAll(end.key);
-  std::erase(others, event.id);
   std::reverse(others.begin(), others.end());
+  const bool isArrow = (end.outgoing ? sources_ : targets_).find(end.key) != KeyTable::kAbsent;
+  const Traits traits = end.chained            ? trait::kOtherFlow
+                        : end.kind == "launch" ? trait::kCorrelated
+                                               : trait::kProducer | trait::kConsumer;
+  const HostId host = trace_->tracks()[trace_->locate(event.id).track].host;
+  std::vector<End> ends;
+  for (Picos reach = 10 * kPicosPerMilli; !isArrow; reach = std::min(4 * reach, kMaxSpan)) {
+    size_t searched = 0;
+    others.clear();
+    for (const TrackId id : roles_->host(host).tracks) {
+      const Track& track = trace_->tracks()[id];
+      if (((*roles_)[track].traits & traits) == 0) continue;
+      const TimeRange range{event.start - reach, event.start + reach};
+      forEachEvent(trace_->types, track, range, [&](const Event& other) {
+        ++searched;
+        if (other.id == event.id || !(*roles_)[other].has(traits)) return;
+        ends.clear();
+        appendOwnEnds(track, other, ends);
+        for (const End& found : ends) {
+          if (found.key == end.key && found.outgoing != end.outgoing) others.push_back(other.id);
+        }
+      });
+    }
+    if (reach >= std::min(trace_->hosts[host].duration, kMaxSpan) ||
+        searched > (others.empty() ? kMostEventsSearched : kEventsAlwaysSearched)) {
+      break;
+    }
+  }
+  std::erase(others, event.id);
   if (!end.chained || others.size() < 2) return others;
   std::vector<EventId> nearest;
   Picos least = kForever;
@@ -145,7 +174,7 @@ std::vector<Flow> Flows::of(EventId id) const {
   for (const End& end : ends) {
     for (const EventId other : otherEnds(event, end)) {
       if (flows.size() == kMaxFlows) return flows;
-      // PyTorch records a launch both as an arrow and as a correlation.
+      // Old PyTorch traces record a launch as an arrow of another category too.
       const bool isNew = seen.indexOf(uint64_t{other} * 2 + (end.outgoing ? 1 : 0)) == flows.size();
       if (isNew) flows.push_back({end.kind, end.outgoing, other});
     }

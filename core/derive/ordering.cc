@@ -20,8 +20,9 @@ std::vector<uint32_t> ascendingIndexes(const std::vector<double>& keys) {
   std::vector<uint32_t> order(keys.size());
   std::iota(order.begin(), order.end(), 0);
   if (std::is_sorted(keys.begin(), keys.end())) return order;
-  std::stable_sort(order.begin(), order.end(),
-                   [values = keys.data()](uint32_t a, uint32_t b) { return values[a] < values[b]; });
+  std::stable_sort(order.begin(), order.end(), [values = keys.data()](uint32_t a, uint32_t b) {
+    return values[a] < values[b];
+  });
   return order;
 }
 

@@ -107,6 +107,8 @@ class Classifier {
     if (role.has(trait::kStepRoot)) {
       role.traits &= ~(isAnyOf(name, kImplicitRoots) ? trait::kStepRoot : trait::kTorchOp);
     }
+    // The shape of an allocation is no op's input.
+    if (role.has(trait::kMemory)) role.traits &= ~trait::kShapes;
     if (role.has(trait::kNotWork)) role.traits = trait::kNotWork;
 
     const bool mayBeOp = !role.has(trait::kTorchOp | trait::kPythonFrame | trait::kHloOp |

@@ -110,10 +110,17 @@ describe("planted causes", () => {
     assertNear(findings[0].costMs, 25, "cost", { slack: 1 });
   });
 
+  test("past the 200 slowest, slow steps are still counted and listed", async () => {
+    const plant = ({ step }) => step % 4 === 0 && { stall: ["save", 5000 + step] };
+    const { findings } = await planted(plant, { steps: 1000 });
+    const listed = findings.map(({ figures }) => figures.at(-1).value.split(", ").length);
+    assert.deepEqual(listed, [200, 50]);
+  });
+
   test("an unusual event in a step of ordinary length", async () => {
     const { findings } = await planted(inStep(6, { aside: ["log_histograms", 5000] }));
     assert.deepEqual(codesOf({ findings }), ["unusual-event"]);
-    assert.match(findings[0].summary, /^Step 6 .*"log_histograms"/);
+    assert.match(findings[0].summary, /^In step 6, "log_histograms"/);
   });
 
   test("background work is not blamed for a stall beside it", async () => {

@@ -35,7 +35,11 @@ constexpr auto kRules = std::to_array<Rule>({
      0.15,
      "with the device idle while the host prepares and launches its work",
      {Activity::kLaunch, Activity::kOp}},
-    {part::kIdle, "idle", 0.15, "idle, outside any recorded op", {Activity::kHostOther}},
+    {part::kIdle,
+     "idle",
+     0.15,
+     "idle, with the host outside any recorded op",
+     {Activity::kHostOther}},
 });
 
 // What even the last host to arrive spends. The rest is waiting for a straggler.
@@ -95,7 +99,9 @@ void report(Inquiry& inquiry, const Rule& rule, Picos time, const Contents& cont
     finding.summary += ", most of all in " + quotedName(inquiry.trace.name(shown->longest));
     finding.advice = adviceFor(shown->activity);
   } else if (rule.part == part::kIdle) {
-    finding.advice = Cause().advice();
+    finding.advice =
+        "This is often Python between the ops, which recording its frames slows further. Compile "
+        "the step, or annotate the code to see where the time goes.";
   }
   if (shown != nullptr) finding.events = {shown->longest.id};
   finding.summary += '.';

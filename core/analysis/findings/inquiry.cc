@@ -35,11 +35,26 @@ const Contents& Inquiry::contents(const Step& step) {
   return *kept;
 }
 
+void Inquiry::claim(HostId host, TimeRange range) {
+  std::vector<TimeRange>& claims = claims_[host];
+  const auto first = std::partition_point(
+      claims.begin(), claims.end(), [&](TimeRange claimed) { return claimed.end < range.start; });
+  auto last = first;
+  for (; last != claims.end() && last->start <= range.end; ++last) {
+    range = {std::min(range.start, last->start), std::max(range.end, last->end)};
+  }
+  claims.insert(claims.erase(first, last), range);
+}
+
 bool Inquiry::isClaimed(HostId host, TimeRange range) const {
-  return std::any_of(claims_[host].begin(), claims_[host].end(), [&](TimeRange claimed) {
-    return std::min(claimed.end, range.end) - std::max(claimed.start, range.start) >
-           range.duration() / 2;
-  });
+  const std::vector<TimeRange>& claims = claims_[host];
+  auto at = std::partition_point(claims.begin(), claims.end(),
+                                 [&](TimeRange claimed) { return claimed.end < range.start; });
+  Picos covered = 0;
+  for (; at != claims.end() && at->start <= range.end; ++at) {
+    covered += std::min(at->end, range.end) - std::max(at->start, range.start);
+  }
+  return covered > range.duration() / 2;
 }
 
 std::string Inquiry::nameOf(const Step& step) const {

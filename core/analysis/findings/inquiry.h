@@ -32,7 +32,7 @@ class Inquiry {
   const Contents& contents(const Step& step);
 
   // Time that one finding has explained is not reported again by a later one.
-  void claim(HostId host, TimeRange range) { claims_[host].push_back(range); }
+  void claim(HostId host, TimeRange range);
   // Whether most of the range is claimed.
   [[nodiscard]] bool isClaimed(HostId host, TimeRange range) const;
 
@@ -41,6 +41,7 @@ class Inquiry {
   [[nodiscard]] std::string onHost(HostId host) const;
 
  private:
+  // For each host, in time order and apart.
   std::vector<std::vector<TimeRange>> claims_;
   KeyTable contentsIndex_;
   std::vector<std::unique_ptr<Contents>> contents_;

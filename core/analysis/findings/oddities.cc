@@ -53,7 +53,8 @@ std::vector<Oddity> findOddities(Inquiry& inquiry, const std::vector<StepRef>& s
   }
   std::vector<double> usualMs;
   for (const std::vector<double>& times : timesOfLabels) {
-    usualMs.push_back(2 * times.size() > steps.size() ? median(times) : 0);
+    // What more than a third of the steps have is part of the routine.
+    usualMs.push_back(times.size() > 1 && 3 * times.size() > steps.size() ? median(times) : 0);
   }
   std::erase_if(sums, [&](const Oddity& sum) {
     return toMillis(sum.time) < kOddFactor * usualMs[labelIndex.find(sum.key)];

@@ -24,6 +24,8 @@ constexpr Picos kUnusualFactor = 3;
 constexpr double kJitterShare = 0.2;
 
 constexpr size_t kOrdinarySteps = 5;
+// Of each host's slow steps, the slowest. The others are only listed.
+constexpr size_t kMostStepsExamined = 200;
 constexpr size_t kMostOdditiesChecked = 32;
 // A cause that hits more steps than this gets one finding for them all.
 constexpr size_t kStepsToldApart = 3;
@@ -35,6 +37,7 @@ struct Delay {
   Picos typical;
   Cause cause;
   bool slow;
+  bool examined = true;
 
   [[nodiscard]] Picos cost() const {
     return slow ? step->window.duration() - typical : std::min(cause.extra(), typical);
@@ -59,11 +62,13 @@ class Peers {
 
   void findDelays(std::vector<Delay>& delays) {
     KeyTable seen;
-    for (const StepRef& ref : steps_) {
-      if (ref.duration() <= slowFrom_) continue;
-      seen.indexOf(ref.step->event);
-      if (inquiry_.isClaimed(ref.step->host, ref.step->window)) continue;
-      delays.push_back({ref.step, typical_, causeOf(*ref.step, ref.duration() - typical_), true});
+    for (size_t i = order_.size(); i-- > 0 && steps_[order_[i]].duration() > slowFrom_;) {
+      const Step& step = *steps_[order_[i]].step;
+      seen.indexOf(step.event);
+      if (inquiry_.isClaimed(step.host, step.window)) continue;
+      const bool examined = seen.size() <= kMostStepsExamined;
+      const Cause cause = examined ? causeOf(step, step.window.duration() - typical_) : Cause{};
+      delays.push_back({&step, typical_, cause, true, examined});
     }
     if (steps_.size() > 2) findUnusualEvents(seen, delays);
   }
@@ -153,10 +158,14 @@ std::string describe(const Inquiry& inquiry, const Delay& delay) {
           : sentence("{} took {}{}", {cause.name(inquiry.trace), timeText(cause.entry->total),
                                       cause.usual == 0 ? " and is absent from the typical step"
                                                        : " instead of " + timeText(cause.usual)});
+  const Picos duration = delay.step->window.duration();
+  if (!delay.examined) {
+    return sentence("Among the milder slow steps, {} took {} against a typical {}",
+                    {step, timeText(duration), timeText(delay.typical)});
+  }
   if (!delay.slow) return sentence("In {}, {}", {step, why});
-  return sentence(
-      "{} took {} against a typical {}: {}",
-      {capitalized(step), timeText(delay.step->window.duration()), timeText(delay.typical), why});
+  return sentence("{} took {} against a typical {}: {}",
+                  {capitalized(step), timeText(duration), timeText(delay.typical), why});
 }
 
 // The first of the delays stands for them all.
@@ -164,7 +173,8 @@ void report(Inquiry& inquiry, std::span<const Delay> delays, std::string_view ot
   const Delay& worst = delays[0];
   Finding& finding = inquiry.add(worst.slow ? "slow-step" : "unusual-event", worst.step);
   finding.summary = describe(inquiry, worst);
-  finding.advice = worst.cause.advice();
+  finding.advice = worst.examined ? worst.cause.advice()
+                                  : "Start with the slower steps, whose causes are named.";
   finding.figures = {Figure::time("Step", worst.step->window.duration()),
                      Figure::time("Typical step", worst.typical)};
   if (worst.cause) {
@@ -192,8 +202,10 @@ void report(Inquiry& inquiry, std::span<const Delay> delays, std::string_view ot
 void findSlowSteps(Inquiry& inquiry) {
   KeyTable index;
   std::vector<std::vector<Delay>> causes;
+  std::vector<Delay> milder;
   for (const Delay& delay : findDelays(inquiry)) {
-    itemFor(delay.cause ? delay.cause.entry->key() : 0, index, causes).push_back(delay);
+    const uint64_t key = delay.cause ? delay.cause.entry->key() : 0;
+    (delay.examined ? itemFor(key, index, causes) : milder).push_back(delay);
   }
   const size_t last = inquiry.findings.size() + kMostFindings;
   std::vector<Delay> rest;
@@ -207,6 +219,7 @@ void findSlowSteps(Inquiry& inquiry) {
     }
   }
   if (!rest.empty()) report(inquiry, rest, ", and {} more steps have other causes");
+  if (!milder.empty()) report(inquiry, milder, ", and there are {} more");
 }
 
 }  // namespace tracelane
