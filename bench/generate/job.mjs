@@ -15,7 +15,7 @@ import { seededRandom } from "./random.mjs";
 
 export const NEEDLE = "needle_of_one_nanosecond";
 const DEVICES = 4;
-const LOADERS = 4;
+const LOADERS = 5;
 const MOST_OPS_PER_STEP = 1500;
 const FEWEST_STEPS = 10;
 const EVENTS_PER_OP = 4.5;

@@ -73,7 +73,7 @@ export async function manyHosts(hosts, events) {
 export function jaxRecording() {
   return cachedInput("jax-recording.xplane.pb", (path) => {
     const targets = join(root, "tests/capture/targets");
-    const args = ["-B", join(generators, "record_jax.py"), targets, path, "30000"];
+    const args = ["-B", join(generators, "record_jax.py"), targets, path, "60000"];
     return { events: Number(outputOf(ensurePython("jax"), args)) };
   });
 }
