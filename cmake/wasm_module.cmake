@@ -32,6 +32,7 @@ else()
 endif()
 
 file(GLOB wasm_sources CONFIGURE_DEPENDS wasm/*.cc)
+set_source_files_properties(wasm/strings.cc PROPERTIES COMPILE_OPTIONS -O3)
 add_executable(tracelane ${wasm_sources})
 target_link_libraries(tracelane PRIVATE tracelane_core)
 target_link_options(tracelane PRIVATE ${TRACELANE_WASM_LINK_OPTIONS})

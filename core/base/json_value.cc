@@ -28,6 +28,8 @@ class StrictParser {
     return value(out, 0) ? size - rest_.size() : 0;
   }
 
+  [[nodiscard]] size_t unreadBytes() const { return rest_.size(); }
+
  private:
   void skipSpace() {
     while (!rest_.empty() && isSpace(rest_[0])) rest_.remove_prefix(1);
@@ -46,7 +48,10 @@ class StrictParser {
       if (static_cast<uint8_t>(rest_[length]) < 0x20) return false;
       if (rest_[length] == '\\') ++length;
     }
-    if (length >= rest_.size()) return false;
+    if (length >= rest_.size()) {
+      rest_ = {};
+      return false;
+    }
     const std::string_view raw = rest_.substr(0, length);
     rest_.remove_prefix(length + 1);
     return isValidUtf8(raw) && decodeJsonEscapes(raw, out);
@@ -120,9 +125,12 @@ bool decodeJsonEscapes(std::string_view raw, std::string& out) {
   return true;
 }
 
-size_t strictJsonLength(std::string_view text) {
+size_t strictJsonLength(std::string_view text, size_t* readBytes) {
   JsonValue discarded;
-  return StrictParser(text, false).read(discarded);
+  StrictParser parser(text, false);
+  const size_t length = parser.read(discarded);
+  if (readBytes != nullptr) *readBytes = text.size() - parser.unreadBytes();
+  return length;
 }
 
 std::optional<JsonValue> JsonValue::parse(std::string_view json) {

@@ -12,8 +12,8 @@ class JsonWriter;
 // Decodes what stands between a string's quotes. False where it holds an escape that JSON lacks.
 bool decodeJsonEscapes(std::string_view raw, std::string& out);
 
-// The length of the strict JSON value that `text` starts with, or 0.
-size_t strictJsonLength(std::string_view text);
+// The length of the strict JSON value that `text` starts with, or 0. `readBytes` is how far it got.
+size_t strictJsonLength(std::string_view text, size_t* readBytes = nullptr);
 
 // A small JSON document: a call's parameters, a nested argument, or one damaged event.
 struct JsonValue {

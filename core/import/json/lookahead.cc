@@ -11,6 +11,8 @@ namespace {
 constexpr size_t kLongestKeyBytes = 256;
 constexpr size_t kFurthestPhaseBytes = size_t{64} << 10;
 constexpr size_t kDeepestPhaseSearch = 16;
+// After a bracket that is never closed, all the rest of a file looks like the start of one value.
+constexpr size_t kLongestAwaitedBytes = size_t{1} << 20;
 constexpr size_t kLongestCloserRun = 1024;
 
 bool isOneOf(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
@@ -25,6 +27,14 @@ size_t Lookahead::skipSpace(size_t at) {
 size_t Lookahead::skipSpaceAndCommas(size_t at) {
   while (isSpace((*this)[at]) || (*this)[at] == ',') ++at;
   return at;
+}
+
+size_t Lookahead::strictLength(size_t at) {
+  size_t readBytes = 0;
+  const size_t length = strictJsonLength(text_.substr(at), &readBytes);
+  // More input might complete it, even from within a word such as "false".
+  if (length == 0 && readBytes < kLongestAwaitedBytes) isEnd(at + readBytes + 4);
+  return length;
 }
 
 bool Lookahead::matches(size_t at, std::string_view word) {

@@ -22,6 +22,8 @@ class Lookahead {
   char operator[](size_t at) { return isEnd(at) ? '\0' : text_[at]; }
   size_t skipSpace(size_t at);
   size_t skipSpaceAndCommas(size_t at);
+  // The length of the valid JSON value at `at`, or 0.
+  size_t strictLength(size_t at);
 
   struct Key {
     std::string_view name;

@@ -52,7 +52,7 @@ void TolerantParser::readValue(JsonValue& out, size_t depth, bool inArray) {
 // What is valid is read as JSON says, even if it looks like an event or a run-on string.
 bool TolerantParser::readStrict(JsonValue& out) {
   const std::string_view rest = input_->text().substr(at_);
-  const size_t length = strictJsonLength(rest);
+  const size_t length = input_->strictLength(at_);
   if (length == 0 || length > kMaxStringBytes) return false;
   // A bracket inside an unescaped string can end a value too soon.
   const size_t after = at_ + length;
@@ -108,7 +108,7 @@ void TolerantParser::readMember(JsonValue& object, size_t depth) {
   Lookahead& input = *input_;
   JsonValue& member = object.items.emplace_back();
   const std::string_view rest = input.text().substr(at_);
-  const size_t quotedBytes = rest[0] == '"' ? strictJsonLength(rest) : 0;
+  const size_t quotedBytes = rest[0] == '"' ? input.strictLength(at_) : 0;
   if (quotedBytes > 0 && input[input.skipSpace(at_ + quotedBytes)] == ':') {
     member.key = decode(rest.substr(1, quotedBytes - 2));
     at_ = input.skipSpace(at_ + quotedBytes) + 1;

@@ -90,6 +90,15 @@ TEST(Json, AnyChunkingGivesTheSameStore) {
   }
 }
 
+TEST(Json, ValidArgumentsMayLookLikeEventsInAnyChunks) {
+  const std::string inner = R"([{"ph":"i","ts":1},{"ph":"i","ts":2},{"ph":"i","ts":3},4])";
+  const std::string json =
+      jsonTraceOf({R"({"ph":"i","name":"a","ts":1,"args":{"inner":)" + inner + "}}"});
+  for (size_t chunkBytes = 1; chunkBytes < json.size(); ++chunkBytes) {
+    ASSERT_EQ(eventNamed(*importInChunks(json, chunkBytes), "a").args.at("inner"), inner);
+  }
+}
+
 TEST(Json, TheFastAndTheTolerantParserAgree) {
   for (uint64_t seed = 0; seed < 10; ++seed) {
     Random random(seed);
