@@ -31,12 +31,13 @@ async function rebuild() {
 
 await main(async () => {
   await buildProduct(["wasm", "js", "site"], { quick: true });
-  for (const [folder, names] of Object.entries(stepsByFolder)) {
+  const watchers = Object.entries(stepsByFolder).map(([folder, names]) =>
     watch(join(root, folder), { recursive: true }, () => {
       for (const name of names) stale.add(name);
       clearTimeout(timer);
       timer = setTimeout(() => (rebuilding = rebuilding.then(() => main(rebuild))), SETTLE_MS);
-    }).unref();
-  }
+    }),
+  );
   await serveViewer();
+  for (const watcher of watchers) watcher.close();
 });

@@ -16,7 +16,10 @@ import { tempDir } from "../support/temp.mjs";
 
 const profiles = {
   "host0.xplane.pb": "jax-mlp-train/host0.xplane.pb",
-  "logs/plugins/profile/run1": "jax-two-hosts",
+  "logs/plugins/profile/before": "jax-two-hosts",
+  "logs/plugins/profile/after": "jax-two-hosts",
+  yesterday: "jax-mlp-train",
+  today: "jax-mlp-train",
   before: "jax-mlp-train",
   after: "jax-mlp-train",
 };
