@@ -22,13 +22,9 @@ include(cmake/precompiled_headers.cmake)
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 
-# The stages with per-event loops are "hot", and in Wasm they alone are built for speed.
-file(GLOB_RECURSE hot_sources CONFIGURE_DEPENDS core/*.cc)
-set(cold_sources ${hot_sources})
-set(hot_passes "derive/(membership|names|roles)|analysis/(model/(time_split|workload)|tools/table)")
-set(hot_stages "/core/((base|input|import|store|query)/|(${hot_passes})\\.cc)")
-list(FILTER hot_sources INCLUDE REGEX ${hot_stages})
-list(FILTER cold_sources EXCLUDE REGEX ${hot_stages})
+include(cmake/hot_sources.cmake)
+file(GLOB_RECURSE cold_sources CONFIGURE_DEPENDS core/*.cc)
+list(REMOVE_ITEM cold_sources ${hot_sources})
 foreach(part hot cold)
   add_library(core_${part} OBJECT ${${part}_sources})
   target_include_directories(core_${part} PRIVATE ${PROJECT_SOURCE_DIR})

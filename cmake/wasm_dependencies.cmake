@@ -4,7 +4,7 @@ set(TRACELANE_ZLIB_SOURCE "" CACHE PATH "zlib's source tree")
 set(TRACELANE_PROTOC "protoc" CACHE STRING "A protoc of the same version as that source tree")
 
 # Everything takes part in unwinding, so that running out of memory is an ordinary error.
-add_compile_options(-Os -DNDEBUG -msimd128 -mbulk-memory -mnontrapping-fptoint -fwasm-exceptions)
+add_compile_options(-Oz -DNDEBUG -msimd128 -mbulk-memory -mnontrapping-fptoint -fwasm-exceptions)
 add_link_options(-fwasm-exceptions)
 
 foreach(part BUILD_TESTS BUILD_PROTOC_BINARIES WITH_ZLIB INSTALL)
@@ -14,7 +14,7 @@ add_subdirectory(${TRACELANE_PROTOBUF_SOURCE} protobuf EXCLUDE_FROM_ALL)
 target_compile_options(libprotobuf-lite PRIVATE -w)
 target_include_directories(libprotobuf-lite SYSTEM INTERFACE ${TRACELANE_PROTOBUF_SOURCE}/src)
 
-set(zlib_sources adler32.c crc32.c deflate.c inffast.c inflate.c inftrees.c trees.c zutil.c)
+set(zlib_sources adler32.c crc32.c inffast.c inflate.c inftrees.c zutil.c)
 list(TRANSFORM zlib_sources PREPEND ${TRACELANE_ZLIB_SOURCE}/)
 add_library(zlib STATIC ${zlib_sources})
 target_include_directories(zlib SYSTEM PUBLIC ${TRACELANE_ZLIB_SOURCE})

@@ -1,7 +1,7 @@
 # The Embind module that wasm/module.d.ts describes.
 
-# Per-event loops are built for speed; the rest keeps -Os, since users download it.
-target_compile_options(core_hot PRIVATE -O3)
+# Per-event loops are built for speed; the rest keeps -Oz, since users download it.
+target_compile_options(core_hot PRIVATE -O2)
 
 # Small steps of growth keep the heap's size close to what is in use. Each makes V8 collect garbage.
 set(TRACELANE_WASM_LINK_OPTIONS

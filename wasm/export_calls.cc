@@ -38,9 +38,7 @@ const Call kStart("exportStart", [](Session& session, const JsonValue& parameter
   const ExportRequest request{readScope(parameters), optionalNumber(parameters, "resolution")};
   // Derived tracks exist once they have been asked for.
   if (request.scope.derived) session.attached<Analyses>().derived().addTracks();
-  std::unique_ptr<Exporter> exporter =
-      withSteadyClocks(session.trace(), create(session, request, parameters));
-  if (parameters["gzip"].isTrue()) exporter = gzipped(std::move(exporter));
+  auto exporter = withSteadyClocks(session.trace(), create(session, request, parameters));
   session.exports[++session.lastExportHandle] = std::move(exporter);
   out.value(session.lastExportHandle);
 });

@@ -11,7 +11,7 @@
 #include "core/analysis/wording.h"
 #include "core/base/error.h"
 #include "core/base/numbers.h"
-#include "core/derive/ordering.h"
+#include "core/base/ordering.h"
 
 namespace tracelane {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/base/ordering.h"
 #include "core/derive/link_keys.h"
-#include "core/derive/ordering.h"
 #include "core/derive/scan.h"
 
 namespace tracelane {

@@ -1,7 +1,7 @@
 #include "core/derive/memory_use.h"
 
+#include "core/base/ordering.h"
 #include "core/derive/key_table.h"
-#include "core/derive/ordering.h"
 #include "core/derive/scan.h"
 
 namespace tracelane {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/derive/ordering.h"
+#include "core/base/ordering.h"
 #include "core/derive/step.h"
 
 namespace tracelane {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "core/base/numbers.h"
+#include "core/base/ordering.h"
 #include "core/derive/names.h"
-#include "core/derive/ordering.h"
 #include "core/derive/scan.h"
 #include "core/derive/step.h"
 

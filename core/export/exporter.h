@@ -23,7 +23,6 @@ class Exporter {
   virtual std::string next() = 0;
 };
 
-std::unique_ptr<Exporter> gzipped(std::unique_ptr<Exporter> plain);
 // Fails once a host has moved, since the file would mix two alignments.
 std::unique_ptr<Exporter> withSteadyClocks(const Trace& trace, std::unique_ptr<Exporter> exporter);
 

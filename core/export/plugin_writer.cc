@@ -6,6 +6,8 @@
 #include <span>
 #include <tuple>
 
+#include "core/base/ordering.h"
+
 namespace tracelane {
 namespace {
 
@@ -48,7 +50,7 @@ void PluginWriter::nameProcesses() {
   }
   std::vector<ProcessId> order(processes.size());
   std::iota(order.begin(), order.end(), 0);
-  std::sort(order.begin(), order.end(), [&](ProcessId a, ProcessId b) {
+  sortWith(order, [&](ProcessId a, ProcessId b) {
     return std::tie(processes[a].host, processes[a].sortIndex, a) <
            std::tie(processes[b].host, processes[b].sortIndex, b);
   });

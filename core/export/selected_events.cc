@@ -4,6 +4,8 @@
 #include <array>
 #include <tuple>
 
+#include "core/base/ordering.h"
+
 namespace tracelane {
 
 SelectedEvents::SelectedEvents(const Trace& trace, const ExportRequest& request)
@@ -30,7 +32,7 @@ const Track* SelectedEvents::nextTrack() {
   }
   std::erase_if(thinned_,
                 [&](const Event& event) { return !range_.meets(event.start, event.end()); });
-  std::sort(thinned_.begin(), thinned_.end(), [](const Event& a, const Event& b) {
+  sortWith(thinned_, [](const Event& a, const Event& b) {
     return std::tuple(a.start, -a.duration, a.id) < std::tuple(b.start, -b.duration, b.id);
   });
   const auto sameId = [](const Event& a, const Event& b) { return a.id == b.id; };

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "core/base/note_types.h"
+#include "core/base/ordering.h"
 #include "core/base/text.h"
 #include "core/import/importers.h"
 #include "core/import/message_stream.h"
@@ -66,8 +67,7 @@ class LegacyTraceImporter final : public MessageStream {
       }
     }
     // A map's order is arbitrary, and each order would make another type.
-    std::stable_sort(args_.begin(), args_.end(),
-                     [](const RawArg& a, const RawArg& b) { return a.tag.key < b.tag.key; });
+    sortWith(args_, [](const RawArg& a, const RawArg& b) { return a.tag.key < b.tag.key; });
     return fields.status() == WireReader::Status::kOk;
   }
 

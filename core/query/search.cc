@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/ordering.h"
 #include "core/base/text.h"
 
 namespace tracelane {
@@ -41,10 +42,15 @@ class EarliestHits {
   std::vector<EventId> page(uint32_t offset) {
     if (offset >= hits_.size()) return {};
     const auto first = hits_.begin() + static_cast<ptrdiff_t>(offset);
+    const auto last =
+        hits_.begin() + static_cast<ptrdiff_t>(std::min<uint64_t>(hits_.size(), wanted_));
     std::nth_element(hits_.begin(), first, hits_.end());
-    std::sort(first, hits_.end());
+    std::nth_element(first, last, hits_.end());
+    std::vector page(first, last);
+    sortWith(page, std::less());
     std::vector<EventId> ids;
-    for (size_t i = offset; i < hits_.size() && i < wanted_; ++i) ids.push_back(hits_[i].second);
+    ids.reserve(page.size());
+    for (const auto& hit : page) ids.push_back(hit.second);
     return ids;
   }
 

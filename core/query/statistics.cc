@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/ordering.h"
 #include "core/query/percentiles.h"
 #include "core/query/self_times.h"
 
@@ -119,7 +120,7 @@ std::vector<NameStatistics> statistics(const Trace& trace, const Scope& scope) {
 
   std::vector<NameStatistics> names = std::move(tally.names);
   std::erase_if(names, [](const NameStatistics& name) { return name.count == 0; });
-  std::sort(names.begin(), names.end(), [&](const NameStatistics& a, const NameStatistics& b) {
+  sortWith(names, [&](const NameStatistics& a, const NameStatistics& b) {
     return a.totalPs != b.totalPs ? a.totalPs > b.totalPs
                                   : trace.strings[a.name] < trace.strings[b.name];
   });

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/base/ordering.h"
+
 namespace tracelane {
 
 IndexRange eventsMeeting(const Track& track, uint32_t row, TimeRange range) {
@@ -46,7 +48,7 @@ TrackCursor::TrackCursor(const EventTypes& types, const Track& track, TimeRange 
       ++position_;
     }
   }
-  std::sort(straddlers.rbegin(), straddlers.rend());
+  sortWith(straddlers, std::greater());
   for (const auto& straddler : straddlers) straddling_.push_back(std::get<2>(straddler));
 }
 

@@ -1,5 +1,7 @@
 /** The forms that answers and refusals take. */
 
+import { gzipStream } from "../engine/export/gzip.js";
+
 export const JSON_TYPE = "application/json";
 export const CSV_TYPE = "text/csv; charset=utf-8";
 
@@ -47,7 +49,7 @@ export function encodeFor(request: Request, reply: Response): Response {
   const wantsGzip = takesGzip(request, isGzip);
   let body: ReadableStream<Uint8Array> | null = reply.body;
   if (reply.body && reply.ok && wantsGzip !== isGzip) {
-    body = wantsGzip ? reply.body.pipeThrough(new CompressionStream("gzip")) : gunzip(reply.body);
+    body = wantsGzip ? gzipStream(reply.body) : gunzip(reply.body);
     if (wantsGzip) headers.set("Content-Encoding", "gzip");
     else headers.delete("Content-Encoding");
   }

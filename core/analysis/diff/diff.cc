@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "core/analysis/wording.h"
+#include "core/base/ordering.h"
 #include "core/base/text.h"
-#include "core/derive/ordering.h"
 
 namespace tracelane {
 namespace {

@@ -4,8 +4,8 @@
 #include <array>
 
 #include "core/analysis/model/typical_step.h"
+#include "core/base/ordering.h"
 #include "core/base/text.h"
-#include "core/derive/ordering.h"
 
 namespace tracelane {
 namespace {

@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "core/analysis/wording.h"
-#include "core/derive/ordering.h"
+#include "core/base/ordering.h"
 
 namespace tracelane {
 namespace {

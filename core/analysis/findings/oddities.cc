@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/derive/ordering.h"
+#include "core/base/ordering.h"
 
 namespace tracelane {
 namespace {

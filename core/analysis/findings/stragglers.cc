@@ -5,7 +5,7 @@
 
 #include "core/analysis/findings/cause.h"
 #include "core/analysis/wording.h"
-#include "core/derive/ordering.h"
+#include "core/base/ordering.h"
 
 namespace tracelane {
 namespace {

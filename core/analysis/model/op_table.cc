@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/analysis/model/torch_cost.h"
+#include "core/base/ordering.h"
 #include "core/base/text.h"
-#include "core/derive/ordering.h"
 
 namespace tracelane {
 namespace {

@@ -1,7 +1,7 @@
 #include "core/analysis/model/shape_table.h"
 
 #include "core/analysis/model/torch_cost.h"
-#include "core/derive/ordering.h"
+#include "core/base/ordering.h"
 
 namespace tracelane {
 

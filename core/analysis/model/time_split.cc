@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "core/derive/ordering.h"
+#include "core/base/ordering.h"
 
 namespace tracelane {
 namespace {

@@ -1,6 +1,6 @@
 #include "core/analysis/model/typical_step.h"
 
-#include "core/derive/ordering.h"
+#include "core/base/ordering.h"
 
 namespace tracelane {
 namespace {

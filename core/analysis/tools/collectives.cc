@@ -1,8 +1,8 @@
 #include "core/analysis/model/torch_cost.h"
 #include "core/analysis/tools/tool.h"
 #include "core/base/json_value.h"
+#include "core/base/ordering.h"
 #include "core/base/text.h"
-#include "core/derive/ordering.h"
 
 namespace tracelane {
 namespace {

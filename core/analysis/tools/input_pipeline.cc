@@ -1,5 +1,5 @@
 #include "core/analysis/tools/step_summary.h"
-#include "core/derive/ordering.h"
+#include "core/base/ordering.h"
 
 namespace tracelane {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "core/analysis/tools/tool.h"
 #include "core/base/numbers.h"
+#include "core/base/ordering.h"
 #include "core/base/text.h"
-#include "core/derive/ordering.h"
 
 namespace tracelane {
 namespace {

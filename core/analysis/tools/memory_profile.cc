@@ -4,7 +4,7 @@
 #include "core/analysis/model/allocation.h"
 #include "core/analysis/tools/tool.h"
 #include "core/base/numbers.h"
-#include "core/derive/ordering.h"
+#include "core/base/ordering.h"
 
 namespace tracelane {
 namespace {

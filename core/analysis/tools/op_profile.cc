@@ -3,7 +3,7 @@
 #include "core/analysis/model/instruction_text.h"
 #include "core/analysis/tools/tool.h"
 #include "core/base/error.h"
-#include "core/derive/ordering.h"
+#include "core/base/ordering.h"
 
 namespace tracelane {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "core/analysis/model/instruction_text.h"
 #include "core/analysis/tools/step_summary.h"
-#include "core/derive/ordering.h"
+#include "core/base/ordering.h"
 
 namespace tracelane {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "core/analysis/model/iterator_calls.h"
 #include "core/analysis/tools/tool.h"
-#include "core/derive/ordering.h"
+#include "core/base/ordering.h"
 
 namespace tracelane {
 namespace {

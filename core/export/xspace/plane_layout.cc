@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "core/base/ordering.h"
 #include "core/export/id_chooser.h"
 
 namespace tracelane {
@@ -94,7 +95,7 @@ class SpaceBuilder {
       addLines(addPlane(name, ordinal, process), chosen_[id], false);
     }
     if (ofHost.empty()) return;
-    std::sort(ofHost.begin(), ofHost.end(), [](auto* a, auto* b) { return a->id < b->id; });
+    sortWith(ofHost, [](auto* a, auto* b) { return a->id < b->id; });
     const Process& first = trace_.processes[ofHost[0]->process];
     addLines(addPlane("/host:CPU", 0, first), ofHost, mergedCount > 1);
   }

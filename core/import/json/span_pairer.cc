@@ -1,9 +1,9 @@
 #include "core/import/json/span_pairer.h"
 
 #include <map>
-#include <numeric>
 
 #include "core/base/note_types.h"
+#include "core/base/ordering.h"
 
 namespace tracelane {
 namespace {
@@ -24,12 +24,8 @@ void SpanPairer::add(const JsonEvent& event, Picos time, JsonTracks::Thread& thr
 
 void SpanPairer::finish(Picos traceEnd, const std::function<void(const Span&)>& emit) {
   const std::span marks = marks_.events();
-  std::vector<uint32_t> order(marks.size());
-  std::iota(order.begin(), order.end(), 0);
-  const auto earlier = [&](uint32_t a, uint32_t b) { return marks[a].start < marks[b].start; };
-  if (!std::is_sorted(order.begin(), order.end(), earlier)) {
-    std::stable_sort(order.begin(), order.end(), earlier);
-  }
+  const std::vector<uint32_t> order = sortedIndexes(
+      marks.size(), [&](uint32_t a, uint32_t b) { return marks[a].start < marks[b].start; });
   const std::vector<uint32_t> partner = match(order);
 
   std::vector<RawArg> args;

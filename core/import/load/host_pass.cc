@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/base/ordering.h"
 #include "core/import/importers.h"
 
 namespace tracelane {
@@ -65,8 +66,8 @@ HostPass::HostPass(Trace& trace, std::string sourcePath, std::vector<HostJob*> j
       jobs_(std::move(jobs)),
       openJobs_(jobs_.size()),
       unpacker_([this](const UnpackedFile& file) { return open(file); }, containerNotes_) {
-  std::sort(jobs_.begin(), jobs_.end(),
-            [](const HostJob* a, const HostJob* b) { return a->file.ordinal > b->file.ordinal; });
+  sortWith(jobs_,
+           [](const HostJob* a, const HostJob* b) { return a->file.ordinal > b->file.ordinal; });
 }
 
 HostPass::~HostPass() = default;

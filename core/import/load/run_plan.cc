@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/base/note_types.h"
+#include "core/base/ordering.h"
 #include "core/base/text.h"
 #include "core/import/importers.h"
 #include "core/import/load/profile_paths.h"
@@ -121,7 +122,7 @@ std::vector<Folder> newestFirst(const std::vector<Candidate>& candidates) {
   std::vector<Folder> folders;
   folders.reserve(byName.size());
   for (auto& entry : byName) folders.push_back(std::move(entry.second));
-  std::stable_sort(folders.begin(), folders.end(), [](const Folder& a, const Folder& b) {
+  sortWith(folders, [](const Folder& a, const Folder& b) {
     return a.timeMs != b.timeMs ? a.timeMs > b.timeMs : naturalLess(b.name, a.name);
   });
   return folders;
@@ -203,7 +204,7 @@ RunPlan planRun(const std::vector<Candidate>& candidates,
     if (a.found != b.found) return a.found;
     return a.found && naturalLess(a.hostName, b.hostName);
   };
-  std::stable_sort(plan.files.begin(), plan.files.end(), order);
+  sortWith(plan.files, order);
   return plan;
 }
 

@@ -2,6 +2,7 @@ import type { Connection } from "../connection.js";
 import { TracelaneError } from "../errors.js";
 import { valueOf } from "../reply.js";
 import type { ExportOptions, TraceInfo, Track } from "../types.js";
+import { gzipStream } from "./gzip.js";
 
 type Pieces = AsyncGenerator<Uint8Array, void>;
 
@@ -57,7 +58,7 @@ export function exportStream(
     options.format === "parquet"
       ? tablePieces(connection, info, options)
       : enginePieces(connection, options);
-  return new ReadableStream<Uint8Array>(
+  const plain = new ReadableStream<Uint8Array>(
     {
       async pull(controller) {
         const { done, value } = await pieces.next();
@@ -70,4 +71,5 @@ export function exportStream(
     },
     { highWaterMark: 0 },
   );
+  return options.gzip ? gzipStream(plain) : plain;
 }

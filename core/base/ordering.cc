@@ -1,7 +1,8 @@
-#include "core/derive/ordering.h"
+#include "core/base/ordering.h"
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <numeric>
 
 namespace tracelane {

@@ -2,6 +2,7 @@
 
 // Sorting and order statistics. All sorts share one instance of the algorithm, for a small module.
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <utility>
@@ -24,6 +25,14 @@ void permute(std::vector<T>& items, std::vector<uint32_t> order) {
     }
     order[at] = at;
   }
+}
+
+// Ties keep their order.
+template <class T, class Less>
+void sortWith(std::vector<T>& items, Less less) {
+  if (std::is_sorted(items.begin(), items.end(), less)) return;
+  permute(items, sortedIndexes(items.size(),
+                               [&](uint32_t a, uint32_t b) { return less(items[a], items[b]); }));
 }
 
 // Sorts by a numeric key, least first.

@@ -1,0 +1,14 @@
+# The files with per-event loops. In Wasm they alone are built for speed, and the rest for size.
+set(hot_sources
+    base/json_value base/json_writer base/numbers base/ordering base/text base/wire
+    import/host_draft import/message_stream
+    import/json/event_router import/json/fast_parser import/json/json_event
+    import/json/json_importer import/json/json_time import/json/layout_trie
+    import/xspace/event_reader import/xspace/stat_layouts
+    store/arg_value store/counter_series store/cursors store/event_buffer store/event_types
+    store/row store/row_builder store/row_chooser store/string_pool store/track_builder
+    store/type_encoder
+    derive/key_table derive/membership
+    query/activity query/percentiles query/search query/statistics query/viewport
+    analysis/model/time_split analysis/model/workload)
+list(TRANSFORM hot_sources REPLACE ".+" "${PROJECT_SOURCE_DIR}/core/\\0.cc")
