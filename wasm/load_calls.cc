@@ -55,9 +55,11 @@ const Call kEndFile("endFile", [](Session& session, const JsonValue&, JsonWriter
 });
 
 const Call kFinish("finish", [](Session& session, const JsonValue&, JsonWriter& out) {
+  const bool isRange = loaderOf(session).loadsRange();
   session.loaded = loaderOf(session).finish();
   session.loader.reset();
-  session.attached<Analyses>().alignByCollectives();
+  // A range was cut by the wall clocks, and other clocks would move the hosts out of it.
+  if (!isRange) session.attached<Analyses>().alignByCollectives();
   writeInfo(out, session);
 });
 

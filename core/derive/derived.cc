@@ -60,12 +60,12 @@ const Step* Derived::stepOf(const Track& track, const Event& event) {
   return index == kNoStep ? nullptr : &all.steps[index];
 }
 
-std::vector<Flow> Derived::flowsOf(EventId id) {
+std::vector<Flow> Derived::flowsOf(EventId id, FlowLookup lookup) {
   const Track& track = trace_->tracks()[trace_->locate(id).track];
   if (track.derived) return {};
   std::unique_ptr<Flows>& kept = hosts_[track.host].flows;
   if (!kept) kept = std::make_unique<Flows>(*trace_, roles(), track.host);
-  return kept->of(id);
+  return kept->of(id, lookup);
 }
 
 void Derived::setClocks(std::span<const HostClock> clocks) {

@@ -22,7 +22,7 @@ class Derived {
   void addTracks();
   // Null for an event outside all steps. `track` is the event's.
   const Step* stepOf(const Track& track, const Event& event);
-  std::vector<Flow> flowsOf(EventId id);
+  std::vector<Flow> flowsOf(EventId id, FlowLookup lookup = FlowLookup::kAll);
 
   [[nodiscard]] const Trace& trace() const { return *trace_; }
   const Roles& roles();

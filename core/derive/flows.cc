@@ -11,21 +11,29 @@ namespace {
 // Keeps a key that thousands of events share from flooding the answer.
 constexpr size_t kMaxFlows = 1000;
 
-// Links that events carry themselves are not indexed, which would take more memory than the events
-// do. The other end is sought in ever wider ranges of time: whatever is found up to the first
-// number of events, and until something is found up to the second.
+// A few lookups are not worth the memory of an index of the links that events carry themselves.
+// The other end is sought in ever wider ranges of time: whatever is found up to the first number of
+// events, and until something is found up to the second.
 constexpr size_t kEventsAlwaysSearched = 100'000;
 constexpr size_t kMostEventsSearched = 2'000'000;
 
 // Keys of different families never meet. Small numbers are XSpace's context types.
 enum Family : uint64_t { kPackedFlow = uint64_t{1} << 40, kBindId, kSequence, kArrow };
 
+constexpr Traits kLinkTraits =
+    trait::kCorrelated | trait::kProducer | trait::kConsumer | trait::kOtherFlow;
+
+uint64_t digestOf(uint64_t key, bool outgoing) { return mixHash(0, outgoing ? key : ~key) << 32; }
+
 uint64_t keyBits(const ArgValue& value) { return hashBytes(value.toString()); }
 
 }  // namespace
 
 Flows::Flows(const Trace& trace, const Roles& roles, HostId host)
-    : trace_(&trace), roles_(&roles), bySequence_(trace.strings.find("fwdbwd") == kNoString) {
+    : trace_(&trace),
+      roles_(&roles),
+      host_(host),
+      bySequence_(trace.strings.find("fwdbwd") == kNoString) {
   for (const TrackId id : roles.host(host).tracks) {
     const Track& track = trace.tracks()[id];
     if (track.kind == TrackKind::kFlow) bindArrows(track);
@@ -119,36 +127,80 @@ void Flows::bindArrows(const Track& arrows) {
   }
 }
 
-std::vector<EventId> Flows::otherEnds(const Event& event, const End& end) const {
-  std::vector<EventId> others = (end.outgoing ? targets_ : sources_).findAll(end.key);
-  std::reverse(others.begin(), others.end());
-  const bool isArrow = (end.outgoing ? sources_ : targets_).find(end.key) != KeyTable::kAbsent;
+bool Flows::hasOtherEnd(const Track& track, const Event& other, const End& end,
+                        std::vector<End>& scratch) const {
+  scratch.clear();
+  appendOwnEnds(track, other, scratch);
+  return std::any_of(scratch.begin(), scratch.end(), [&](const End& found) {
+    return found.key == end.key && found.outgoing != end.outgoing;
+  });
+}
+
+std::vector<EventId> Flows::searchOtherEnds(const Event& event, const End& end) const {
   const Traits traits = end.chained            ? trait::kOtherFlow
                         : end.kind == "launch" ? trait::kCorrelated
                                                : trait::kProducer | trait::kConsumer;
-  const HostId host = trace_->tracks()[trace_->locate(event.id).track].host;
-  std::vector<End> ends;
-  for (Picos reach = 10 * kPicosPerMilli; !isArrow; reach = std::min(4 * reach, kMaxSpan)) {
+  std::vector<End> scratch;
+  for (Picos reach = 10 * kPicosPerMilli;; reach = std::min(4 * reach, kMaxSpan)) {
     size_t searched = 0;
-    others.clear();
-    for (const TrackId id : roles_->host(host).tracks) {
+    std::vector<EventId> others;
+    for (const TrackId id : roles_->host(host_).tracks) {
       const Track& track = trace_->tracks()[id];
       if (((*roles_)[track].traits & traits) == 0) continue;
       const TimeRange range{event.start - reach, event.start + reach};
       forEachEvent(trace_->types, track, range, [&](const Event& other) {
         ++searched;
         if (other.id == event.id || !(*roles_)[other].has(traits)) return;
-        ends.clear();
-        appendOwnEnds(track, other, ends);
-        for (const End& found : ends) {
-          if (found.key == end.key && found.outgoing != end.outgoing) others.push_back(other.id);
-        }
+        if (hasOtherEnd(track, other, end, scratch)) others.push_back(other.id);
       });
     }
-    if (reach >= std::min(trace_->hosts[host].duration, kMaxSpan) ||
+    if (reach >= std::min(trace_->hosts[host_].duration, kMaxSpan) ||
         searched > (others.empty() ? kMostEventsSearched : kEventsAlwaysSearched)) {
-      break;
+      return others;
     }
+  }
+}
+
+const std::vector<uint64_t>& Flows::ownEnds() {
+  if (ownEnds_) return *ownEnds_;
+  std::vector<uint64_t> entries;
+  std::vector<End> ends;
+  for (const TrackId id : roles_->host(host_).tracks) {
+    const Track& track = trace_->tracks()[id];
+    if (((*roles_)[track].traits & kLinkTraits) == 0) continue;
+    forEachEvent(trace_->types, track, {}, [&](const Event& event) {
+      ends.clear();
+      appendOwnEnds(track, event, ends);
+      for (const End& end : ends) entries.push_back(digestOf(end.key, end.outgoing) | event.id);
+    });
+  }
+  std::sort(entries.begin(), entries.end());
+  return ownEnds_.emplace(std::move(entries));
+}
+
+std::vector<EventId> Flows::lookUpOtherEnds(const Event& event, const End& end) {
+  const std::vector<uint64_t>& entries = ownEnds();
+  const uint64_t digest = digestOf(end.key, !end.outgoing);
+  std::vector<EventId> others;
+  std::vector<End> scratch;
+  for (auto at = std::lower_bound(entries.begin(), entries.end(), digest);
+       at != entries.end() && *at >> 32 == digest >> 32 && others.size() < kMaxFlows; ++at) {
+    const auto id = static_cast<EventId>(*at);
+    const Track& track = trace_->tracks()[trace_->locate(id).track];
+    if (id == event.id || !hasOtherEnd(track, trace_->event(id), end, scratch)) continue;
+    others.push_back(id);
+    if (!end.chained) break;
+  }
+  return others;
+}
+
+std::vector<EventId> Flows::otherEnds(const Event& event, const End& end, FlowLookup lookup) {
+  std::vector<EventId> others;
+  if ((end.outgoing ? sources_ : targets_).find(end.key) != KeyTable::kAbsent) {
+    others = (end.outgoing ? targets_ : sources_).findAll(end.key);
+    std::reverse(others.begin(), others.end());
+  } else {
+    others = lookup == FlowLookup::kAll ? searchOtherEnds(event, end) : lookUpOtherEnds(event, end);
   }
   std::erase(others, event.id);
   if (!end.chained || others.size() < 2) return others;
@@ -163,7 +215,7 @@ std::vector<EventId> Flows::otherEnds(const Event& event, const End& end) const 
   return nearest;
 }
 
-std::vector<Flow> Flows::of(EventId id) const {
+std::vector<Flow> Flows::of(EventId id, FlowLookup lookup) {
   const Event event = trace_->event(id);
   std::vector<End> ends;
   appendOwnEnds(trace_->tracks()[trace_->locate(id).track], event, ends);
@@ -172,7 +224,7 @@ std::vector<Flow> Flows::of(EventId id) const {
   std::vector<Flow> flows;
   KeyTable seen;
   for (const End& end : ends) {
-    for (const EventId other : otherEnds(event, end)) {
+    for (const EventId other : otherEnds(event, end, lookup)) {
       if (flows.size() == kMaxFlows) return flows;
       // Old PyTorch traces record a launch as an arrow of another category too.
       const bool isNew = seen.indexOf(uint64_t{other} * 2 + (end.outgoing ? 1 : 0)) == flows.size();

@@ -136,10 +136,10 @@ void PluginWriter::writeAsyncSpan(const Track& track, const Event& event) {
 
 // A slice has room for one "bind_id". So an arrow shows where its source is the target of none.
 void PluginWriter::writeFlowMark(EventId id) {
-  const std::vector<Flow> flows = derived_->flowsOf(id);
+  const std::vector<Flow> flows = derived_->flowsOf(id, FlowLookup::kOnePerEnd);
   if (flows.empty()) return;
   const std::optional<EventId> source = firstSource(flows);
-  if (source && firstSource(derived_->flowsOf(*source))) return;
+  if (source && firstSource(derived_->flowsOf(*source, FlowLookup::kOnePerEnd))) return;
   // The viewers take 0 for no id.
   out_.field("bind_id", uint64_t{source.value_or(id)} + 1);
   out_.field(source ? "flow_in" : "flow_out", true);

@@ -38,6 +38,21 @@ describe("clocks", () => {
       assert.ok((await scatterMs(trace)) < 0.01);
     }));
 
+  test("a loaded range keeps the wall clocks that it was cut by", async () => {
+    const range = { startMs: 200, endMs: 300 };
+    const timesIn = async (trace, scope) => {
+      const { hits } = await trace.search("", { limit: 9999, ...scope });
+      return hits.map(({ name, startMs, durationMs }) => `${startMs} ${durationMs} ${name}`).sort();
+    };
+    const twoHosts = fixture("recorded/jax-two-hosts");
+    const expected = await using(twoHosts, async (trace) => {
+      await trace.align({ method: "wall-clock" });
+      return timesIn(trace, range);
+    });
+    assert.ok(expected.length > 10);
+    assert.deepEqual(await using(twoHosts, timesIn, range), expected);
+  });
+
   for (const [name, options] of [
     ["began to record at different steps", { recordsFrom: (host) => host }],
     ["have no step markers", { markers: false }],

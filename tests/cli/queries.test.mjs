@@ -47,7 +47,8 @@ test("--host loads one host", async () => {
 
 test("a loaded range holds what a search of that range finds", async () => {
   const hitsOf = async (...flags) => {
-    const { hits } = await cliJson(["search", "", twoHosts, "--json", "--limit", "9999", ...flags]);
+    const args = ["search", "", twoHosts, "--host", "host1", "--json", "--limit", "9999"];
+    const { hits } = await cliJson([...args, ...flags]);
     return hits.map(({ name, startMs, durationMs }) => `${startMs} ${durationMs} ${name}`).sort();
   };
   const expected = await hitsOf("--start-ms", "200", "--end-ms", "300");

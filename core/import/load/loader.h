@@ -16,7 +16,7 @@ struct LoadOptions {
   std::optional<std::string> run;
   // All of them if empty.
   std::vector<std::string> hosts;
-  // In the times that a whole load of these hosts would have.
+  // In the times that a whole load of these hosts would have, by their wall clocks.
   std::optional<TimeRange> range;
 };
 
@@ -51,6 +51,7 @@ class Loader {
   std::optional<Request> nextFile();
   // The files that this pass will ask for after the current one.
   [[nodiscard]] const std::deque<size_t>& queued() const { return queue_; }
+  [[nodiscard]] bool loadsRange() const { return options_.range.has_value(); }
   LoadedTrace finish();
 
  private:

@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { open } from "tracelane";
 
 /** Opens the source, and closes it after `use`. */
-export async function using(source, use) {
-  const trace = await open(source);
+export async function using(source, use, options = {}) {
+  const trace = await open(source, options);
   try {
     return await use(trace);
   } finally {

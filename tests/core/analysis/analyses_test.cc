@@ -56,7 +56,15 @@ void runEverything(Trace& trace) {
   analyses.derived().addTracks();
   for (EventId id = 0; id < trace.idCount(); id += 7) {
     analyses.derived().stepOf(trace.tracks()[trace.locate(id).track], trace.event(id));
-    for (const Flow& flow : analyses.derived().flowsOf(id)) EXPECT_NE(flow.other, id);
+    const std::vector<Flow> flows = analyses.derived().flowsOf(id);
+    for (const Flow& flow : flows) EXPECT_NE(flow.other, id);
+    const std::vector<Flow> indexed = analyses.derived().flowsOf(id, FlowLookup::kOnePerEnd);
+    EXPECT_EQ(indexed.empty(), flows.empty()) << id;
+    for (const Flow& flow : indexed) {
+      EXPECT_TRUE(std::any_of(flows.begin(), flows.end(), [&](const Flow& found) {
+        return found.other == flow.other && found.outgoing == flow.outgoing;
+      })) << id;
+    }
   }
 }
 
