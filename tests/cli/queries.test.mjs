@@ -47,7 +47,7 @@ test("--host loads one host", async () => {
 
 test("a loaded range holds what a search of that range finds", async () => {
   const hitsOf = async (...flags) => {
-    const args = ["search", "", twoHosts, "--host", "host1", "--json", "--limit", "9999"];
+    const args = ["search", "", twoHosts, "--host", "host0", "--json", "--limit", "9999"];
     const { hits } = await cliJson([...args, ...flags]);
     return hits.map(({ name, startMs, durationMs }) => `${startMs} ${durationMs} ${name}`).sort();
   };

@@ -38,7 +38,13 @@ export async function load(
   let filesOfPhase: (InputFile | undefined)[] = files;
   let loadedBytes = 0;
   let reportedAtMs = -Infinity;
+  let lateReport: ReturnType<typeof setTimeout> | undefined;
+  function cancelLateReport(): void {
+    clearTimeout(lateReport);
+    lateReport = undefined;
+  }
   function report(): void {
+    cancelLateReport();
     reportedAtMs = performance.now();
     const totalBytes = totalBytesOf(filesOfPhase);
     // A scan may pass over a file twice.
@@ -47,6 +53,8 @@ export async function load(
   function onBytes(count: number): void {
     loadedBytes += count;
     if (performance.now() - reportedAtMs >= PROGRESS_INTERVAL_MS) report();
+    // The source may stall after these bytes.
+    else lateReport ??= setTimeout(report, PROGRESS_INTERVAL_MS);
   }
 
   engine.value("begin", parameters);
@@ -64,6 +72,7 @@ export async function load(
     try {
       await feed({ engine, file, index, isLastPass, inflatesElsewhere, onBytes });
     } catch (error) {
+      cancelLateReport();
       if (!(error instanceof ShortcutFailed)) throw error;
       return load(engine, { files, parameters }, feed, onProgress, false);
     }
