@@ -45,12 +45,15 @@ function acceptDrops(viewer: TraceLaneElement): void {
   const hint = byId("drop-hint");
   const hasFiles = (event: DragEvent): boolean =>
     event.dataTransfer?.types.includes("Files") ?? false;
-  addEventListener("dragover", (event) => {
+  const offerDrop = (event: DragEvent): void => {
     if (!hasFiles(event)) return;
     event.preventDefault();
     hint.textContent = isComparing(viewer) ? "Drop to compare" : "Drop to open";
     hint.hidden = false;
-  });
+  };
+  // A drop can follow either one, as when the element under the pointer has just changed.
+  addEventListener("dragenter", offerDrop);
+  addEventListener("dragover", offerDrop);
   addEventListener("dragleave", (event) => (hint.hidden ||= event.relatedTarget === null));
   addEventListener("drop", (event) => {
     hint.hidden = true;

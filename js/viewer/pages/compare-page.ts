@@ -157,12 +157,10 @@ class ComparePage extends PageComponent {
       const files = [...((event.target as HTMLInputElement).files ?? [])];
       if (files.length > 0) void compared.load(files);
     };
+    const invitation = `${this.workspace.title} is A. Choose B to see what changed in its steps, ops, kernels and memory.`;
     return html`<div class="notice">
       <h2>Compare with another run</h2>
-      <p class="muted prose">
-        ${this.workspace.title} is A. Choose B to see what changed in its steps, ops, kernels and
-        memory.
-      </p>
+      <p class="muted prose">${invitation}</p>
       <button class="primary" @click=${() => this.querySelector("input")?.click()}>
         Choose files for B
       </button>
