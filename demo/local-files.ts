@@ -55,6 +55,8 @@ function acceptDrops(viewer: TraceLaneElement): void {
   addEventListener("dragenter", offerDrop);
   addEventListener("dragover", offerDrop);
   addEventListener("dragleave", (event) => (hint.hidden ||= event.relatedTarget === null));
+  // The pointer sends no such event during a drag, so this one has ended unseen.
+  hint.addEventListener("pointermove", () => (hint.hidden = true));
   addEventListener("drop", (event) => {
     hint.hidden = true;
     if (!event.dataTransfer || !hasFiles(event)) return;
