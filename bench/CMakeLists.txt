@@ -14,6 +14,6 @@ target_compile_options(viewport_race PRIVATE -O3)
 target_link_libraries(viewport_race PRIVATE tracelane_core)
 
 foreach(module peers viewport_race)
-  target_link_options(${module} PRIVATE ${TRACELANE_WASM_LINK_OPTIONS})
+  target_link_options(${module} PRIVATE ${TRACELANE_WASM_LINK_OPTIONS} -O2)
   set_target_properties(${module} PROPERTIES SUFFIX .mjs)
 endforeach()

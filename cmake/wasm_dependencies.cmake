@@ -18,5 +18,7 @@ set(zlib_sources adler32.c crc32.c inffast.c inflate.c inftrees.c zutil.c)
 list(TRANSFORM zlib_sources PREPEND ${TRACELANE_ZLIB_SOURCE}/)
 add_library(zlib STATIC ${zlib_sources})
 target_include_directories(zlib SYSTEM PUBLIC ${TRACELANE_ZLIB_SOURCE})
-target_compile_options(zlib PRIVATE -O3 -w)
+target_compile_options(zlib PRIVATE -w)
+set_source_files_properties(${TRACELANE_ZLIB_SOURCE}/crc32.c ${TRACELANE_ZLIB_SOURCE}/inffast.c
+                            PROPERTIES COMPILE_OPTIONS -O3)
 add_library(ZLIB::ZLIB ALIAS zlib)

@@ -25,14 +25,18 @@ if(EMSCRIPTEN_VERSION VERSION_LESS 3.1.27)
 else()
   list(APPEND TRACELANE_WASM_LINK_OPTIONS -sSTACK_SIZE=2MB -sEXPORTED_RUNTIME_METHODS=HEAPU8)
 endif()
-if(TRACELANE_QUICK_LINK)
-  list(APPEND TRACELANE_WASM_LINK_OPTIONS -O1 -sASSERTIONS=0 --profiling-funcs)
-else()
-  list(APPEND TRACELANE_WASM_LINK_OPTIONS -O2)
-endif()
 
 file(GLOB wasm_sources CONFIGURE_DEPENDS wasm/*.cc)
 set_source_files_properties(wasm/strings.cc PROPERTIES COMPILE_OPTIONS -O3)
 add_executable(tracelane ${wasm_sources})
 target_link_libraries(tracelane PRIVATE tracelane_core)
 target_link_options(tracelane PRIVATE ${TRACELANE_WASM_LINK_OPTIONS})
+if(TRACELANE_QUICK_LINK)
+  target_link_options(tracelane PRIVATE -O1 -sASSERTIONS=0 --profiling-funcs)
+else()
+  # Binaryen would inline every function that has one caller. That gzips worse, and it undoes the
+  # splits that let V8 swap in optimised code, which it does only at a call. With a symbol map it
+  # orders functions by name, which puts like code together for gzip.
+  target_link_options(tracelane PRIVATE -Oz --emit-symbol-map
+                      -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=19)
+endif()

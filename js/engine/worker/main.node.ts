@@ -20,7 +20,7 @@ async function feedDirectly(pass: Pass): Promise<void> {
     if (pass.inflatesElsewhere) {
       let isOpen = true;
       // The inflater may ask for more after the engine has had enough.
-      return await feedChunks(pass, async ({ startByte, endByte }) => {
+      return await feedChunks(pass, ({ startByte, endByte }) => {
         const room = new Uint8Array(endByte - startByte);
         const count = isOpen && guarded(() => readSync(descriptor, room, { position: startByte }));
         return { bytes: count ? room.subarray(0, count) : null };

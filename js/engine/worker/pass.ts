@@ -19,7 +19,7 @@ export interface Pass {
   onBytes(count: number): void;
 }
 
-type Read = (request: ChunkRequest) => Promise<Chunk>;
+type Read = (request: ChunkRequest) => Promise<Chunk> | Chunk;
 
 /** Keeps several reads under way while the engine decodes. */
 async function* chunksOf(pass: Pass, read: Read): AsyncGenerator<Uint8Array> {
@@ -30,7 +30,8 @@ async function* chunksOf(pass: Pass, read: Read): AsyncGenerator<Uint8Array> {
   function requestChunk(sizeBytes: number): void {
     const startByte = endByte;
     endByte += sizeBytes;
-    const chunk = read({ file: index, ordinal: ordinal++, startByte, endByte, isLastPass });
+    const request = { file: index, ordinal: ordinal++, startByte, endByte, isLastPass };
+    const chunk = new Promise<Chunk>((resolve) => resolve(read(request)));
     // A failure counts only once its chunk is needed.
     chunk.catch(() => {});
     ahead.push(chunk);
