@@ -22,6 +22,7 @@ bool isPlainInteger(const char* at, DigitRun digits) {
 }
 
 [[gnu::noinline]] const char* readRareTime(const char* at, const char* end, JsonTime& time) {
+  while (isSpace(*at)) ++at;
   const bool quoted = *at == '"';
   const char* last = quoted ? findStringStop(++at) : at + jsonNumberLength(between(at, end));
   time = parseJsonTime(between(at, last));
@@ -153,6 +154,7 @@ const char* FastParser::parse(const char* at, const char* end, JsonEvent& event)
       continue;
     }
     if (member == Member::kPhase) {
+      while (*at != '"' && isSpace(*at)) ++at;
       if (at[0] != '"' || at[2] != '"' || at[1] <= '"' || at[1] == '\\') return nullptr;
       event.head.phase = phaseOf({at + 1, 1});
       at += 3;

@@ -59,6 +59,8 @@ Gap* LayoutTrie::learn(const Gap* parent, const char* const start) {
     gap.insideArgs = justOpened = true;
   }
   if (at - start > kLongestGapBytes) return nullptr;
+  // The chunk may end among the spaces before the value, and a part of a gap would hide the whole.
+  if (!gap.closesEvent && *at == '\0') return nullptr;
 
   gap.size = static_cast<uint32_t>(at - start);
   const uint32_t headBytes = std::min(gap.size, Gap::kInlineBytes);

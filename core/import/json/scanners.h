@@ -23,8 +23,7 @@ inline const char* findStringStop(const char* at) {
 }
 
 // A guess at the end of the array that starts at `at`: just past the last ']' before the next key
-// or
-// '}'. Null if there is none.
+// or '}'. Null if there is none.
 inline const char* guessArrayEnd(const char* at) {
   const char* end = nullptr;
   for (;; at += 16) {
