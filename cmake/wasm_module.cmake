@@ -30,13 +30,15 @@ file(GLOB wasm_sources CONFIGURE_DEPENDS wasm/*.cc)
 set_source_files_properties(wasm/strings.cc PROPERTIES COMPILE_OPTIONS -O3)
 add_executable(tracelane ${wasm_sources})
 target_link_libraries(tracelane PRIVATE tracelane_core)
-target_link_options(tracelane PRIVATE ${TRACELANE_WASM_LINK_OPTIONS})
+# The linker keeps the first copy of an inline function, so those built for speed come first.
+target_link_options(tracelane PRIVATE $<TARGET_OBJECTS:core_hot> ${TRACELANE_WASM_LINK_OPTIONS})
 if(TRACELANE_QUICK_LINK)
-  target_link_options(tracelane PRIVATE -O1 -sASSERTIONS=0 --profiling-funcs)
+  set(TRACELANE_OPTIMISER_OPTIONS -O1 -sASSERTIONS=0 --profiling-funcs)
 else()
   # Binaryen would inline every function that has one caller. That gzips worse, and it undoes the
   # splits that let V8 swap in optimised code, which it does only at a call. With a symbol map it
   # orders functions by name, which puts like code together for gzip.
-  target_link_options(tracelane PRIVATE -Oz --emit-symbol-map
-                      -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=19)
+  set(TRACELANE_OPTIMISER_OPTIONS -Oz --emit-symbol-map
+      -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=19)
 endif()
+target_link_options(tracelane PRIVATE ${TRACELANE_OPTIMISER_OPTIONS})

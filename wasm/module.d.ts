@@ -6,8 +6,11 @@ import type { View } from "../js/engine/types.js";
 export type Reply = string;
 
 export interface Session {
-  /** Runs the named operation with JSON parameters. The `*_calls.cc` files list the operations. */
-  call(name: string, parametersJson: string): Reply;
+  /**
+   * Runs the named operation with JSON parameters, and gives a `Reply` as UTF-8 that aliases the
+   * heap. The `*_calls.cc` files list the operations.
+   */
+  call(name: string, parametersJson: string): Uint8Array;
   /** The heap address of a buffer for the next `push`, of at least this size; 0 if memory ran out. */
   inputBuffer(sizeBytes: number): number;
   /** Feeds that buffer to the open file. The value is `false` once the rest of it is not needed. */

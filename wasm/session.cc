@@ -49,14 +49,22 @@ std::string reply(Session& session, Work work) {
   return errorReply(outOfMemory());
 }
 
-std::string call(Session& session, const std::string& name, const std::string& parametersJson) {
-  return reply(session, [&](JsonWriter& out) {
+val viewOf(const std::string& bytes) {
+  return val(
+      emscripten::typed_memory_view(bytes.size(), reinterpret_cast<const uint8_t*>(bytes.data())));
+}
+
+// Bytes, since Embind turns a long string into text far more slowly than a TextDecoder does.
+val call(Session& session, const std::string& name, const std::string& parametersJson) {
+  std::string().swap(session.lastReply);
+  session.lastReply = reply(session, [&](JsonWriter& out) {
     const auto function = Call::find(name);
     const auto parameters = JsonValue::parse(parametersJson);
     if (function == nullptr) throw invalidArgument("The engine has no operation \"" + name + "\".");
     if (!parameters) throw invalidArgument("The parameters are not JSON.");
     function(session, *parameters, out);
   });
+  return viewOf(session.lastReply);
 }
 
 // A double, since JavaScript would see a pointer past 2 GiB as negative.
@@ -120,10 +128,7 @@ val viewArrays(Session& session) {
   return view;
 }
 
-val outputBytes(Session& session) {
-  return val(emscripten::typed_memory_view(
-      session.output.size(), reinterpret_cast<const uint8_t*>(session.output.data())));
-}
+val outputBytes(Session& session) { return viewOf(session.output); }
 
 }  // namespace
 

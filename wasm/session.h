@@ -38,6 +38,7 @@ struct Session {
   std::map<uint32_t, std::unique_ptr<Exporter>> exports;
   uint32_t lastExportHandle = 0;
   std::string output;
+  std::string lastReply;
 };
 
 }  // namespace tracelane

@@ -23,7 +23,8 @@ export async function run() {
   const input = await generated("xspace", 1e7);
   inputHeading(`A viewport of ${ROWS} rows by ${PIXELS} pixels`, input);
   const trace = await open(input.path);
-  const windows = randomWindows(trace.info.durationMs, 300);
+  const { durationMs } = trace.info;
+  const windows = randomWindows(durationMs, 300);
   await trace.close();
 
   /** @type {RaceModule} */
@@ -42,11 +43,14 @@ export async function run() {
     const index = await timed(() => module._viewByIndex(startMs, endMs, PIXELS));
     const search = await timed(() => module._viewBySearch(startMs, endMs, PIXELS));
     assert.equal(module._countMissed(startMs, endMs, PIXELS), 0);
-    pairs.push({ indexMs: index.wallMs, searchMs: search.wallMs });
+    pairs.push({ widthMs: endMs - startMs, indexMs: index.wallMs, searchMs: search.wallMs });
   }
   const indexMs = median(pairs.slice(WARM_UP_VIEWS).map((pair) => pair.indexMs));
   const searchMs = median(pairs.slice(WARM_UP_VIEWS).map((pair) => pair.searchMs));
   line("The index", `${figure(indexMs)} ms`);
   line("A binary search per pixel", `${figure(searchMs)} ms`);
   targetLine("Times faster", searchMs / indexMs, { atLeast: 8 });
+  const wide = pairs.slice(WARM_UP_VIEWS).filter(({ widthMs }) => widthMs > durationMs / 4);
+  const wideRatio = median(wide.map((pair) => pair.searchMs / pair.indexMs));
+  line("Times faster, in views of over a quarter of the trace", figure(wideRatio));
 }

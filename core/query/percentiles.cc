@@ -7,7 +7,7 @@ namespace tracelane {
 namespace {
 
 constexpr uint32_t kDurationsPerBin = 8;
-constexpr uint32_t kMostBinsPerName = 512;
+constexpr uint32_t kMostBinsPerName = 128;
 constexpr uint32_t kUnwanted = UINT32_MAX;
 
 // Grows with the duration, and about with its logarithm, which spreads long tails over the bins.

@@ -1,6 +1,7 @@
 #include "core/query/viewport.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #include "core/base/error.h"
@@ -13,7 +14,8 @@ constexpr double kMostPixels = 1e9;
 // Multiplying is quicker than dividing, and as good for drawing.
 constexpr double kMillisPerPico = 1.0 / kPicosPerMilli;
 
-// Folds one row into buckets.
+// Folds one row into buckets. Whether an event opens a bucket cannot be predicted, so nothing
+// branches on it: each event rewrites the last of a batch of buckets, or the one after it.
 class RowSampler {
  public:
   RowSampler(const Trace& trace, const Track& track, uint32_t row, const BucketGrid& grid,
@@ -23,7 +25,6 @@ class RowSampler {
         firstId_(track.firstIdOfRow[row]),
         shift_(track.shift),
         width_(grid.width()),
-        perWidth_(1.0F / static_cast<float>(grid.width())),
         window_(grid.snappedFor(track)),
         out_(&out) {}
 
@@ -32,22 +33,44 @@ class RowSampler {
     reserve(1 + static_cast<size_t>(std::min<uint64_t>(buckets, row_->size())));
     addLeftEdge();
     const size_t top = row_->levels().size() - 1;
-    Bucket open{window_.start};
-    visit(top, 0, static_cast<uint32_t>(row_->levels()[top].size() - 1), open);
-    close(open);
+    visit(top, 0, static_cast<uint32_t>(row_->levels()[top].size() - 1));
+    emit(last_ + 1);
   }
 
  private:
+  static constexpr size_t kBatchBuckets = 128;
+
+  // One event or several, with no bucket's edge between their starts.
   struct Bucket {
-    Picos end;
-    Picos longestStart = 0;
-    Picos longestDuration = -1;
-    // Includes what the previous bucket's last slice covers of this one.
-    Picos covered = 0;
-    Picos lastEnd = INT64_MIN;
-    uint32_t longestIndex = 0;
-    TypeId longestType = 0;
-    uint32_t count = 0;
+    Picos longestStart;
+    Picos longestDuration;
+    Picos lastEnd;
+    // In the batch, this counts from the start of the window.
+    Picos totalDuration;
+    uint32_t longestIndex;
+    TypeId longestType;
+    uint32_t endIndex;
+  };
+
+  // The batch's last bucket, in a form that stays in registers.
+  struct Filler {
+    [[gnu::always_inline]] void add(const Bucket& part) {
+      const bool opens = static_cast<uint64_t>(part.longestStart ^ open.longestStart) >= width;
+      const bool wins = (opens ? -1 : open.longestDuration) < part.longestDuration;
+      open.longestStart = wins ? part.longestStart : open.longestStart;
+      open.longestDuration = wins ? part.longestDuration : open.longestDuration;
+      open.longestIndex = wins ? part.longestIndex : open.longestIndex;
+      open.longestType = wins ? part.longestType : open.longestType;
+      open.lastEnd = part.lastEnd;
+      open.totalDuration += part.totalDuration;
+      open.endIndex = part.endIndex;
+      last += static_cast<int>(opens);
+      *last = open;
+    }
+
+    Bucket* last;
+    uint64_t width;
+    Bucket open = *last;
   };
 
   void reserve(size_t more) {
@@ -62,92 +85,87 @@ class RowSampler {
     out_->busy.resize(size);
   }
 
+  // The batch always starts with a bucket that is done with. At first that is the event before the
+  // window, which is shown if it reaches in.
   void addLeftEdge() {
     const uint32_t first = row_->firstStartingFrom(window_.start);
+    batch_[0] = {window_.start - 1, 0, window_.start, 0, 0, 0, first};
     if (first == 0) return;
     const Summary* leaf = row_->leafOf(first - 1);
     const Block block(*leaf);
     const uint32_t i = first - 1 - leaf->firstIndex;
-    leftEnd_ = block.start(i) + block.duration(i);
-    if (leftEnd_ <= window_.start) return;
-    close({leftEnd_, block.start(i), block.duration(i), width_, leftEnd_, first - 1, block.type(i),
-           1});
+    batch_[0].lastEnd = block.start(i) + block.duration(i);
+    if (batch_[0].lastEnd <= window_.start) return;
+    write(out_->size++, {block.start(i), block.duration(i), 0, 0, first - 1, block.type(i), 0}, 1,
+          1);
   }
 
-  void visit(size_t level, uint32_t from, uint32_t to, Bucket& openBucket) {
-    // A local copy stays in registers.
-    Bucket open = openBucket;
+  void visit(size_t level, uint32_t from, uint32_t to) {
     const Summary* nodes = row_->levels()[level].data();
     for (const Summary* node = nodes + from; node != nodes + to; ++node) {
       if (node->lastStart < window_.start) continue;
       if (node->firstStart >= window_.end) break;
-      if (static_cast<uint64_t>(node->firstStart ^ node->lastStart) <
-          static_cast<uint64_t>(width_)) {
-        addSummary(node, open);
+      if (last_ >= &batch_[kBatchBuckets]) emitAllButLast();
+      Filler filler{last_, static_cast<uint64_t>(width_)};
+      if (static_cast<uint64_t>(node->firstStart ^ node->lastStart) < filler.width) {
+        filler.add({node->longestStart, node->longestDuration, node->lastEnd, node->totalDuration,
+                    node->longestIndex, node->longestType, node[1].firstIndex});
+        last_ = filler.last;
       } else if (level == 0) {
-        addEvents(*node, open);
+        addEvents(*node);
       } else {
-        openBucket = open;
-        visit(level - 1, node->firstChild, node[1].firstChild, openBucket);
-        open = openBucket;
+        visit(level - 1, node->firstChild, node[1].firstChild);
       }
     }
-    openBucket = open;
   }
 
-  [[gnu::always_inline]] void addSummary(const Summary* node, Bucket& open) {
-    if (node->firstStart >= open.end) advance(node->firstStart, open);
-    const bool wins = node->longestDuration > open.longestDuration;
-    open.longestStart = wins ? node->longestStart : open.longestStart;
-    open.longestDuration = wins ? node->longestDuration : open.longestDuration;
-    open.longestIndex = wins ? node->longestIndex : open.longestIndex;
-    open.longestType = wins ? node->longestType : open.longestType;
-    open.covered += node->totalDuration;
-    open.lastEnd = node->lastEnd;
-    open.count += node[1].firstIndex - node->firstIndex;
-  }
-
-  [[gnu::always_inline]] void addEvents(const Summary& leaf, Bucket& open) {
+  [[gnu::noinline]] void addEvents(const Summary& leaf) {
     const Block block(leaf);
-    for (uint32_t i = 0; i < block.size(); ++i) {
+    const uint32_t firstIndex = leaf.firstIndex;
+    uint32_t from = 0;
+    uint32_t to = block.size();
+    while (block.start(from) < window_.start) ++from;
+    while (block.start(to - 1) >= window_.end) --to;
+    Filler filler{last_, static_cast<uint64_t>(width_)};
+    for (uint32_t i = from; i < to; ++i) {
       const Picos start = block.start(i);
-      if (start < window_.start) continue;
-      if (start >= open.end) {
-        if (start >= window_.end) return;
-        advance(start, open);
-      }
       const Picos duration = block.duration(i);
-      const bool wins = duration > open.longestDuration;
-      open.longestStart = wins ? start : open.longestStart;
-      open.longestDuration = wins ? duration : open.longestDuration;
-      open.longestIndex = wins ? leaf.firstIndex + i : open.longestIndex;
-      open.longestType = wins ? block.type(i) : open.longestType;
-      open.covered += duration;
-      open.lastEnd = start + duration;
-      ++open.count;
+      filler.add({start, duration, start + duration, duration, firstIndex + i, block.type(i),
+                  firstIndex + i + 1});
     }
+    last_ = filler.last;
   }
 
-  // Closes the open bucket, and opens the one that holds `start`.
-  [[gnu::always_inline]] void advance(Picos start, Bucket& open) {
-    close(open);
-    const Picos edge = start & -width_;
-    open.covered = std::max(open.count > 0 ? open.lastEnd : leftEnd_, edge) - edge;
-    open.end = edge + width_;
-    open.longestDuration = -1;
-    open.count = 0;
+  void emitAllButLast() {
+    emit(last_);
+    batch_[0] = last_[-1];
+    batch_[1] = last_[0];
+    last_ = &batch_[1];
   }
 
-  [[gnu::always_inline]] void close(const Bucket& bucket) {
-    if (bucket.count == 0) return;
-    const size_t at = out_->size++;
-    const Picos overhang = std::max(bucket.lastEnd, bucket.end) - bucket.end;
+  [[gnu::noinline]] void emit(const Bucket* end) {
+    const Picos width = width_;
+    const float perWidth = 1.0F / static_cast<float>(width);
+    size_t at = out_->size;
+    for (const Bucket* bucket = &batch_[1]; bucket != end; ++bucket) {
+      const Bucket& before = bucket[-1];
+      const Picos edge = bucket->longestStart & -width;
+      const Picos reachesIn = std::max<Picos>(before.lastEnd - edge, 0);
+      const Picos overhangs = std::max<Picos>(bucket->lastEnd - edge - width, 0);
+      const Picos covered = bucket->totalDuration - before.totalDuration + reachesIn - overhangs;
+      write(at++, *bucket, bucket->endIndex - before.endIndex,
+            static_cast<float>(covered) * perWidth);
+    }
+    out_->size = at;
+  }
+
+  [[gnu::always_inline]] void write(size_t at, const Bucket& bucket, uint32_t count, float busy) {
     out_->id[at] = firstId_ + bucket.longestIndex;
     out_->name[at] = types_->name(bucket.longestType);
     out_->startMs[at] = static_cast<double>(bucket.longestStart + shift_) * kMillisPerPico;
     out_->durationMs[at] = static_cast<double>(bucket.longestDuration) * kMillisPerPico;
-    out_->count[at] = bucket.count;
-    out_->busy[at] = static_cast<float>(bucket.covered - overhang) * perWidth_;
+    out_->count[at] = count;
+    out_->busy[at] = busy;
   }
 
   const EventTypes* types_;
@@ -155,10 +173,10 @@ class RowSampler {
   EventId firstId_;
   Picos shift_;
   Picos width_;
-  float perWidth_;
   TimeRange window_;
-  Picos leftEnd_ = INT64_MIN;
   ViewSlices* out_;
+  std::array<Bucket, kBatchBuckets + kMaxBlockEvents> batch_{};
+  Bucket* last_ = batch_.data();
 };
 
 void sampleSeries(const Track& track, const CounterSeries& series, const BucketGrid& grid,

@@ -190,7 +190,7 @@ void TimeSplitter::endPiece(TimeRange piece, std::vector<TimeRange>* computing) 
   while (runStarts_.size() > 1) mergeLastRuns();
   passMarksUpTo(piece.start);
   advanceTo(piece.start);
-  const auto reach = [&](Picos time) {
+  const auto reach = [&](Picos time) __attribute__((always_inline)) {
     if (computing != nullptr && (running_ & kComputeBits) != 0) computing->push_back({now_, time});
     if (marks_[nextMark_].time <= time) passMarksUpTo(time);
     advanceTo(time);

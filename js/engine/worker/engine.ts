@@ -4,6 +4,8 @@ import createModule, { type Session, type TracelaneModule } from "../../../wasm/
 import type { Response } from "../protocol.js";
 import { valueOf } from "../reply.js";
 
+const utf8 = new TextDecoder();
+
 /** Replaces each typed array under `value` with a copy, and lists the copies' buffers. */
 function copyArrays<Value extends object>(value: Value, buffers: ArrayBuffer[]): Value {
   const entries = Object.entries(value).map(([key, member]: [string, object]) => {
@@ -43,13 +45,17 @@ export class Engine {
     return this.#module.HEAPU8.length;
   }
 
+  #call(name: string, parameters: string): string {
+    return utf8.decode(this.#session.call(name, parameters));
+  }
+
   value<Value>(name: string, parameters = "{}"): Value {
-    return valueOf(this.#session.call(name, parameters));
+    return valueOf(this.#call(name, parameters));
   }
 
   /** Runs an operation. The buffers of any arrays in the response are added to `buffers`. */
   respond(name: string, parameters: string, buffers: ArrayBuffer[] = []): Response {
-    const reply = this.#session.call(name, parameters);
+    const reply = this.#call(name, parameters);
     if (reply.startsWith('{"error"')) return { reply };
     if (name === "view") return { reply, arrays: copyArrays(this.#session.viewArrays(), buffers) };
     if (name !== "exportNext") return { reply };

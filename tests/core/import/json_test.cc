@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "core/export/json_exporter.h"
+#include "core/import/json/fast_parser.h"
+#include "core/input/byte_sink.h"
 #include "tests/core/support/inspect.h"
 #include "tests/core/support/load.h"
 #include "tests/core/support/random_json.h"
@@ -22,6 +24,25 @@ std::unique_ptr<Trace> loadEvents(const std::vector<std::string>& events) {
 TrackKind kindOf(const Trace& trace, std::string_view name) {
   for (EventId id = 0;; ++id) {
     if (trace.name(trace.event(id)) == name) return trace.tracks()[trace.locate(id).track].kind;
+  }
+}
+
+TEST(Json, TheFastParserOutlastsCutsAndChangesOfSpacing) {
+  const std::string spaced = R"({"ph": "X", "name": "a", "ts": 1, "dur": 2, "args": {"n": 3}})";
+  std::string tight = spaced;
+  std::erase(tight, ' ');
+  for (const std::string& first : {spaced, tight}) {
+    for (size_t cut = 1; cut <= first.size(); ++cut) {
+      StringPool strings;
+      FastParser parser(strings);
+      const auto takes = [&](const std::string& text) {
+        const std::string padded = text + std::string(BufferedSink::kPaddingBytes, '\0');
+        JsonEvent event;
+        return parser.parse(padded.data(), padded.data() + text.size(), event) != nullptr;
+      };
+      EXPECT_EQ(takes(first.substr(0, cut)), cut == first.size());
+      EXPECT_TRUE(takes(spaced)) << first.substr(0, cut);
+    }
   }
 }
 
