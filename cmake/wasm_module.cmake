@@ -1,7 +1,8 @@
 # The Embind module that wasm/module.d.ts describes.
 
 # Per-event loops are built for speed; the rest keeps -Oz, since users download it.
-target_compile_options(core_hot PRIVATE -O2)
+target_compile_options(core_hot PRIVATE -O2 -fno-rtti)
+target_compile_options(core_cold PRIVATE -fno-rtti)
 
 # Small steps of growth keep the heap's size close to what is in use. Each makes V8 collect garbage.
 set(TRACELANE_WASM_LINK_OPTIONS
