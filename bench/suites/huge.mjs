@@ -15,6 +15,9 @@ async function slowestViewsMs(/** @type {string[]} */ paths) {
   for (const path of paths) {
     const trace = await open(path);
     const windows = randomWindows(trace.info.durationMs, 1000 + WARM_UP_VIEWS);
+    const whole = await trace.view({ startMs: 0, endMs: trace.info.durationMs, pixels: PIXELS });
+    const label = `Slices in the whole view of ${figure(trace.info.events / 1e6)}M events`;
+    line(label, figure(whole.slices.id.length));
     subjects.push({ trace, windows, timesMs: /** @type {number[]} */ ([]) });
   }
   while (subjects.some(({ windows }) => windows.length > 0)) {
