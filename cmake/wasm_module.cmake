@@ -32,7 +32,8 @@ set_source_files_properties(wasm/strings.cc PROPERTIES COMPILE_OPTIONS -O3)
 add_executable(tracelane ${wasm_sources})
 target_link_libraries(tracelane PRIVATE tracelane_core)
 # The linker keeps the first copy of an inline function, so those built for speed come first.
-target_link_options(tracelane PRIVATE $<TARGET_OBJECTS:core_hot> ${TRACELANE_WASM_LINK_OPTIONS})
+target_link_options(tracelane PRIVATE "$<FILTER:$<TARGET_OBJECTS:core_hot>,EXCLUDE,pch$>"
+                    ${TRACELANE_WASM_LINK_OPTIONS})
 if(TRACELANE_QUICK_LINK)
   set(TRACELANE_OPTIMISER_OPTIONS -O1 -sASSERTIONS=0 --profiling-funcs)
 else()

@@ -52,7 +52,7 @@ const styles = css`
     }
     & .finding {
       display: grid;
-      grid-template-columns: 76px minmax(0, 1fr);
+      grid-template-columns: 84px minmax(0, 1fr);
       gap: 14px;
       padding: 14px 16px;
     }
