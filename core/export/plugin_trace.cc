@@ -15,7 +15,7 @@ namespace {
 constexpr Picos kKeyTolerance = kPicosPerNano;
 
 // The events of the request whose names have the prefix, and the pinned ones.
-struct Selection {
+struct PluginSelection {
   ExportRequest request;
   std::string prefix;
   std::vector<EventId> pinned;
@@ -23,7 +23,7 @@ struct Selection {
 
 class PluginExporter final : public Exporter {
  public:
-  PluginExporter(Derived& derived, PluginWriter::Dialect dialect, Selection selection)
+  PluginExporter(Derived& derived, PluginWriter::Dialect dialect, PluginSelection selection)
       : trace_(&derived.trace()),
         events_(*trace_, selection.request),
         prefix_(std::move(selection.prefix)),
@@ -114,7 +114,7 @@ EventId findEvent(const Trace& trace, const Scope& scope, const PluginEventKey& 
   return best;
 }
 
-std::unique_ptr<Exporter> streaming(Derived& derived, Selection selection) {
+std::unique_ptr<Exporter> streaming(Derived& derived, PluginSelection selection) {
   return std::make_unique<PluginExporter>(derived, PluginWriter::Dialect::kStreaming,
                                           std::move(selection));
 }
@@ -123,7 +123,7 @@ std::unique_ptr<Exporter> streaming(Derived& derived, Selection selection) {
 
 std::unique_ptr<Exporter> pluginWholeTrace(Derived& derived) {
   return std::make_unique<PluginExporter>(derived, PluginWriter::Dialect::kWhole,
-                                          Selection{{shownScope(derived)}});
+                                          PluginSelection{{shownScope(derived)}});
 }
 
 std::unique_ptr<Exporter> pluginWindow(Derived& derived, TimeRange window,

@@ -10,13 +10,13 @@ constexpr size_t kGapsShown = 3;
 constexpr double kCostlyShare = 0.15;
 constexpr double kVisibleShare = 0.03;
 
-struct Gap {
+struct IdleGap {
   HostId host;
   TimeRange range;
 };
 
-std::vector<Gap> unexplainedGaps(Inquiry& inquiry) {
-  std::vector<Gap> gaps;
+std::vector<IdleGap> unexplainedGaps(Inquiry& inquiry) {
+  std::vector<IdleGap> gaps;
   for (const HostId host : inquiry.selection.hosts()) {
     const Picos offset = inquiry.trace.hosts[host].clock.offset;
     for (const TimeRange gap : inquiry.profile.workload(host).deviceGaps) {
@@ -27,7 +27,7 @@ std::vector<Gap> unexplainedGaps(Inquiry& inquiry) {
       }
     }
   }
-  sortBy(gaps, [](const Gap& gap) { return -gap.range.duration(); });
+  sortBy(gaps, [](const IdleGap& gap) { return -gap.range.duration(); });
   gaps.resize(std::min(gaps.size(), kGapsShown));
   return gaps;
 }
@@ -35,7 +35,7 @@ std::vector<Gap> unexplainedGaps(Inquiry& inquiry) {
 }  // namespace
 
 void findIdleGaps(Inquiry& inquiry) {
-  const std::vector<Gap> gaps = unexplainedGaps(inquiry);
+  const std::vector<IdleGap> gaps = unexplainedGaps(inquiry);
   if (gaps.empty()) return;
   Derived& derived = inquiry.profile.derived();
   const auto [host, longest] = gaps[0];
@@ -51,7 +51,7 @@ void findIdleGaps(Inquiry& inquiry) {
   finding.host = host;
   finding.range = longest;
   finding.cost = 0;
-  for (const Gap& gap : gaps) {
+  for (const IdleGap& gap : gaps) {
     const Contents contents(derived, gap.host, gap.range);
     const Cause cause = findHostActivity(inquiry.roles, contents);
     *finding.cost += gap.range.duration();
