@@ -22,7 +22,7 @@ bool isPlainInteger(const char* at, DigitRun digits) {
 }
 
 [[gnu::noinline]] const char* readRareTime(const char* at, const char* end, JsonTime& time) {
-  while (isSpace(*at)) ++at;
+  at = skipSpace(at);
   const bool quoted = *at == '"';
   const char* last = quoted ? findStringStop(++at) : at + jsonNumberLength(between(at, end));
   time = parseJsonTime(between(at, last));
@@ -154,7 +154,7 @@ const char* FastParser::parse(const char* at, const char* end, JsonEvent& event)
       continue;
     }
     if (member == Member::kPhase) {
-      while (*at != '"' && isSpace(*at)) ++at;
+      if (*at != '"') at = skipSpace(at);
       if (at[0] != '"' || at[2] != '"' || at[1] <= '"' || at[1] == '\\') return nullptr;
       event.head.phase = phaseOf({at + 1, 1});
       at += 3;
@@ -227,7 +227,7 @@ const char* FastParser::readNested(const char* at, uint64_t& id) {
     return at + length;
   }
   if (isSpace(*at)) {
-    while (isSpace(*at)) ++at;
+    at = skipSpace(at);
     return readValue(at, gap, kind, bits);
   }
   kind = ArgKind::kJson;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/base/text.h"
 #include "core/import/json/scanners.h"
 
 namespace tracelane {
@@ -11,11 +10,6 @@ namespace {
 
 constexpr size_t kMostSiblings = 32;
 constexpr ptrdiff_t kLongestGapBytes = 4096;
-
-const char* skipSpace(const char* at) {
-  while (isSpace(*at)) ++at;
-  return at;
-}
 
 }  // namespace
 

@@ -8,8 +8,14 @@
 #include <cstdint>
 
 #include "core/base/simd.h"
+#include "core/base/text.h"
 
 namespace tracelane {
+
+inline const char* skipSpace(const char* at) {
+  while (isSpace(*at)) ++at;
+  return at;
+}
 
 // The first quote, backslash, control byte or non-ASCII byte.
 inline const char* findStringStop(const char* at) {
