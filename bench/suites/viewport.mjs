@@ -45,12 +45,13 @@ export async function run() {
     assert.equal(module._countMissed(startMs, endMs, PIXELS), 0);
     pairs.push({ widthMs: endMs - startMs, indexMs: index.wallMs, searchMs: search.wallMs });
   }
-  const indexMs = median(pairs.slice(WARM_UP_VIEWS).map((pair) => pair.indexMs));
-  const searchMs = median(pairs.slice(WARM_UP_VIEWS).map((pair) => pair.searchMs));
+  const warm = pairs.slice(WARM_UP_VIEWS);
+  const indexMs = median(warm.map((pair) => pair.indexMs));
+  const searchMs = median(warm.map((pair) => pair.searchMs));
   line("The index", `${figure(indexMs)} ms`);
   line("A binary search per pixel", `${figure(searchMs)} ms`);
   targetLine("Times faster", searchMs / indexMs, { atLeast: 8 });
-  const wide = pairs.slice(WARM_UP_VIEWS).filter(({ widthMs }) => widthMs > durationMs / 4);
+  const wide = warm.filter(({ widthMs }) => widthMs > durationMs / 4);
   const wideRatio = median(wide.map((pair) => pair.searchMs / pair.indexMs));
   line("Times faster, in views of over a quarter of the trace", figure(wideRatio));
 }
