@@ -1,16 +1,17 @@
 // The shapes of these replies are in js/engine/analysis-types.ts.
 
-#include "core/analysis/analyses.h"
 #include "core/analysis/diff/diff.h"
 #include "core/analysis/findings/explain.h"
 #include "core/base/error.h"
+#include "core/rpc/open_run.h"
+#include "core/xprof/tool.h"
 #include "wasm/calls.h"
 #include "wasm/conversions.h"
 
 namespace tracelane {
 namespace {
 
-Analyses& analysesOf(Session& session) { return session.attached<Analyses>(); }
+OpenRun& runOf(Session& session) { return session.attached<OpenRun>(); }
 
 void writeStepFields(JsonWriter& out, const Step& step, TimeRange range) {
   out.field("name", step.name).key("startMs").millis(range.start);
@@ -67,8 +68,12 @@ std::optional<uint32_t> optionalIndex(const JsonValue& parameters, std::string_v
   return requiredIndex(parameters, name);
 }
 
+HostSet& hostSetOf(Session& session, const JsonValue& parameters) {
+  return runOf(session).hostSets.get(optionalIndex(parameters, "host"));
+}
+
 ToolOptions readToolOptions(const JsonValue& parameters) {
-  ToolOptions options{.host = optionalIndex(parameters, "host")};
+  ToolOptions options;
   if (!parameters["groupBy"].isNull()) options.groupBy = requiredText(parameters, "groupBy");
   return options;
 }
@@ -76,7 +81,7 @@ ToolOptions readToolOptions(const JsonValue& parameters) {
 const Call kSteps("steps", [](Session& session, const JsonValue&, JsonWriter& out) {
   out.beginArray();
   for (HostId host = 0; host < session.trace().hosts.size(); ++host) {
-    for (const Step& step : analysesOf(session).derived().steps(host).steps) {
+    for (const Step& step : runOf(session).model.steps(host).steps) {
       writeStepFields(out.beginObject(), step, step.span);
       out.endObject();
     }
@@ -87,7 +92,7 @@ const Call kSteps("steps", [](Session& session, const JsonValue&, JsonWriter& ou
 const Call kStepBreakdown("stepBreakdown", [](Session& session, const JsonValue&, JsonWriter& out) {
   out.beginArray();
   for (HostId host = 0; host < session.trace().hosts.size(); ++host) {
-    for (const StepRef& ref : analysesOf(session).profile().steps(host)) {
+    for (const MeasuredStep& ref : runOf(session).model.measuredSteps(host)) {
       writeStepFields(out.beginObject(), *ref.step, ref.step->window);
       writeParts(out, ref.split->parts);
       out.endObject();
@@ -97,7 +102,7 @@ const Call kStepBreakdown("stepBreakdown", [](Session& session, const JsonValue&
 });
 
 const Call kTracks("tracks", [](Session& session, const JsonValue&, JsonWriter& out) {
-  analysesOf(session).derived().addTracks();
+  runOf(session).model.addTracks();
   out.beginArray();
   for (const Track& track : session.trace().tracks()) writeTrack(out, session.trace(), track);
   out.endArray();
@@ -105,9 +110,9 @@ const Call kTracks("tracks", [](Session& session, const JsonValue&, JsonWriter& 
 
 const Call kLinks("links", [](Session& session, const JsonValue& parameters, JsonWriter& out) {
   const Trace& trace = session.trace();
-  Derived& derived = analysesOf(session).derived();
+  RunModel& model = runOf(session).model;
   const EventId id = requiredIndex(parameters, "id");
-  const Step* step = derived.stepOf(trace.tracks()[trace.locate(id).track], trace.event(id));
+  const Step* step = model.stepOf(trace.tracks()[trace.locate(id).track], trace.event(id));
   out.beginObject().key("step");
   if (step == nullptr) {
     out.null();
@@ -116,7 +121,7 @@ const Call kLinks("links", [](Session& session, const JsonValue& parameters, Jso
     out.endObject();
   }
   out.key("flows").beginArray();
-  for (const Flow& flow : derived.flowsOf(id)) {
+  for (const Flow& flow : model.flowsOf(id)) {
     out.beginObject().field("kind", flow.kind).field("direction", flow.outgoing ? "out" : "in");
     writeSummary(out.key("event"), trace, flow.other);
     out.endObject();
@@ -127,7 +132,7 @@ const Call kLinks("links", [](Session& session, const JsonValue& parameters, Jso
 const Call kTools("tools", [](Session& session, const JsonValue&, JsonWriter& out) {
   out.beginArray();
   for (const Tool* tool : allTools()) {
-    const std::string_view missing = tool->missing(analysesOf(session).selection());
+    const std::string_view missing = tool->missing(runOf(session).hostSets.get());
     out.beginObject().field("name", tool->name).field("title", tool->title);
     out.field("available", missing.empty()).key("reason");
     (missing.empty() ? out.null() : out.value(missing)).endObject();
@@ -136,24 +141,23 @@ const Call kTools("tools", [](Session& session, const JsonValue&, JsonWriter& ou
 });
 
 const Call kTool("tool", [](Session& session, const JsonValue& parameters, JsonWriter& out) {
-  out.raw(
-      analysesOf(session).toolJson(requiredText(parameters, "name"), readToolOptions(parameters)));
+  out.raw(toolJson(hostSetOf(session, parameters), requiredText(parameters, "name"),
+                   readToolOptions(parameters)));
 });
 
-const Call kToolTables("toolTables",
-                       [](Session& session, const JsonValue& parameters, JsonWriter& out) {
-                         out.raw(analysesOf(session).toolTablesJson(
-                             requiredText(parameters, "name"), readToolOptions(parameters)));
-                       });
+const Call kToolTables("toolTables", [](Session& session, const JsonValue& parameters,
+                                        JsonWriter& out) {
+  out.raw(toolTablesJson(hostSetOf(session, parameters), requiredText(parameters, "name"),
+                         readToolOptions(parameters)));
+});
 
 const Call kToolCsv("toolCsv", [](Session& session, const JsonValue& parameters, JsonWriter& out) {
-  out.value(analysesOf(session).toolCsv(requiredText(parameters, "name"),
-                                        readToolOptions(parameters),
-                                        optionalIndex(parameters, "table")));
+  out.value(toolCsv(hostSetOf(session, parameters), requiredText(parameters, "name"),
+                    readToolOptions(parameters), optionalIndex(parameters, "table")));
 });
 
 const Call kExplain("explain", [](Session& session, const JsonValue&, JsonWriter& out) {
-  const Explanation explanation = explain(analysesOf(session).selection());
+  const Explanation explanation = explain(runOf(session).hostSets.get());
   out.beginObject().field("healthy", explanation.healthy).field("summary", explanation.summary);
   out.key("typicalStep");
   if (explanation.typicalStep) {
@@ -169,20 +173,20 @@ const Call kExplain("explain", [](Session& session, const JsonValue&, JsonWriter
 });
 
 const Call kAlign("align", [](Session& session, const JsonValue& parameters, JsonWriter& out) {
-  Analyses& analyses = analysesOf(session);
+  HostClocks& clocks = runOf(session).clocks;
   const std::string& method = requiredText(parameters, "method");
   if (method == "wall-clock") {
-    analyses.alignByWallClock();
+    clocks.alignByWallClock();
   } else if (method == "collectives") {
-    if (!analyses.alignByCollectives()) {
+    if (!clocks.alignByCollectives()) {
       throw invalidArgument(
           "No two hosts have matching collectives. Align them by a step instead.");
     }
   } else if (method == "step") {
-    analyses.alignByStep(requiredText(parameters, "step"));
+    clocks.alignByStep(requiredText(parameters, "step"));
   } else if (method == "manual") {
-    analyses.moveHost(requiredIndex(parameters, "host"),
-                      fromMillis(requiredNumber(parameters, "offsetMs")));
+    clocks.moveHost(requiredIndex(parameters, "host"),
+                    fromMillis(requiredNumber(parameters, "offsetMs")));
   } else {
     throw invalidArgument("Hosts align by wall-clock, collectives, step or manual.");
   }
@@ -190,7 +194,7 @@ const Call kAlign("align", [](Session& session, const JsonValue& parameters, Jso
 });
 
 const Call kDiffSummary("diffSummary", [](Session& session, const JsonValue&, JsonWriter& out) {
-  RunSummary::of(analysesOf(session).selection()).write(out);
+  RunSummary::of(runOf(session).hostSets.get()).write(out);
 });
 
 const Call kDiff("diff", [](Session&, const JsonValue& parameters, JsonWriter& out) {

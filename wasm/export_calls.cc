@@ -1,9 +1,9 @@
 #include <utility>
 
-#include "core/analysis/analyses.h"
 #include "core/export/event_table.h"
 #include "core/export/json_exporter.h"
 #include "core/export/xspace/xspace_exporter.h"
+#include "core/rpc/open_run.h"
 #include "wasm/calls.h"
 #include "wasm/conversions.h"
 
@@ -21,10 +21,10 @@ const ExportFormat kXSpace("xspace",
                            });
 
 // The rows, from which js/engine/export/parquet.ts makes the file.
-const ExportFormat kParquet("parquet", [](Session& session, const ExportRequest& request,
-                                          const JsonValue&) {
-  return eventTableExporter(session.attached<Analyses>().derived(), request);
-});
+const ExportFormat kParquet("parquet",
+                            [](Session& session, const ExportRequest& request, const JsonValue&) {
+                              return eventTableExporter(session.attached<OpenRun>().model, request);
+                            });
 
 const Call kStart("exportStart", [](Session& session, const JsonValue& parameters,
                                     JsonWriter& out) {
@@ -37,7 +37,7 @@ const Call kStart("exportStart", [](Session& session, const JsonValue& parameter
   }
   const ExportRequest request{readScope(parameters), optionalNumber(parameters, "resolution")};
   // Derived tracks exist once they have been asked for.
-  if (request.scope.derived) session.attached<Analyses>().derived().addTracks();
+  if (request.scope.derived) session.attached<OpenRun>().model.addTracks();
   auto exporter = withSteadyClocks(session.trace(), create(session, request, parameters));
   session.exports[++session.lastExportHandle] = std::move(exporter);
   out.value(session.lastExportHandle);

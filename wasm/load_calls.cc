@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/analysis/analyses.h"
+#include "core/rpc/open_run.h"
 #include "wasm/calls.h"
 #include "wasm/conversions.h"
 #include "wasm/memory.h"
@@ -59,7 +59,7 @@ const Call kFinish("finish", [](Session& session, const JsonValue&, JsonWriter& 
   session.loaded = loaderOf(session).finish();
   session.loader.reset();
   // A range was cut by the wall clocks, and other clocks would move the hosts out of it.
-  if (!isRange) session.attached<Analyses>().alignByCollectives();
+  if (!isRange) session.attached<OpenRun>().clocks.alignByCollectives();
   writeInfo(out, session);
 });
 

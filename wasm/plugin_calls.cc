@@ -1,28 +1,28 @@
 // The export formats that js/routes/trace-data.ts asks for.
 
-#include "core/analysis/analyses.h"
 #include "core/export/plugin_trace.h"
+#include "core/rpc/open_run.h"
 #include "wasm/calls.h"
 #include "wasm/conversions.h"
 
 namespace tracelane {
 namespace {
 
-Derived& derivedOf(Session& session) { return session.attached<Analyses>().derived(); }
+RunModel& modelOf(Session& session) { return session.attached<OpenRun>().model; }
 
 const ExportFormat kWhole("plugin-whole",
                           [](Session& session, const ExportRequest&, const JsonValue&) {
-                            return pluginWholeTrace(derivedOf(session));
+                            return pluginWholeTrace(modelOf(session));
                           });
 
 const ExportFormat kWindow("plugin-window", [](Session& session, const ExportRequest& request,
                                                const JsonValue&) {
-  return pluginWindow(derivedOf(session), request.scope.range, request.resolution);
+  return pluginWindow(modelOf(session), request.scope.range, request.resolution);
 });
 
 const ExportFormat kSearch("plugin-search", [](Session& session, const ExportRequest&,
                                                const JsonValue& parameters) {
-  return pluginSearch(derivedOf(session), requiredText(parameters, "prefix"));
+  return pluginSearch(modelOf(session), requiredText(parameters, "prefix"));
 });
 
 const ExportFormat kDetail("plugin-detail", [](Session& session, const ExportRequest&,
@@ -31,7 +31,7 @@ const ExportFormat kDetail("plugin-detail", [](Session& session, const ExportReq
                      fromMillis(requiredNumber(parameters, "startMs")),
                      fromMillis(requiredNumber(parameters, "durationMs"))};
   if (!parameters["id"].isNull()) key.id = requiredIndex(parameters, "id");
-  return pluginDetail(derivedOf(session), key);
+  return pluginDetail(modelOf(session), key);
 });
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "core/query/activity.h"
+#include "core/query/busy_shares.h"
 #include "core/query/distribution.h"
 #include "core/query/flame_graph.h"
 #include "core/query/neighbours.h"
@@ -147,7 +147,7 @@ const Call kDistribution("distribution", [](Session& session, const JsonValue& p
 const Call kActivity("activity",
                      [](Session& session, const JsonValue& parameters, JsonWriter& out) {
                        out.beginArray();
-                       for (const double share : activity(
+                       for (const double share : busyShares(
                                 session.trace(), toIndex(parameters["bins"], "bins", kMostBins))) {
                          out.value(std::round(share * 1e6) / 1e6);
                        }

@@ -38,8 +38,8 @@ void fillNesting(const Trace& trace, const Track& track, std::vector<TableRow>& 
 
 class EventTableExporter final : public Exporter {
  public:
-  EventTableExporter(Derived& derived, const ExportRequest& request)
-      : derived_(&derived), trace_(&derived.trace()), events_(*trace_, request) {}
+  EventTableExporter(RunModel& model, const ExportRequest& request)
+      : model_(&model), trace_(&model.trace()), events_(*trace_, request) {}
 
   std::string next() override {
     if (rowCount_ == rows_.size() && !fillBatch()) return {};
@@ -75,7 +75,7 @@ class EventTableExporter final : public Exporter {
 
   void writeRow(JsonWriter& out, const TableRow& row) {
     const Event& event = row.event;
-    const Step* step = derived_->stepOf(*track_, event);
+    const Step* step = model_->stepOf(*track_, event);
     const EventType& type = trace_->types[event.type];
     out.beginArray().value(trace_->strings[type.name]).value(trace_->strings[type.category]);
     step != nullptr ? out.value(step->name).value(step->number) : out.null().null();
@@ -95,7 +95,7 @@ class EventTableExporter final : public Exporter {
     out.value(args.endObject().take()).endArray();
   }
 
-  Derived* derived_;
+  RunModel* model_;
   const Trace* trace_;
   SelectedEvents events_;
   const Track* track_ = nullptr;
@@ -106,8 +106,8 @@ class EventTableExporter final : public Exporter {
 
 }  // namespace
 
-std::unique_ptr<Exporter> eventTableExporter(Derived& derived, const ExportRequest& request) {
-  return std::make_unique<EventTableExporter>(derived, request);
+std::unique_ptr<Exporter> eventTableExporter(RunModel& model, const ExportRequest& request) {
+  return std::make_unique<EventTableExporter>(model, request);
 }
 
 }  // namespace tracelane

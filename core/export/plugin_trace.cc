@@ -23,12 +23,12 @@ struct PluginSelection {
 
 class PluginExporter final : public Exporter {
  public:
-  PluginExporter(Derived& derived, PluginWriter::Dialect dialect, PluginSelection selection)
-      : trace_(&derived.trace()),
+  PluginExporter(RunModel& model, PluginWriter::Dialect dialect, PluginSelection selection)
+      : trace_(&model.trace()),
         events_(*trace_, selection.request),
         prefix_(std::move(selection.prefix)),
         pinned_(std::move(selection.pinned)),
-        writer_(derived, dialect) {}
+        writer_(model, dialect) {}
 
   std::string next() override {
     while (!done_ && writer_.sizeBytes() < kPieceBytes) {
@@ -61,10 +61,10 @@ class PluginExporter final : public Exporter {
   bool done_ = false;
 };
 
-Scope shownScope(Derived& derived) {
-  derived.addTracks();
+Scope shownScope(RunModel& model) {
+  model.addTracks();
   std::vector<TrackId> tracks;
-  for (const Track& track : derived.trace().tracks()) {
+  for (const Track& track : model.trace().tracks()) {
     if (PluginWriter::shows(track)) tracks.push_back(track.id);
   }
   return {.tracks = std::move(tracks)};
@@ -114,37 +114,36 @@ EventId findEvent(const Trace& trace, const Scope& scope, const PluginEventKey& 
   return best;
 }
 
-std::unique_ptr<Exporter> streaming(Derived& derived, PluginSelection selection) {
-  return std::make_unique<PluginExporter>(derived, PluginWriter::Dialect::kStreaming,
+std::unique_ptr<Exporter> streaming(RunModel& model, PluginSelection selection) {
+  return std::make_unique<PluginExporter>(model, PluginWriter::Dialect::kStreaming,
                                           std::move(selection));
 }
 
 }  // namespace
 
-std::unique_ptr<Exporter> pluginWholeTrace(Derived& derived) {
-  return std::make_unique<PluginExporter>(derived, PluginWriter::Dialect::kWhole,
-                                          PluginSelection{{shownScope(derived)}});
+std::unique_ptr<Exporter> pluginWholeTrace(RunModel& model) {
+  return std::make_unique<PluginExporter>(model, PluginWriter::Dialect::kWhole,
+                                          PluginSelection{{shownScope(model)}});
 }
 
-std::unique_ptr<Exporter> pluginWindow(Derived& derived, TimeRange window,
+std::unique_ptr<Exporter> pluginWindow(RunModel& model, TimeRange window,
                                        std::optional<double> resolution) {
-  Scope scope = shownScope(derived);
+  Scope scope = shownScope(model);
   scope.range = window;
   // The old viewer takes the trace's bounds from its first reply, so thinning must spare them.
-  std::vector<EventId> pinned = outermostEvents(derived.trace(), scope);
+  std::vector<EventId> pinned = outermostEvents(model.trace(), scope);
   if (window.start == window.end) resolution.reset();
-  return streaming(derived,
-                   {.request = {std::move(scope), resolution}, .pinned = std::move(pinned)});
+  return streaming(model, {.request = {std::move(scope), resolution}, .pinned = std::move(pinned)});
 }
 
-std::unique_ptr<Exporter> pluginSearch(Derived& derived, std::string_view prefix) {
-  return streaming(derived, {.request = {shownScope(derived)}, .prefix = std::string(prefix)});
+std::unique_ptr<Exporter> pluginSearch(RunModel& model, std::string_view prefix) {
+  return streaming(model, {.request = {shownScope(model)}, .prefix = std::string(prefix)});
 }
 
-std::unique_ptr<Exporter> pluginDetail(Derived& derived, const PluginEventKey& key) {
-  const EventId id = findEvent(derived.trace(), shownScope(derived), key);
+std::unique_ptr<Exporter> pluginDetail(RunModel& model, const PluginEventKey& key) {
+  const EventId id = findEvent(model.trace(), shownScope(model), key);
   const Scope nothing{.tracks = std::vector<TrackId>()};
-  return streaming(derived, {.request = {nothing}, .pinned = {id}});
+  return streaming(model, {.request = {nothing}, .pinned = {id}});
 }
 
 }  // namespace tracelane

@@ -6,20 +6,20 @@
 #include <optional>
 #include <string_view>
 
-#include "core/derive/derived.h"
 #include "core/export/exporter.h"
+#include "core/model/run_model.h"
 
 namespace tracelane {
 
 // `trace_viewer`: every event.
-std::unique_ptr<Exporter> pluginWholeTrace(Derived& derived);
+std::unique_ptr<Exporter> pluginWholeTrace(RunModel& model);
 
 // `trace_viewer@`: the events that meet a window. A resolution thins them as in `ExportRequest`.
-std::unique_ptr<Exporter> pluginWindow(Derived& derived, TimeRange window,
+std::unique_ptr<Exporter> pluginWindow(RunModel& model, TimeRange window,
                                        std::optional<double> resolution);
 
 // `trace_viewer@`: every event whose name starts with the text.
-std::unique_ptr<Exporter> pluginSearch(Derived& derived, std::string_view prefix);
+std::unique_ptr<Exporter> pluginSearch(RunModel& model, std::string_view prefix);
 
 struct PluginEventKey {
   std::string_view name;
@@ -30,6 +30,6 @@ struct PluginEventKey {
 };
 
 // `trace_viewer@`: one event. Throws where there is none like it.
-std::unique_ptr<Exporter> pluginDetail(Derived& derived, const PluginEventKey& key);
+std::unique_ptr<Exporter> pluginDetail(RunModel& model, const PluginEventKey& key);
 
 }  // namespace tracelane

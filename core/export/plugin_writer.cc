@@ -28,9 +28,9 @@ std::optional<EventId> firstSource(std::span<const Flow> flows) {
 
 }  // namespace
 
-PluginWriter::PluginWriter(Derived& derived, Dialect dialect)
-    : derived_(&derived),
-      trace_(&derived.trace()),
+PluginWriter::PluginWriter(RunModel& model, Dialect dialect)
+    : model_(&model),
+      trace_(&model.trace()),
       dialect_(dialect),
       pidOfProcess_(trace_->processes.size()) {
   out_.beginObject().field("displayTimeUnit", "ns");
@@ -136,10 +136,10 @@ void PluginWriter::writeAsyncSpan(const Track& track, const Event& event) {
 
 // A slice has room for one "bind_id". So an arrow shows where its source is the target of none.
 void PluginWriter::writeFlowMark(EventId id) {
-  const std::vector<Flow> flows = derived_->flowsOf(id, FlowLookup::kOnePerEnd);
+  const std::vector<Flow> flows = model_->flowsOf(id, FlowLookup::kOnePerEnd);
   if (flows.empty()) return;
   const std::optional<EventId> source = firstSource(flows);
-  if (source && firstSource(derived_->flowsOf(*source, FlowLookup::kOnePerEnd))) return;
+  if (source && firstSource(model_->flowsOf(*source, FlowLookup::kOnePerEnd))) return;
   // The viewers take 0 for no id.
   out_.field("bind_id", uint64_t{source.value_or(id)} + 1);
   out_.field(source ? "flow_in" : "flow_out", true);

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/base/json_writer.h"
-#include "core/derive/derived.h"
+#include "core/model/run_model.h"
 
 namespace tracelane {
 
@@ -18,7 +18,7 @@ class PluginWriter {
   enum class Dialect { kStreaming, kWhole };
 
   // Begins with the names of all processes and threads, which the viewers read only once.
-  PluginWriter(Derived& derived, Dialect dialect);
+  PluginWriter(RunModel& model, Dialect dialect);
 
   // Flow events show as marks on the slices that they bind, so their own tracks are left out.
   static bool shows(const Track& track) {
@@ -41,7 +41,7 @@ class PluginWriter {
   void writeFlowMark(EventId id);
   void writeArgs(const Event& event);
 
-  Derived* derived_;
+  RunModel* model_;
   const Trace* trace_;
   Dialect dialect_;
   JsonWriter out_;

@@ -6,17 +6,23 @@ import { root } from "../setup/paths.mjs";
 import { ScriptError } from "../setup/process.mjs";
 
 const store = ["core/base", "core/store"];
+const model = [...store, "core/tables", "core/query", "core/hlo", "core/dialects", "core/model"];
 
 /** @type {Record<string, string[]>} */
 const allowedByLayer = {
   "core/base": [],
+  "core/tables": ["core/base"],
   "core/input": ["core/base"],
   "core/store": ["core/base"],
-  "core/import": [...store, "core/input", "proto"],
-  "core/derive": store,
-  "core/query": [...store, "core/derive"],
-  "core/analysis": [...store, "core/derive", "core/query"],
-  "core/export": [...store, "core/derive", "core/query", "proto"],
+  "core/query": store,
+  "core/hlo": ["core/base", "proto"],
+  "core/dialects": store,
+  "core/import": [...store, "core/input", "core/dialects", "proto"],
+  "core/model": [...store, "core/query", "core/hlo", "core/dialects"],
+  "core/analysis": model,
+  "core/export": [...model, "proto"],
+  "core/xprof": [...model, "core/analysis", "core/export"],
+  "core/rpc": ["core"],
   // module.d.ts is written in the API's own types.
   wasm: ["core", "js/engine/types.js"],
   proxy: ["proto"],

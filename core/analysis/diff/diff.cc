@@ -4,9 +4,9 @@
 #include <array>
 #include <utility>
 
-#include "core/analysis/wording.h"
 #include "core/base/ordering.h"
 #include "core/base/text.h"
+#include "core/base/wording.h"
 
 namespace tracelane {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "core/analysis/model/typical_step.h"
 #include "core/base/ordering.h"
 #include "core/base/text.h"
+#include "core/model/steps/typical_step.h"
 
 namespace tracelane {
 namespace {
@@ -78,27 +78,28 @@ class Ledger {
 };
 
 // Books the self time of each event under its op and its kernel.
-class Bookkeeper {
+class SelfTimeRecorder {
  public:
-  Bookkeeper(Selection& selection, const TypicalStep& typical)
-      : selection_(selection), typical_(typical) {}
+  SelfTimeRecorder(HostSet& hostSet, const TypicalStep& typical)
+      : hostSet_(hostSet), typical_(typical) {}
 
   void addHost(HostId host) {
-    Derived& derived = selection_.profile().derived();
-    const Workload& workload = selection_.profile().workload(host);
-    const Membership& membership = derived.membership(host);
+    RunModel& model = hostSet_.model();
+    const HostMeasurements& measurements = hostSet_.model().measurements(host);
+    const Membership& membership = model.membership(host);
     std::vector<Rows> rows;
-    for (const Tally& tally : workload.tallies) rows.push_back(rowsOf(host, workload, tally));
-    std::vector<uint32_t> positions(workload.steps.size(), kAbsent);
+    for (const Tally& tally : measurements.tallies)
+      rows.push_back(rowsOf(host, measurements, tally));
+    std::vector<uint32_t> positions(measurements.steps.size(), kAbsent);
     for (uint32_t i = 0; i < typical_.steps.size(); ++i) {
-      for (const StepRef& ref : typical_.steps[i].ofHosts) {
+      for (const MeasuredStep& ref : typical_.steps[i].ofHosts) {
         if (ref.step->host == host) positions[ref.index] = i;
       }
     }
 
     // For each track, the booked events around the current one.
-    std::vector<std::vector<Booking>> stacks(selection_.trace().tracks().size());
-    replayWorkload(derived, host, [&](const Track& track, const Event& event, TallyIndex tally) {
+    std::vector<std::vector<Booking>> stacks(hostSet_.trace().tracks().size());
+    replayTallies(model, host, [&](const Track& track, const Event& event, TallyIndex tally) {
       if (rows[tally].transparent) return;
       const StepIndex step = membership.step(event.id);
       const Booking booking{event, rows[tally], step == kNoStep ? kAbsent : positions[step]};
@@ -127,28 +128,27 @@ class Bookkeeper {
     uint32_t step;
   };
 
-  Rows rowsOf(HostId host, const Workload& workload, const Tally& tally) {
-    const Role& role = selection_.roles()[tally.longest];
+  Rows rowsOf(HostId host, const HostMeasurements& measurements, const Tally& tally) {
+    const Role& role = hostSet_.roles()[tally.longest];
     // A frame's name holds a line number, which any edit changes.
     if (role.has(trait::kPythonFrame | trait::kAnyMarker)) return {.transparent = true};
     // The wait for a device would repeat the change of its kernels.
     if (tally.activity == Activity::kSync) return {};
-    const std::optional<OpRow> op =
-        describeOp(selection_.profile().derived(), host, workload, tally);
-    const Trace& trace = selection_.trace();
+    const std::optional<OpRow> op = describeOp(hostSet_.model(), host, measurements, tally);
+    const Trace& trace = hostSet_.trace();
     // A runtime's own scopes, unlike the user's, mostly wait for ops on other threads.
     if (!op && !tally.onDevice &&
         (tally.activity == Activity::kNone || contains(trace.name(tally.longest), "::"))) {
       return {};
     }
     std::string name(op ? op->name : trace.name(tally.longest));
-    if (!tally.onDevice && selection_.hasStreams()) name += " (host)";
+    if (!tally.onDevice && hostSet_.hasStreams()) name += " (host)";
     const bool isKernel = tally.onDevice && role.has(trait::kKernel | trait::kCorrelated);
     return {ops.rowOf(name), isKernel ? kernels.rowOf(fullName(trace, tally.longest)) : kAbsent};
   }
 
   void book(const Booking& booking, Picos time) {
-    const double totalMs = toMillis(time) / static_cast<double>(selection_.hosts().size());
+    const double totalMs = toMillis(time) / static_cast<double>(hostSet_.hosts().size());
     const size_t sharing =
         booking.step == kAbsent ? 1 : typical_.steps[booking.step].ofHosts.size();
     const double stepMs = toMillis(time) / static_cast<double>(sharing);
@@ -156,13 +156,13 @@ class Bookkeeper {
     kernels.add(booking.rows.kernel, booking.step, totalMs, stepMs);
   }
 
-  Selection& selection_;
+  HostSet& hostSet_;
   const TypicalStep& typical_;
 };
 
 using ReadSplit = std::function<Picos(const TimeSplit&)>;
 
-Measurement measureSplit(std::string name, Selection& selection, const TypicalStep& typical,
+Measurement measureSplit(std::string name, HostSet& hostSet, const TypicalStep& typical,
                          const ReadSplit& read) {
   Measurement measurement{std::move(name)};
   std::vector<double> samples;
@@ -170,19 +170,19 @@ Measurement measureSplit(std::string name, Selection& selection, const TypicalSt
     samples.push_back(toMillis(read(*step.slowest().split)));
   measurement.perStep = toMillis(read(typical.split));
   measurement.spread = robustSpread(samples);
-  for (const HostId host : selection.hosts()) {
-    measurement.total += toMillis(read(selection.profile().workload(host).whole)) /
-                         static_cast<double>(selection.hosts().size());
+  for (const HostId host : hostSet.hosts()) {
+    measurement.total += toMillis(read(hostSet.model().measurements(host).whole)) /
+                         static_cast<double>(hostSet.hosts().size());
   }
   return measurement;
 }
 
 // Of each allocator, on the host where it is highest.
-Measurements peakMemory(Selection& selection) {
+Measurements peakMemory(HostSet& hostSet) {
   KeyTable index;
   Measurements peaks;
-  for (const HostId host : selection.hosts()) {
-    for (const Allocator& allocator : selection.profile().derived().allocators(host)) {
+  for (const HostId host : hostSet.hosts()) {
+    for (const Allocator& allocator : hostSet.model().allocators(host)) {
       Measurement& peak = itemFor(hashBytes(allocator.name), index, peaks);
       peak.name = allocator.name;
       peak.perStep = peak.total =
@@ -194,7 +194,7 @@ Measurements peakMemory(Selection& selection) {
 
 }  // namespace
 
-RunSummary RunSummary::of(Selection& allHosts) {
+RunSummary RunSummary::of(HostSet& allHosts) {
   const TypicalStep typical(allHosts);
   RunSummary summary{.stepCount = typical.steps.size(),
                      .inferred = typical.example != nullptr && typical.example->inferred,
@@ -211,10 +211,10 @@ RunSummary RunSummary::of(Selection& allHosts) {
     summary.parts.push_back(
         measure(part::kNames[i], [i](const TimeSplit& s) { return s.parts[i]; }));
   }
-  Bookkeeper bookkeeper(allHosts, typical);
-  for (const HostId host : allHosts.hosts()) bookkeeper.addHost(host);
-  summary.ops = std::move(bookkeeper.ops).finish(summary.stepCount);
-  summary.kernels = std::move(bookkeeper.kernels).finish(summary.stepCount);
+  SelfTimeRecorder recorder(allHosts, typical);
+  for (const HostId host : allHosts.hosts()) recorder.addHost(host);
+  summary.ops = std::move(recorder.ops).finish(summary.stepCount);
+  summary.kernels = std::move(recorder.kernels).finish(summary.stepCount);
   return summary;
 }
 

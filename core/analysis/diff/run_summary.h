@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "core/analysis/model/profile.h"
 #include "core/base/json_value.h"
 #include "core/base/json_writer.h"
+#include "core/model/host_set.h"
 
 namespace tracelane {
 
@@ -23,7 +23,7 @@ struct Measurement {
 using Measurements = std::vector<Measurement>;
 
 struct RunSummary {
-  static RunSummary of(Selection& allHosts);
+  static RunSummary of(HostSet& allHosts);
   static RunSummary read(const JsonValue& json);
   void write(JsonWriter& out) const;
 

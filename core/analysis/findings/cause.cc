@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
-#include "core/analysis/wording.h"
 #include "core/base/ordering.h"
+#include "core/base/wording.h"
 
 namespace tracelane {
 namespace {
@@ -66,17 +66,18 @@ Cause choose(const Roles& roles, const std::vector<Suspect>& suspects, Picos ext
 
 }  // namespace
 
-Picos usualTime(std::span<const Contents* const> ordinary, uint64_t key, Picos LabelTime::*time) {
+Picos usualTime(std::span<const TimeByLabel* const> ordinary, uint64_t key,
+                Picos LabelTime::*time) {
   std::vector<double> times;
-  for (const Contents* contents : ordinary) {
-    const LabelTime* entry = contents->find(key);
+  for (const TimeByLabel* timeByLabel : ordinary) {
+    const LabelTime* entry = timeByLabel->find(key);
     times.push_back(entry == nullptr ? 0 : static_cast<double>(entry->*time));
   }
   return std::llround(median(times));
 }
 
-Cause findCause(const Roles& roles, const Contents& actual,
-                std::span<const Contents* const> ordinary, Picos extra) {
+Cause findCause(const Roles& roles, const TimeByLabel& actual,
+                std::span<const TimeByLabel* const> ordinary, Picos extra) {
   std::vector<Suspect> suspects;
   for (const LabelTime& entry : actual.labels()) {
     if (toMillis(entry.total) < kFairShare / 2 * toMillis(extra)) continue;
@@ -94,7 +95,7 @@ Cause findCause(const Roles& roles, const Contents& actual,
   return choose(roles, suspects, extra);
 }
 
-Cause findHostActivity(const Roles& roles, const Contents& actual) {
+Cause findHostActivity(const Roles& roles, const TimeByLabel& actual) {
   const Picos duration = actual.range().duration();
   std::vector<Suspect> suspects;
   for (const LabelTime& entry : actual.labels()) {

@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "core/analysis/findings/inquiry.h"
+#include "core/analysis/findings/finding_context.h"
 
 namespace tracelane {
 
@@ -26,13 +26,13 @@ struct Cause {
 };
 
 // The median of a label's time in these ranges.
-Picos usualTime(std::span<const Contents* const> ordinary, uint64_t key,
+Picos usualTime(std::span<const TimeByLabel* const> ordinary, uint64_t key,
                 Picos LabelTime::*time = &LabelTime::total);
 // What took `extra` longer than it does in the median of the `ordinary` ranges.
-Cause findCause(const Roles& roles, const Contents& actual,
-                std::span<const Contents* const> ordinary, Picos extra);
+Cause findCause(const Roles& roles, const TimeByLabel& actual,
+                std::span<const TimeByLabel* const> ordinary, Picos extra);
 // What the host's threads were doing for most of a range.
-Cause findHostActivity(const Roles& roles, const Contents& actual);
+Cause findHostActivity(const Roles& roles, const TimeByLabel& actual);
 
 // Time in these is a symptom of work elsewhere.
 bool isWaiting(Activity activity);

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/analysis/findings/cause.h"
-#include "core/analysis/wording.h"
 #include "core/base/ordering.h"
+#include "core/base/wording.h"
 
 namespace tracelane {
 namespace {
@@ -47,7 +47,7 @@ Picos unavoidableCommunication(const TypicalStep& typical) {
   std::vector<double> least;
   for (const SharedStep& step : typical.steps) {
     Picos time = kForever;
-    for (const StepRef& ref : step.ofHosts) {
+    for (const MeasuredStep& ref : step.ofHosts) {
       time = std::min(time, ref.split->parts[part::kCommunication]);
     }
     least.push_back(static_cast<double>(time));
@@ -55,19 +55,19 @@ Picos unavoidableCommunication(const TypicalStep& typical) {
   return std::llround(median(least));
 }
 
-const LabelTime* largestOf(const Contents& contents, const Rule& rule) {
+const LabelTime* largestOf(const TimeByLabel& timeByLabel, const Rule& rule) {
   const LabelTime* largest = nullptr;
   for (const Activity activity : rule.activities) {
-    const LabelTime* entry = activity == Activity::kNone ? nullptr : contents.mostOf(activity);
+    const LabelTime* entry = activity == Activity::kNone ? nullptr : timeByLabel.mostOf(activity);
     if (entry != nullptr && (largest == nullptr || entry->total > largest->total)) largest = entry;
   }
   return largest;
 }
 
 // Idle time lies in whichever annotation or frame holds that much time of its own.
-const LabelTime* idleHolder(const Contents& contents, Picos idle) {
+const LabelTime* idleHolder(const TimeByLabel& timeByLabel, Picos idle) {
   const LabelTime* holder = nullptr;
-  for (const LabelTime& entry : contents.labels()) {
+  for (const LabelTime& entry : timeByLabel.labels()) {
     if (entry.activity != Activity::kHostOther || !entry.foreground || entry.self < idle / 2)
       continue;
     if (holder == nullptr || entry.self > holder->self) holder = &entry;
@@ -75,14 +75,14 @@ const LabelTime* idleHolder(const Contents& contents, Picos idle) {
   return holder;
 }
 
-void report(Inquiry& inquiry, const Rule& rule, Picos time, const Contents& contents) {
-  const TypicalStep& typical = inquiry.typical;
-  const Picos whole = inquiry.yardstick();
+void report(FindingContext& context, const Rule& rule, Picos time, const TimeByLabel& timeByLabel) {
+  const TypicalStep& typical = context.typical;
+  const Picos whole = context.referenceDuration();
   const LabelTime* shown =
-      rule.part == part::kIdle ? idleHolder(contents, time) : largestOf(contents, rule);
-  Finding& finding = inquiry.add(rule.code, typical.example);
+      rule.part == part::kIdle ? idleHolder(timeByLabel, time) : largestOf(timeByLabel, rule);
+  Finding& finding = context.add(rule.code, typical.example);
   finding.step.clear();
-  finding.range = contents.range();
+  finding.range = timeByLabel.range();
   finding.cost = time * static_cast<Picos>(std::max<size_t>(1, typical.steps.size()));
   finding.summary =
       sentence("The {} spends {} ({}) {}",
@@ -96,7 +96,7 @@ void report(Inquiry& inquiry, const Rule& rule, Picos time, const Contents& cont
   if (rule.part == part::kLaunch) {
     finding.advice = adviceFor(Activity::kLaunch);
   } else if (shown != nullptr) {
-    finding.summary += ", most of all in " + quotedName(inquiry.trace.name(shown->longest));
+    finding.summary += ", most of all in " + quotedName(context.trace.name(shown->longest));
     finding.advice = adviceFor(shown->activity);
   } else if (rule.part == part::kIdle) {
     finding.advice =
@@ -109,21 +109,22 @@ void report(Inquiry& inquiry, const Rule& rule, Picos time, const Contents& cont
 
 }  // namespace
 
-void findCostlyParts(Inquiry& inquiry) {
-  const TypicalStep& typical = inquiry.typical;
+void findCostlyParts(FindingContext& context) {
+  const TypicalStep& typical = context.typical;
   const bool hasSteps = !typical.steps.empty();
   for (const Rule& rule : kRules) {
     // Without steps, idle time may only be the recording's start and end.
     if (!hasSteps && rule.part == part::kIdle) continue;
-    Picos time = (hasSteps ? typical.split : inquiry.profile.workload(0).whole).parts[rule.part];
-    if (hasSteps && rule.part == part::kCommunication && inquiry.trace.hosts.size() > 1) {
+    Picos time = (hasSteps ? typical.split : context.model.measurements(0).whole).parts[rule.part];
+    if (hasSteps && rule.part == part::kCommunication && context.trace.hosts.size() > 1) {
       time = std::min(time, unavoidableCommunication(typical));
     }
-    if (time == 0 || toMillis(time) < rule.costlyShare * toMillis(inquiry.yardstick())) continue;
+    if (time == 0 || toMillis(time) < rule.costlyShare * toMillis(context.referenceDuration()))
+      continue;
     if (hasSteps) {
-      report(inquiry, rule, time, inquiry.contents(*typical.example));
+      report(context, rule, time, context.timeByLabel(*typical.example));
     } else {
-      report(inquiry, rule, time, {inquiry.profile.derived(), 0, {0, inquiry.trace.duration()}});
+      report(context, rule, time, {context.model, 0, {0, context.trace.duration()}});
     }
   }
 }

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "core/analysis/findings/inquiry.h"
-#include "core/analysis/wording.h"
+#include "core/analysis/findings/finding_context.h"
 #include "core/base/ordering.h"
+#include "core/base/wording.h"
 
 namespace tracelane {
 
-using Finder = void(Inquiry&);
+using Finder = void(FindingContext&);
 Finder findStragglers, findRecompilations, findSlowSteps, findPauses, findCostlyParts, findIdleGaps,
     findSynchronisations, findPeakMemory, findMissingMarkers;
 
@@ -30,24 +30,24 @@ std::string describeSteps(const TypicalStep& typical) {
                    part::kPhrases[largest - parts.begin()]});
 }
 
-std::string describeBusyTime(Inquiry& inquiry) {
+std::string describeBusyTime(FindingContext& context) {
   double busyMs = 0;
   double allMs = 0;
-  const bool hasDevice = inquiry.selection.hasStreams();
-  for (const HostId host : inquiry.selection.hosts()) {
-    const TimeSplit& whole = inquiry.profile.workload(host).whole;
+  const bool hasDevice = context.hostSet.hasStreams();
+  for (const HostId host : context.hostSet.hosts()) {
+    const TimeSplit& whole = context.model.measurements(host).whole;
     busyMs += toMillis(hasDevice ? whole.deviceBusy : whole.anyBusy);
-    allMs += toMillis(inquiry.trace.hosts[host].duration);
+    allMs += toMillis(context.trace.hosts[host].duration);
   }
   if (allMs == 0) return "The profile covers no time.";
   return sentence("The profile has no steps. {} for {} of its {}.",
                   {hasDevice ? "A device is busy" : "A thread is busy", percentText(busyMs, allMs),
-                   timeText(inquiry.trace.duration())});
+                   timeText(context.trace.duration())});
 }
 
 // Where to start once nothing is wrong but the compute itself.
-std::string describeTopOp(Selection& selection) {
-  const OpTable& ops = selection.ops();
+std::string describeTopOp(HostSet& hostSet) {
+  const OpTable& ops = hostSet.ops();
   const bool onDevice = ops.hasDeviceOps();
   for (const OpRow& op : ops.frameworkOps) {
     if (op.onDevice != onDevice || op.type == "Dataset") continue;
@@ -60,12 +60,12 @@ std::string describeTopOp(Selection& selection) {
 
 }  // namespace
 
-Explanation explain(Selection& allHosts) {
-  Inquiry inquiry(allHosts);
-  for (Finder* const find : kFinders) find(inquiry);
+Explanation explain(HostSet& allHosts) {
+  FindingContext context(allHosts);
+  for (Finder* const find : kFinders) find(context);
 
   Explanation explanation;
-  const std::vector<Finding>& all = inquiry.findings;
+  const std::vector<Finding>& all = context.findings;
   std::vector<double> savings;
   for (const Finding& finding : all) {
     explanation.healthy &= finding.weight != Finding::Weight::kProblem;
@@ -73,16 +73,16 @@ Explanation explain(Selection& allHosts) {
   }
   for (const uint32_t at : ascendingIndexes(savings)) {
     if (explanation.healthy && all[at].weight == Finding::Weight::kDetail) continue;
-    explanation.findings.push_back(std::move(inquiry.findings[at]));
+    explanation.findings.push_back(std::move(context.findings[at]));
   }
 
-  if (inquiry.typical.steps.empty()) {
-    explanation.summary = describeBusyTime(inquiry);
+  if (context.typical.steps.empty()) {
+    explanation.summary = describeBusyTime(context);
     if (explanation.healthy) explanation.summary += " Nothing else stands out.";
     return explanation;
   }
-  explanation.typicalStep = inquiry.typical.split;
-  explanation.summary = describeSteps(inquiry.typical);
+  explanation.typicalStep = context.typical.split;
+  explanation.summary = describeSteps(context.typical);
   if (explanation.healthy) {
     explanation.summary = sentence("This profile looks healthy. {}{}",
                                    {explanation.summary, describeTopOp(allHosts)});

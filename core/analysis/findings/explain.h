@@ -3,7 +3,7 @@
 #include <array>
 
 #include "core/analysis/findings/finding.h"
-#include "core/analysis/model/profile.h"
+#include "core/model/host_set.h"
 
 namespace tracelane {
 
@@ -15,6 +15,6 @@ struct Explanation {
   std::vector<Finding> findings;
 };
 
-Explanation explain(Selection& allHosts);
+Explanation explain(HostSet& allHosts);
 
 }  // namespace tracelane

@@ -1,6 +1,6 @@
 #include "core/analysis/findings/cause.h"
-#include "core/analysis/wording.h"
 #include "core/base/ordering.h"
+#include "core/base/wording.h"
 
 namespace tracelane {
 namespace {
@@ -15,14 +15,14 @@ struct IdleGap {
   TimeRange range;
 };
 
-std::vector<IdleGap> unexplainedGaps(Inquiry& inquiry) {
+std::vector<IdleGap> unexplainedGaps(FindingContext& context) {
   std::vector<IdleGap> gaps;
-  for (const HostId host : inquiry.selection.hosts()) {
-    const Picos offset = inquiry.trace.hosts[host].clock.offset;
-    for (const TimeRange gap : inquiry.profile.workload(host).deviceGaps) {
+  for (const HostId host : context.hostSet.hosts()) {
+    const Picos offset = context.trace.hosts[host].clock.offset;
+    for (const TimeRange gap : context.model.measurements(host).deviceGaps) {
       const TimeRange range{gap.start + offset, gap.end + offset};
-      if (toMillis(range.duration()) >= kVisibleShare * toMillis(inquiry.yardstick()) &&
-          !inquiry.isClaimed(host, range)) {
+      if (toMillis(range.duration()) >= kVisibleShare * toMillis(context.referenceDuration()) &&
+          !context.isClaimed(host, range)) {
         gaps.push_back({host, range});
       }
     }
@@ -34,17 +34,17 @@ std::vector<IdleGap> unexplainedGaps(Inquiry& inquiry) {
 
 }  // namespace
 
-void findIdleGaps(Inquiry& inquiry) {
-  const std::vector<IdleGap> gaps = unexplainedGaps(inquiry);
+void findIdleGaps(FindingContext& context) {
+  const std::vector<IdleGap> gaps = unexplainedGaps(context);
   if (gaps.empty()) return;
-  Derived& derived = inquiry.profile.derived();
+  RunModel& model = context.model;
   const auto [host, longest] = gaps[0];
-  const HostSteps& steps = derived.steps(host);
+  const HostSteps& steps = model.steps(host);
   const StepIndex index = steps.around({.start = longest.start + longest.duration() / 2});
   const Step* step = index == kNoStep ? nullptr : &steps.steps[index];
 
-  Finding& finding = inquiry.add("idle-gap", step);
-  if (toMillis(longest.duration()) < kCostlyShare * toMillis(inquiry.yardstick())) {
+  Finding& finding = context.add("idle-gap", step);
+  if (toMillis(longest.duration()) < kCostlyShare * toMillis(context.referenceDuration())) {
     finding.weight = Finding::Weight::kDetail;
   }
   const bool outsideSteps = step == nullptr && !steps.steps.empty();
@@ -52,11 +52,11 @@ void findIdleGaps(Inquiry& inquiry) {
   finding.range = longest;
   finding.cost = 0;
   for (const IdleGap& gap : gaps) {
-    const Contents contents(derived, gap.host, gap.range);
-    const Cause cause = findHostActivity(inquiry.roles, contents);
+    const TimeByLabel timeByLabel(model, gap.host, gap.range);
+    const Cause cause = findHostActivity(context.roles, timeByLabel);
     *finding.cost += gap.range.duration();
     finding.figures.push_back(Figure::time(
-        cause ? "Gap during " + quotedName(inquiry.trace.name(cause.entry->longest)) : "Gap",
+        cause ? "Gap during " + quotedName(context.trace.name(cause.entry->longest)) : "Gap",
         gap.range.duration()));
     cause.showIn(finding);
     if (&gap != gaps.data()) continue;
@@ -64,10 +64,10 @@ void findIdleGaps(Inquiry& inquiry) {
     finding.summary =
         sentence("The device's longest idle gap is {}{}{}, while {}.",
                  {timeText(longest.duration()), outsideSteps ? " outside the steps" : "",
-                  step != nullptr ? " in " + inquiry.nameOf(*step) : inquiry.onHost(host),
-                  cause                       ? "the host is in " + cause.name(inquiry.trace)
-                  : contents.labels().empty() ? "the host records nothing"
-                                              : "no one event fills the host's time"});
+                  step != nullptr ? " in " + context.nameOf(*step) : context.onHost(host),
+                  cause                          ? "the host is in " + cause.name(context.trace)
+                  : timeByLabel.labels().empty() ? "the host records nothing"
+                                                 : "no one event fills the host's time"});
   }
 }
 

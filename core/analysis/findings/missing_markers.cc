@@ -1,12 +1,12 @@
-#include "core/analysis/findings/inquiry.h"
-#include "core/analysis/wording.h"
+#include "core/analysis/findings/finding_context.h"
+#include "core/base/wording.h"
 
 namespace tracelane {
 
-void findMissingMarkers(Inquiry& inquiry) {
-  const Step* example = inquiry.typical.example;
+void findMissingMarkers(FindingContext& context) {
+  const Step* example = context.typical.example;
   if (example != nullptr && !example->inferred) return;
-  Finding& finding = inquiry.add(example == nullptr ? "no-steps" : "steps-inferred", example);
+  Finding& finding = context.add(example == nullptr ? "no-steps" : "steps-inferred", example);
   finding.weight = Finding::Weight::kFact;
   finding.advice = kStepMarkerAdvice;
   if (example == nullptr) {
@@ -15,9 +15,9 @@ void findMissingMarkers(Inquiry& inquiry) {
   }
   finding.summary =
       sentence("The profile has no step markers, so {} steps are inferred from the repeats of {}.",
-               {std::to_string(inquiry.typical.steps.size()),
-                quotedName(inquiry.trace.name(inquiry.trace.event(example->event)))});
-  finding.figures = {Figure::count("Inferred steps", inquiry.typical.steps.size())};
+               {std::to_string(context.typical.steps.size()),
+                quotedName(context.trace.name(context.trace.event(example->event)))});
+  finding.figures = {Figure::count("Inferred steps", context.typical.steps.size())};
   finding.events = {example->event};
 }
 

@@ -1,8 +1,8 @@
 // Time between the steps, which no step's duration shows.
 
 #include "core/analysis/findings/cause.h"
-#include "core/analysis/wording.h"
 #include "core/base/ordering.h"
+#include "core/base/wording.h"
 
 namespace tracelane {
 namespace {
@@ -17,52 +17,52 @@ struct Pause {
   TimeRange range;
 };
 
-void report(Inquiry& inquiry, const Pause& pause, Picos cost, std::string_view lead) {
+void report(FindingContext& context, const Pause& pause, Picos cost, std::string_view lead) {
   const HostId host = pause.after->host;
-  const Contents contents(inquiry.profile.derived(), host, pause.range);
-  const Cause cause = findHostActivity(inquiry.roles, contents);
-  Finding& finding = inquiry.add("pause", pause.after);
+  const TimeByLabel timeByLabel(context.model, host, pause.range);
+  const Cause cause = findHostActivity(context.roles, timeByLabel);
+  Finding& finding = context.add("pause", pause.after);
   finding.range = pause.range;
   finding.cost = cost;
   finding.summary =
-      sentence("{}, {}.", {lead, cause ? "while the host is in " + cause.name(inquiry.trace)
+      sentence("{}, {}.", {lead, cause ? "while the host is in " + cause.name(context.trace)
                                        : "with no one event to account for it"});
   finding.figures = {Figure::time("Pause", pause.range.duration()),
-                     Figure::time("Typical step", inquiry.typical.duration)};
+                     Figure::time("Typical step", context.typical.duration)};
   finding.advice = cause.advice();
   cause.showIn(finding);
 }
 
-std::vector<Pause> pausesOf(Inquiry& inquiry, HostId host) {
-  const std::vector<Step>& steps = inquiry.profile.derived().steps(host).steps;
+std::vector<Pause> pausesOf(FindingContext& context, HostId host) {
+  const std::vector<Step>& steps = context.model.steps(host).steps;
   std::vector<Pause> pauses;
   for (size_t i = 1; i < steps.size(); ++i) {
     const Picos start = steps[i - 1].window.end;
     const TimeRange range{start, std::max(start, steps[i].window.start)};
-    if (!inquiry.isClaimed(host, range)) pauses.push_back({&steps[i - 1], range});
+    if (!context.isClaimed(host, range)) pauses.push_back({&steps[i - 1], range});
   }
   return pauses;
 }
 
 }  // namespace
 
-void findPauses(Inquiry& inquiry) {
-  if (inquiry.typical.steps.empty()) return;
+void findPauses(FindingContext& context) {
+  if (context.typical.steps.empty()) return;
   // A pause of one host holds up the others, so the host of the typical step stands for all.
-  std::vector<Pause> pauses = pausesOf(inquiry, inquiry.typical.example->host);
+  std::vector<Pause> pauses = pausesOf(context, context.typical.example->host);
   if (pauses.empty()) return;
   sortBy(pauses, [](const Pause& pause) { return pause.range.duration(); });
   std::vector<double> lengthsMs;
   for (const Pause& pause : pauses) lengthsMs.push_back(toMillis(pause.range.duration()));
-  const double costlyMs = kCostlyShare * toMillis(inquiry.typical.duration);
+  const double costlyMs = kCostlyShare * toMillis(context.typical.duration);
 
   const Pause& usual = pauses[(pauses.size() - 1) / 2];
   const Picos usualTime = usual.range.duration();
   if (usualTime > 0 && toMillis(usualTime) >= costlyMs) {
-    report(inquiry, usual, usualTime * static_cast<Picos>(pauses.size()),
+    report(context, usual, usualTime * static_cast<Picos>(pauses.size()),
            sentence("Between one step and the next, {} usually passes", {timeText(usualTime)}));
-    inquiry.findings.back().step.clear();
-    for (const Pause& pause : pauses) inquiry.claim(pause.after->host, pause.range);
+    context.findings.back().step.clear();
+    for (const Pause& pause : pauses) context.claim(pause.after->host, pause.range);
   }
 
   const Picos unusual =
@@ -71,15 +71,15 @@ void findPauses(Inquiry& inquiry) {
   size_t count = 0;
   for (const Pause& pause : pauses) {
     if (pause.range.duration() <= unusual) continue;
-    inquiry.claim(pause.after->host, pause.range);
+    context.claim(pause.after->host, pause.range);
     cost += pause.range.duration() - usualTime;
     ++count;
   }
   if (count == 0) return;
   const Pause& longest = pauses.back();
-  report(inquiry, longest, cost,
+  report(context, longest, cost,
          sentence("After {}, {} passes before the next step{}",
-                  {inquiry.nameOf(*longest.after), timeText(longest.range.duration()),
+                  {context.nameOf(*longest.after), timeText(longest.range.duration()),
                    count > 1 ? sentence(" (the longest of {} such pauses)", {std::to_string(count)})
                              : ""}));
 }

@@ -1,7 +1,7 @@
-#include "core/analysis/findings/inquiry.h"
-#include "core/analysis/model/allocation.h"
-#include "core/analysis/wording.h"
+#include "core/analysis/findings/finding_context.h"
 #include "core/base/ordering.h"
+#include "core/base/wording.h"
+#include "core/model/memory/allocation.h"
 
 namespace tracelane {
 namespace {
@@ -16,12 +16,12 @@ struct Owner {
   int64_t largestBytes = -1;
 };
 
-std::vector<Owner> ownersAtPeak(const Inquiry& inquiry, const Allocator& allocator) {
+std::vector<Owner> ownersAtPeak(const FindingContext& context, const Allocator& allocator) {
   KeyTable index;
   std::vector<Owner> owners;
   for (const size_t sample : allocator.liveAtPeak()) {
-    const Event event = inquiry.trace.event(allocator.samples[sample].event);
-    const Allocation allocation = describeAllocation(inquiry.trace, inquiry.roles, event);
+    const Event event = context.trace.event(allocator.samples[sample].event);
+    const Allocation allocation = describeAllocation(context.trace, context.roles, event);
     if (allocation.allocationBytes <= 0) continue;
     const std::string_view op = isAnyOf(allocation.op, "(null)|dummy") ? "" : allocation.op;
     Owner& owner = itemFor(hashBytes(op), index, owners);
@@ -41,21 +41,21 @@ int64_t peakBytes(const Allocator& allocator) {
 
 }  // namespace
 
-void findPeakMemory(Inquiry& inquiry) {
-  Derived& derived = inquiry.profile.derived();
+void findPeakMemory(FindingContext& context) {
+  RunModel& model = context.model;
   const Allocator* fullest = nullptr;
-  for (const HostId host : inquiry.selection.hosts()) {
-    for (const Allocator& allocator : derived.allocators(host)) {
+  for (const HostId host : context.hostSet.hosts()) {
+    for (const Allocator& allocator : model.allocators(host)) {
       if (fullest == nullptr || peakBytes(allocator) > peakBytes(*fullest)) fullest = &allocator;
     }
   }
   if (fullest == nullptr || peakBytes(*fullest) <= 0) return;
 
-  const Trace& trace = inquiry.trace;
+  const Trace& trace = context.trace;
   const Event peak = trace.event(fullest->samples[fullest->peak].event);
   const Track& track = trace.tracks()[trace.locate(peak.id).track];
-  const Step* step = derived.stepOf(track, peak);
-  Finding& finding = inquiry.add("peak-memory", step);
+  const Step* step = model.stepOf(track, peak);
+  Finding& finding = context.add("peak-memory", step);
   finding.weight = Finding::Weight::kFact;
   finding.host = track.host;
   if (step == nullptr) finding.range = {peak.start, peak.end()};
@@ -65,13 +65,13 @@ void findPeakMemory(Inquiry& inquiry) {
   finding.summary = sentence(
       "Memory in allocator {} peaks{} at {}{}",
       {quotedName(fullest->name),
-       step != nullptr ? " in " + inquiry.nameOf(*step) : inquiry.onHost(track.host),
+       step != nullptr ? " in " + context.nameOf(*step) : context.onHost(track.host),
        bytesText(bytes), fullest->relative ? " above its level when the recording began" : ""});
   finding.figures = {{"Peak", bytes, "bytes"}};
   finding.advice =
       "To lower it, shrink the batch, recompute activations in the backward pass, or free large "
       "tensors sooner.";
-  const std::vector<Owner> owners = ownersAtPeak(inquiry, *fullest);
+  const std::vector<Owner> owners = ownersAtPeak(context, *fullest);
   double earlier = bytes;
   for (size_t i = 0; i < owners.size(); ++i) {
     earlier -= owners[i].bytes;

@@ -4,9 +4,9 @@
 #include <algorithm>
 
 #include "core/analysis/findings/cause.h"
-#include "core/analysis/findings/oddities.h"
-#include "core/analysis/wording.h"
+#include "core/analysis/findings/outlier_events.h"
 #include "core/base/ordering.h"
+#include "core/base/wording.h"
 
 namespace tracelane {
 namespace {
@@ -47,10 +47,10 @@ struct Delay {
 // The steps of one kind on one host.
 class Peers {
  public:
-  Peers(Inquiry& inquiry, std::vector<StepRef> steps)
-      : inquiry_(inquiry), steps_(std::move(steps)) {
+  Peers(FindingContext& context, std::vector<MeasuredStep> steps)
+      : context_(context), steps_(std::move(steps)) {
     std::vector<double> durationsMs;
-    for (const StepRef& ref : steps_) durationsMs.push_back(toMillis(ref.duration()));
+    for (const MeasuredStep& ref : steps_) durationsMs.push_back(toMillis(ref.duration()));
     order_ = ascendingIndexes(durationsMs);
     const bool two = steps_.size() == 2;
     const double typicalMs = two ? durationsMs[order_[0]] : median(durationsMs);
@@ -65,7 +65,7 @@ class Peers {
     for (size_t i = order_.size(); i-- > 0 && steps_[order_[i]].duration() > slowFrom_;) {
       const Step& step = *steps_[order_[i]].step;
       seen.indexOf(step.event);
-      if (inquiry_.isClaimed(step.host, step.window)) continue;
+      if (context_.isClaimed(step.host, step.window)) continue;
       const bool examined = seen.size() <= kMostStepsExamined;
       const Cause cause = examined ? causeOf(step, step.window.duration() - typical_) : Cause{};
       delays.push_back({&step, typical_, cause, true, examined});
@@ -78,14 +78,14 @@ class Peers {
     const Picos least = 1 + fromMillis(kUnusualShare * toMillis(typical_));
     std::vector<Delay> stretched;
     size_t checked = 0;
-    for (const Oddity& oddity : findOddities(inquiry_, steps_, least)) {
-      const Step& step = *oddity.step;
-      if (seen.slot(step.event) != nullptr || inquiry_.isClaimed(step.host, step.window)) continue;
-      const Picos usual = usualTime(ordinaryBeside(step), oddity.key);
+    for (const OutlierEvent& outlier : findOutlierEvents(context_, steps_, least)) {
+      const Step& step = *outlier.step;
+      if (seen.slot(step.event) != nullptr || context_.isClaimed(step.host, step.window)) continue;
+      const Picos usual = usualTime(ordinaryBeside(step), outlier.key);
       const Picos needed = usual == 0 ? least : slowFrom_ - typical_;
-      if (oddity.time - usual < needed || oddity.time < kUnusualFactor * usual) continue;
+      if (outlier.time - usual < needed || outlier.time < kUnusualFactor * usual) continue;
       if (++checked > kMostOdditiesChecked) break;
-      const Cause cause = causeOf(step, std::min(oddity.time - usual, step.window.duration()));
+      const Cause cause = causeOf(step, std::min(outlier.time - usual, step.window.duration()));
       if (!cause || isWaiting(cause.entry->activity)) continue;
       const bool isNew = cause.usual == 0;
       if (!isNew && !(cause.entry->foreground && cause.extra() >= slowFrom_ - typical_)) continue;
@@ -98,39 +98,39 @@ class Peers {
   }
 
   // From the median downwards, so that few of them share the step's delay.
-  std::vector<const Contents*> ordinaryBeside(const Step& step) {
-    std::vector<const Contents*> ordinary;
+  std::vector<const TimeByLabel*> ordinaryBeside(const Step& step) {
+    std::vector<const TimeByLabel*> ordinary;
     for (size_t i = order_.size() / 2 + 1; i-- > 0 && ordinary.size() < kOrdinarySteps;) {
       const Step& other = *steps_[order_[i]].step;
       if (&other != &step && other.window.duration() <= slowFrom_) {
-        ordinary.push_back(&inquiry_.contents(other));
+        ordinary.push_back(&context_.timeByLabel(other));
       }
     }
     return ordinary;
   }
 
   Cause causeOf(const Step& step, Picos extra) {
-    return findCause(inquiry_.roles, inquiry_.contents(step), ordinaryBeside(step), extra);
+    return findCause(context_.roles, context_.timeByLabel(step), ordinaryBeside(step), extra);
   }
 
-  Inquiry& inquiry_;
-  std::vector<StepRef> steps_;
+  FindingContext& context_;
+  std::vector<MeasuredStep> steps_;
   std::vector<uint32_t> order_;
   Picos typical_;
   Picos slowFrom_;
 };
 
 // One for each name of a step: of all hosts, the one that does more than wait, and then the worst.
-std::vector<Delay> findDelays(Inquiry& inquiry) {
+std::vector<Delay> findDelays(FindingContext& context) {
   std::vector<Delay> all;
-  for (const HostId host : inquiry.selection.hosts()) {
+  for (const HostId host : context.hostSet.hosts()) {
     KeyTable index;
-    std::vector<std::vector<StepRef>> kinds;
-    for (const StepRef& ref : inquiry.profile.steps(host)) {
+    std::vector<std::vector<MeasuredStep>> kinds;
+    for (const MeasuredStep& ref : context.model.measuredSteps(host)) {
       itemFor(ref.step->kind, index, kinds).push_back(ref);
     }
-    for (std::vector<StepRef>& steps : kinds) {
-      if (steps.size() > 1) Peers(inquiry, std::move(steps)).findDelays(all);
+    for (std::vector<MeasuredStep>& steps : kinds) {
+      if (steps.size() > 1) Peers(context, std::move(steps)).findDelays(all);
     }
   }
   sortBy(all, [](const Delay& delay) { return -delay.cost(); });
@@ -140,7 +140,7 @@ std::vector<Delay> findDelays(Inquiry& inquiry) {
   std::vector<Delay> delays;
   for (const Delay& delay : all) {
     const Step& step = *delay.step;
-    if (delay.slow) inquiry.claim(step.host, step.window);
+    if (delay.slow) context.claim(step.host, step.window);
     const uint64_t name = hashBytes(step.name);
     if (hostOfName.slot(name) == nullptr) hostOfName.add(name, step.host);
     if (hostOfName.find(name) == step.host) delays.push_back(delay);
@@ -149,13 +149,13 @@ std::vector<Delay> findDelays(Inquiry& inquiry) {
   return delays;
 }
 
-std::string describe(const Inquiry& inquiry, const Delay& delay) {
+std::string describe(const FindingContext& context, const Delay& delay) {
   const Cause& cause = delay.cause;
-  const std::string step = inquiry.nameOf(*delay.step);
+  const std::string step = context.nameOf(*delay.step);
   const std::string why =
       !cause
           ? "no one event accounts for the difference"
-          : sentence("{} took {}{}", {cause.name(inquiry.trace), timeText(cause.entry->total),
+          : sentence("{} took {}{}", {cause.name(context.trace), timeText(cause.entry->total),
                                       cause.usual == 0 ? " and is absent from the typical step"
                                                        : " instead of " + timeText(cause.usual)});
   const Picos duration = delay.step->window.duration();
@@ -169,10 +169,10 @@ std::string describe(const Inquiry& inquiry, const Delay& delay) {
 }
 
 // The first of the delays stands for them all.
-void report(Inquiry& inquiry, std::span<const Delay> delays, std::string_view others) {
+void report(FindingContext& context, std::span<const Delay> delays, std::string_view others) {
   const Delay& worst = delays[0];
-  Finding& finding = inquiry.add(worst.slow ? "slow-step" : "unusual-event", worst.step);
-  finding.summary = describe(inquiry, worst);
+  Finding& finding = context.add(worst.slow ? "slow-step" : "unusual-event", worst.step);
+  finding.summary = describe(context, worst);
   finding.advice = worst.examined ? worst.cause.advice()
                                   : "Start with the slower steps, whose causes are named.";
   finding.figures = {Figure::time("Step", worst.step->window.duration()),
@@ -199,27 +199,27 @@ void report(Inquiry& inquiry, std::span<const Delay> delays, std::string_view ot
 
 }  // namespace
 
-void findSlowSteps(Inquiry& inquiry) {
+void findSlowSteps(FindingContext& context) {
   KeyTable index;
   std::vector<std::vector<Delay>> causes;
   std::vector<Delay> milder;
-  for (const Delay& delay : findDelays(inquiry)) {
+  for (const Delay& delay : findDelays(context)) {
     const uint64_t key = delay.cause ? delay.cause.entry->key() : 0;
     (delay.examined ? itemFor(key, index, causes) : milder).push_back(delay);
   }
-  const size_t last = inquiry.findings.size() + kMostFindings;
+  const size_t last = context.findings.size() + kMostFindings;
   std::vector<Delay> rest;
   for (const std::vector<Delay>& delays : causes) {
-    if (inquiry.findings.size() >= last) {
+    if (context.findings.size() >= last) {
       rest.insert(rest.end(), delays.begin(), delays.end());
     } else if (delays.size() > kStepsToldApart) {
-      report(inquiry, delays, ", and {} more steps are alike");
+      report(context, delays, ", and {} more steps are alike");
     } else {
-      for (const Delay& delay : delays) report(inquiry, {&delay, 1}, "");
+      for (const Delay& delay : delays) report(context, {&delay, 1}, "");
     }
   }
-  if (!rest.empty()) report(inquiry, rest, ", and {} more steps have other causes");
-  if (!milder.empty()) report(inquiry, milder, ", and there are {} more");
+  if (!rest.empty()) report(context, rest, ", and {} more steps have other causes");
+  if (!milder.empty()) report(context, milder, ", and there are {} more");
 }
 
 }  // namespace tracelane

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "core/analysis/findings/cause.h"
-#include "core/analysis/wording.h"
 #include "core/base/ordering.h"
+#include "core/base/wording.h"
 
 namespace tracelane {
 namespace {
@@ -41,7 +41,7 @@ using Measures = std::array<double, kMeasureCount>;
 
 struct Turn {
   const SharedStep* shared;
-  const StepRef* ref;
+  const MeasuredStep* ref;
   // From the end of the previous step.
   TimeRange lead;
   TimeRange withPauses;
@@ -50,12 +50,12 @@ struct Turn {
   bool lateBeforeStep = false;
 };
 
-Measures measure(Profile& profile, Turn& turn) {
-  const StepRef& ref = *turn.ref;
-  const Workload& workload = profile.workload(ref.step->host);
-  const std::vector<Step>& steps = profile.derived().steps(ref.step->host).steps;
-  const auto inStep = [&](size_t i) { return workload.steps[i].parts[part::kCommunication]; };
-  const auto byEndOf = [&](size_t i) { return workload.communicationBefore[i] + inStep(i); };
+Measures measure(RunModel& model, Turn& turn) {
+  const MeasuredStep& ref = *turn.ref;
+  const HostMeasurements& measurements = model.measurements(ref.step->host);
+  const std::vector<Step>& steps = model.steps(ref.step->host).steps;
+  const auto inStep = [&](size_t i) { return measurements.steps[i].parts[part::kCommunication]; };
+  const auto byEndOf = [&](size_t i) { return measurements.communicationBefore[i] + inStep(i); };
   const size_t i = ref.index;
   const TimeRange window = ref.step->window;
   const bool last = i + 1 == steps.size();
@@ -64,8 +64,8 @@ Measures measure(Profile& profile, Turn& turn) {
                window.start};
   turn.withPauses = {turn.lead.start, last ? kForever : steps[i + 1].window.start};
   const Picos withLead = i > 0 ? byEndOf(i) - byEndOf(i - 1) : inStep(i);
-  const Picos withNext = (last ? workload.whole.parts[part::kCommunication] : byEndOf(i + 1)) -
-                         workload.communicationBefore[i];
+  const Picos withNext = (last ? measurements.whole.parts[part::kCommunication] : byEndOf(i + 1)) -
+                         measurements.communicationBefore[i];
   return {toMillis(window.duration() - inStep(i)),
           toMillis(window.end - turn.lead.start - withLead), toMillis(withLead),
           toMillis(last ? withNext : inStep(i) + steps[i + 1].window.start - window.end),
@@ -87,14 +87,14 @@ std::vector<double> aboveOthers(const std::vector<Measures>& hosts, Measure whic
 }
 
 // For each host, its steps.
-std::vector<std::vector<Turn>> compareHosts(Inquiry& inquiry) {
-  std::vector<std::vector<Turn>> ofHosts(inquiry.trace.hosts.size());
-  for (const SharedStep& shared : inquiry.typical.steps) {
+std::vector<std::vector<Turn>> compareHosts(FindingContext& context) {
+  std::vector<std::vector<Turn>> ofHosts(context.trace.hosts.size());
+  for (const SharedStep& shared : context.typical.steps) {
     if (shared.ofHosts.size() < 2) continue;
     std::vector<Measures> measures;
-    for (const StepRef& ref : shared.ofHosts) {
+    for (const MeasuredStep& ref : shared.ofHosts) {
       Turn& turn = ofHosts[ref.step->host].emplace_back(Turn{&shared, &ref});
-      measures.push_back(measure(inquiry.profile, turn));
+      measures.push_back(measure(context.model, turn));
     }
     std::array<std::vector<double>, kMeasureCount> above;
     for (size_t i = 0; i < kMeasureCount; ++i) above[i] = aboveOthers(measures, Measure(i));
@@ -143,7 +143,7 @@ double waitedMs(const std::vector<Turn>& turns) {
   return sum;
 }
 
-void report(Inquiry& inquiry, const std::vector<Turn>& turns) {
+void report(FindingContext& context, const std::vector<Turn>& turns) {
   const Turn* worst = turns.data();
   std::vector<const Step*> steps;
   for (const Turn& turn : turns) {
@@ -151,40 +151,40 @@ void report(Inquiry& inquiry, const std::vector<Turn>& turns) {
     steps.push_back(turn.ref->step);
   }
   const Step& step = *worst->ref->step;
-  std::vector<const Contents*> others;
-  for (const StepRef& ref : worst->shared->ofHosts) {
+  std::vector<const TimeByLabel*> others;
+  for (const MeasuredStep& ref : worst->shared->ofHosts) {
     if (ref.step != &step && others.size() < kHostsCompared) {
-      others.push_back(&inquiry.contents(*ref.step));
+      others.push_back(&context.timeByLabel(*ref.step));
     }
   }
-  const Contents lead(inquiry.profile.derived(), step.host, worst->lead);
+  const TimeByLabel lead(context.model, step.host, worst->lead);
   const Picos late = fromMillis(worst->lateMs);
   const Cause cause = worst->lateBeforeStep
-                          ? findHostActivity(inquiry.roles, lead)
-                          : findCause(inquiry.roles, inquiry.contents(step), others, late);
+                          ? findHostActivity(context.roles, lead)
+                          : findCause(context.roles, context.timeByLabel(step), others, late);
 
-  Finding& finding = inquiry.add("straggler", &step);
+  Finding& finding = context.add("straggler", &step);
   const Figure listed = listSteps(steps);
   const std::string when =
       steps.size() > kStepsInSentence
           ? sentence("{} of {} steps",
-                     {std::to_string(steps.size()), std::to_string(inquiry.typical.steps.size())})
+                     {std::to_string(steps.size()), std::to_string(context.typical.steps.size())})
           : sentence("{} {}", {steps.size() > 1 ? "steps" : "step", listed.text});
   const std::string why =
       !cause ? "no one event accounts for it"
       : worst->lateBeforeStep
           ? sentence("before the step it spent {} in {}",
-                     {timeText(cause.entry->total), cause.name(inquiry.trace)})
+                     {timeText(cause.entry->total), cause.name(context.trace)})
           : sentence("{} took {}{} against {} elsewhere",
-                     {cause.name(inquiry.trace), steps.size() > 1 ? "up to " : "",
+                     {cause.name(context.trace), steps.size() > 1 ? "up to " : "",
                       timeText(cause.entry->total), timeText(cause.usual)});
   finding.cost = fromMillis(waitedMs(turns));
   finding.summary = sentence("{} is the straggler in {}: {}, and the other {} waited {}{}.",
-                             {inquiry.trace.hosts[step.host].name, when, why,
+                             {context.trace.hosts[step.host].name, when, why,
                               worst->shared->ofHosts.size() > 2 ? "hosts" : "host",
                               timeText(*finding.cost), steps.size() > 1 ? " in all" : ""});
   finding.figures = {Figure::time("Late by", late), Figure::time("Others waited", *finding.cost),
-                     Figure::time("Typical step", inquiry.typical.duration), listed};
+                     Figure::time("Typical step", context.typical.duration), listed};
   finding.advice =
       "Look for what sets this host apart: its share of the data, its disk or network, a throttled "
       "device, or work that only it does.";
@@ -194,23 +194,23 @@ void report(Inquiry& inquiry, const std::vector<Turn>& turns) {
 }
 
 // The late steps, and the others' wait around them, need no further finding.
-void claim(Inquiry& inquiry, const Turn& late) {
-  for (const StepRef& ref : late.shared->ofHosts) {
+void claim(FindingContext& context, const Turn& late) {
+  for (const MeasuredStep& ref : late.shared->ofHosts) {
     Turn turn{late.shared, &ref};
-    measure(inquiry.profile, turn);
-    inquiry.claim(ref.step->host, turn.withPauses);
+    measure(context.model, turn);
+    context.claim(ref.step->host, turn.withPauses);
   }
 }
 
 }  // namespace
 
-void findStragglers(Inquiry& inquiry) {
-  std::vector<std::vector<Turn>> ofHosts = compareHosts(inquiry);
-  keepLateTurns(ofHosts, toMillis(inquiry.typical.duration));
+void findStragglers(FindingContext& context) {
+  std::vector<std::vector<Turn>> ofHosts = compareHosts(context);
+  keepLateTurns(ofHosts, toMillis(context.typical.duration));
   sortBy(ofHosts, [](const std::vector<Turn>& turns) { return -waitedMs(turns); });
   for (size_t i = 0; i < std::min(ofHosts.size(), kMostStragglers) && !ofHosts[i].empty(); ++i) {
-    report(inquiry, ofHosts[i]);
-    for (const Turn& turn : ofHosts[i]) claim(inquiry, turn);
+    report(context, ofHosts[i]);
+    for (const Turn& turn : ofHosts[i]) claim(context, turn);
   }
 }
 

@@ -1,7 +1,5 @@
 // The checks that gain from the sanitizers or need a plain oracle. tests/analysis has the rest.
 
-#include "core/analysis/analyses.h"
-
 #include <gtest/gtest.h>
 
 #include <array>
@@ -10,8 +8,10 @@
 
 #include "core/analysis/diff/diff.h"
 #include "core/analysis/findings/explain.h"
-#include "core/analysis/wording.h"
 #include "core/base/json_value.h"
+#include "core/base/wording.h"
+#include "core/rpc/open_run.h"
+#include "core/xprof/tool.h"
 #include "tests/core/support/load.h"
 #include "tests/core/support/random.h"
 
@@ -33,32 +33,32 @@ std::string closed(std::string events) {
 }
 
 void runEverything(Trace& trace) {
-  Analyses analyses(trace);
-  analyses.alignByCollectives();
+  OpenRun run(trace);
+  run.clocks.alignByCollectives();
   for (const Tool* tool : allTools()) {
-    EXPECT_TRUE(JsonValue::parse(analyses.toolJson(tool->name))) << tool->name;
-    EXPECT_FALSE(analyses.toolCsv(tool->name, {.host = 0}).empty()) << tool->name;
+    EXPECT_TRUE(JsonValue::parse(toolJson(run.hostSets.get(), tool->name))) << tool->name;
+    EXPECT_FALSE(toolCsv(run.hostSets.get(0), tool->name).empty()) << tool->name;
   }
   for (HostId host = 0; host < trace.hosts.size(); ++host) {
-    for (const StepRef& ref : analyses.profile().steps(host)) {
+    for (const MeasuredStep& ref : run.model.measuredSteps(host)) {
       EXPECT_EQ(ref.split->duration(), ref.duration()) << ref.step->name;
     }
   }
-  for (const Finding& finding : explain(analyses.selection()).findings) {
+  for (const Finding& finding : explain(run.hostSets.get()).findings) {
     EXPECT_TRUE(finding.summary.ends_with('.')) << finding.summary;
     EXPECT_FALSE(finding.advice.empty()) << finding.code;
     EXPECT_GE(finding.cost.value_or(0), 0) << finding.summary;
     for (const EventId id : finding.events) EXPECT_LT(id, trace.idCount()) << finding.code;
   }
-  const RunSummary summary = RunSummary::of(analyses.selection());
+  const RunSummary summary = RunSummary::of(run.hostSets.get());
   EXPECT_EQ(diff(summary, summary).time.status, Change::Status::kNoise);
 
-  analyses.derived().addTracks();
+  run.model.addTracks();
   for (EventId id = 0; id < trace.idCount(); id += 7) {
-    analyses.derived().stepOf(trace.tracks()[trace.locate(id).track], trace.event(id));
-    const std::vector<Flow> flows = analyses.derived().flowsOf(id);
+    run.model.stepOf(trace.tracks()[trace.locate(id).track], trace.event(id));
+    const std::vector<Flow> flows = run.model.flowsOf(id);
     for (const Flow& flow : flows) EXPECT_NE(flow.other, id);
-    const std::vector<Flow> indexed = analyses.derived().flowsOf(id, FlowLookup::kOnePerEnd);
+    const std::vector<Flow> indexed = run.model.flowsOf(id, FlowLookup::kOnePerEnd);
     EXPECT_EQ(indexed.empty(), flows.empty()) << id;
     for (const Flow& flow : indexed) {
       EXPECT_TRUE(std::any_of(flows.begin(), flows.end(), [&](const Flow& found) {
@@ -143,10 +143,10 @@ TEST(StepParts, MatchAPlainCount) {
     }
   }
   const auto trace = loadBytes(closed(events));
-  Analyses analyses(*trace);
-  const std::vector<StepRef> steps = analyses.profile().steps(0);
+  OpenRun run(*trace);
+  const std::vector<MeasuredStep> steps = run.model.measuredSteps(0);
   ASSERT_EQ(steps.size(), kSteps);
-  for (const StepRef& ref : steps) {
+  for (const MeasuredStep& ref : steps) {
     std::array<Picos, part::kCount> expected{};
     for (int64_t us = 0; us < kStepUs; ++us) {
       expected[partAt[ref.index * kStepUs + us]] += kPicosPerMicro;

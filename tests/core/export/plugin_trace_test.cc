@@ -33,17 +33,16 @@ std::string spelling(const JsonValue& event) {
 
 TEST(PluginTrace, SpellsAnEventAlikeInEveryWindowAndNeverTwice) {
   const auto trace = loadPaths({"tests/fixtures/recorded/tf-keras-input-bound/host0.xplane.pb"});
-  Derived derived(*trace);
+  RunModel model(*trace);
   std::set<std::string> all;
-  for (const JsonValue& event : eventsOf(pluginWindow(derived, {}, {}))) {
+  for (const JsonValue& event : eventsOf(pluginWindow(model, {}, {}))) {
     EXPECT_TRUE(all.insert(spelling(event)).second);
   }
 
   const Picos eighth = trace->duration() / 8;
   for (Picos start = -eighth; start < trace->duration(); start += eighth) {
     std::set<std::string> seen;
-    for (const JsonValue& event :
-         eventsOf(pluginWindow(derived, {start, start + 2 * eighth}, 20))) {
+    for (const JsonValue& event : eventsOf(pluginWindow(model, {start, start + 2 * eighth}, 20))) {
       EXPECT_TRUE(all.contains(spelling(event))) << spelling(event);
       EXPECT_TRUE(seen.insert(spelling(event)).second) << spelling(event);
     }
@@ -58,9 +57,9 @@ TEST(PluginTrace, ThinningSparesTheFirstAndTheLastEvent) {
     {"ph":"X","name":"short","pid":1,"tid":1,"ts":2,"dur":1},
     {"ph":"X","name":"long","pid":1,"tid":1,"ts":4,"dur":50},
     {"ph":"X","name":"last","pid":1,"tid":1,"ts":60,"dur":1}])");
-  Derived derived(*trace);
+  RunModel model(*trace);
   std::set<std::string> names;
-  for (const JsonValue& event : eventsOf(pluginWindow(derived, {}, 1))) {
+  for (const JsonValue& event : eventsOf(pluginWindow(model, {}, 1))) {
     names.insert(event["name"].text);
   }
   EXPECT_THAT(names, ElementsAre("first", "last", "long"));
@@ -71,9 +70,9 @@ TEST(PluginTrace, MarksNoArrowThatTheTraceLacks) {
     {"ph":"X","name":"a","pid":1,"tid":1,"ts":0,"dur":1,"bind_id":7,"flow_out":true},
     {"ph":"X","name":"b","pid":1,"tid":2,"ts":2,"dur":1,"bind_id":7,"flow_in":true,"flow_out":true},
     {"ph":"X","name":"c","pid":1,"tid":3,"ts":4,"dur":1,"bind_id":7,"flow_in":true}])");
-  Derived derived(*trace);
+  RunModel model(*trace);
   std::map<std::string, JsonValue> byName;
-  for (const JsonValue& event : eventsOf(pluginWholeTrace(derived))) {
+  for (const JsonValue& event : eventsOf(pluginWholeTrace(model))) {
     byName[event["name"].text] = event;
   }
   EXPECT_TRUE(byName["a"]["flow_out"].isTrue());
@@ -86,13 +85,13 @@ TEST(PluginTrace, DetailTellsTwinsApartByTheirId) {
   const auto trace = loadBytes(R"([
     {"ph":"X","name":"twin","pid":1,"tid":1,"ts":0,"dur":0},
     {"ph":"X","name":"twin","pid":1,"tid":2,"ts":0,"dur":0}])");
-  Derived derived(*trace);
+  RunModel model(*trace);
   for (const EventId id : {0U, 1U}) {
-    const std::vector<JsonValue> events = eventsOf(pluginDetail(derived, {"twin", 0, 1, id}));
+    const std::vector<JsonValue> events = eventsOf(pluginDetail(model, {"twin", 0, 1, id}));
     ASSERT_EQ(events.size(), 1U);
     EXPECT_EQ(events[0]["z"].text, std::to_string(id));
   }
-  EXPECT_EQ(errorOf([&] { pluginDetail(derived, {"other"}); }).code, "invalid-argument");
+  EXPECT_EQ(errorOf([&] { pluginDetail(model, {"other"}); }).code, "invalid-argument");
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ namespace {
 using namespace std::string_literals;
 using testing::HasSubstr;
 
-using Contents = std::map<std::string, std::string>;
+using TimeByLabel = std::map<std::string, std::string>;
 
 class Collector final : public BufferedSink {
  public:
@@ -44,7 +44,7 @@ struct Unpacked {
     return notes.all().empty() ? "" : std::string(notes.all()[0].type->code);
   }
 
-  Contents files;
+  TimeByLabel files;
   Notes notes;
 };
 
@@ -63,7 +63,7 @@ TEST(Unpacker, GzipMayHaveMembersLayersAndPadding) {
        {gzip(a + b), gzip(a) + gzip("") + gzip(b), gzip(gzip(a + b)), gzip(a + b) + "\0\0\0"s}) {
     for (const size_t chunkBytes : {1, 13, 1 << 20}) {
       const Unpacked unpacked(bytes, chunkBytes);
-      EXPECT_TRUE(unpacked.files == (Contents{{"", a + b}}));
+      EXPECT_TRUE(unpacked.files == (TimeByLabel{{"", a + b}}));
       EXPECT_EQ(unpacked.firstNote(), "");
     }
   }
@@ -73,7 +73,7 @@ TEST(Unpacker, ArchivesGiveEachEntryInAnyChunks) {
   const std::string longName = std::string(150, 'n') + "/b";
   const std::vector<TestFile> entries = {
       {"run/a", noise(1)}, {longName, gzip(noise(2))}, {"../c", "[]"}, {"d", noise(3)}};
-  const Contents expected = {
+  const TimeByLabel expected = {
       {"run/a", noise(1)}, {longName, noise(2)}, {"../c", "[]"}, {"d", noise(3)}};
   for (const std::string& bytes :
        {tar(entries), gzip(tar(entries)), zip(entries, ZipStyle::kStored), zip(entries),

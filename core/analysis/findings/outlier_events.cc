@@ -1,0 +1,67 @@
+#include "core/analysis/findings/outlier_events.h"
+
+#include <algorithm>
+
+#include "core/base/ordering.h"
+
+namespace tracelane {
+namespace {
+
+constexpr double kOddFactor = 3;
+
+}  // namespace
+
+std::vector<OutlierEvent> findOutlierEvents(FindingContext& context,
+                                            const std::vector<MeasuredStep>& steps, Picos least) {
+  const Trace& trace = context.trace;
+  KeyTable sumIndex;
+  std::vector<OutlierEvent> sums;
+  const auto add = [&](const Event& event, bool onDevice) {
+    const Role& role = context.roles[event];
+    if (role.has(trait::kNotWork | trait::kAnyMarker)) return;
+    const auto after = std::partition_point(
+        steps.begin(), steps.end(),
+        [&](const MeasuredStep& ref) { return ref.step->window.start <= event.start; });
+    if (after == steps.begin() || event.end() > after[-1].step->window.end) return;
+    const uint64_t key = LabelTime{.label = role.label, .onDevice = onDevice}.key();
+    OutlierEvent& sum = itemFor(pairKey(key, after[-1].index), sumIndex, sums);
+    sum = {after[-1].step, key, sum.time + event.duration};
+  };
+  for (const TrackId id : context.roles.host(steps[0].step->host).tracks) {
+    const Track& track = trace.tracks()[id];
+    const TrackUse use = context.roles[track].use;
+    if (track.kind != TrackKind::kSlices ||
+        !(use == TrackUse::kThread || use == TrackUse::kStream)) {
+      continue;
+    }
+    for (const Row& row : track.rows) {
+      for (const Summary& leaf : row.leaves()) {
+        if (leaf.longestDuration < least) continue;
+        const Block block(leaf);
+        for (uint32_t i = 0; i < block.size(); ++i) {
+          if (block.duration(i) < least) continue;
+          add({block.start(i) + track.shift, block.duration(i), block.type(i)},
+              use == TrackUse::kStream);
+        }
+      }
+    }
+  }
+
+  KeyTable labelIndex;
+  std::vector<std::vector<double>> timesOfLabels;
+  for (const OutlierEvent& sum : sums) {
+    itemFor(sum.key, labelIndex, timesOfLabels).push_back(toMillis(sum.time));
+  }
+  std::vector<double> usualMs;
+  for (const std::vector<double>& times : timesOfLabels) {
+    // What more than a third of the steps have is part of the routine.
+    usualMs.push_back(times.size() > 1 && 3 * times.size() > steps.size() ? median(times) : 0);
+  }
+  std::erase_if(sums, [&](const OutlierEvent& sum) {
+    return toMillis(sum.time) < kOddFactor * usualMs[labelIndex.find(sum.key)];
+  });
+  sortBy(sums, [](const OutlierEvent& sum) { return -sum.time; });
+  return sums;
+}
+
+}  // namespace tracelane

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <vector>
+
+#include "core/model/run_model.h"
+
+namespace tracelane {
+
+// The time that the events of one label take within a range.
+struct LabelTime {
+  StringId label = kEmptyString;
+  bool onDevice = false;
+  // False for background work, which only the clock ties to the steps.
+  bool foreground = false;
+  Activity activity = Activity::kNone;
+  // An event inside another of its label counts once.
+  Picos total = 0;
+  Picos self = 0;
+  // The one with the most time in the range.
+  Event longest;
+  Picos longestTime = 0;
+
+  [[nodiscard]] uint64_t key() const { return uint64_t{label} * 2 + (onDevice ? 1 : 0); }
+};
+
+// What ran on one host within a range of time, by label. Step markers are left out.
+class TimeByLabel {
+ public:
+  TimeByLabel(RunModel& model, HostId host, TimeRange range);
+
+  [[nodiscard]] TimeRange range() const { return range_; }
+  [[nodiscard]] const std::vector<LabelTime>& labels() const { return labels_; }
+  // Null for a label that is absent.
+  [[nodiscard]] const LabelTime* find(uint64_t key) const;
+  // The label of this activity with the most time, or null.
+  [[nodiscard]] const LabelTime* mostOf(Activity activity) const;
+
+ private:
+  TimeRange range_;
+  KeyTable index_;
+  std::vector<LabelTime> labels_;
+};
+
+}  // namespace tracelane

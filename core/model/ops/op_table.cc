@@ -1,0 +1,249 @@
+#include "core/model/ops/op_table.h"
+
+#include <algorithm>
+
+#include "core/base/ordering.h"
+#include "core/base/text.h"
+#include "core/model/ops/torch_cost.h"
+
+namespace tracelane {
+namespace {
+
+void sortRows(std::vector<OpRow>& rows) {
+  permute(rows, sortedIndexes(rows.size(), [&](uint32_t a, uint32_t b) {
+            return rows[a].self != rows[b].self ? rows[a].self > rows[b].self
+                                                : rows[a].name < rows[b].name;
+          }));
+}
+
+void mergeRow(uint64_t key, const OpRow& row, KeyTable& index, std::vector<OpRow>& rows) {
+  const uint32_t at = index.indexOf(key);
+  if (at == rows.size()) {
+    rows.push_back(row);
+    return;
+  }
+  rows[at].add(row);
+  rows[at].eager |= row.eager;
+  rows[at].kernelTime += row.kernelTime;
+  rows[at].tensorCoreTime += row.tensorCoreTime;
+}
+
+uint64_t sideKey(const OpRow& row, std::string_view name) {
+  return mixHash(hashBytes(name), row.onDevice ? 1 : 2);
+}
+
+void describeHlo(const Trace& trace, OpRow& row) {
+  const OpOrigin& origin = row.origin;
+  row.instruction = origin.hloName();
+  row.category = trace.arg(row.example, "hlo_category").text();
+  if (origin.instruction == nullptr) {
+    std::string_view name = row.instruction;
+    if (row.category.empty()) row.category = takePart(name, ".");
+    return;
+  }
+  if (row.category.empty()) row.category = origin.instruction->opcode;
+}
+
+// One XLA instruction may run as several kernels, so its cost is counted for the run as a whole.
+void estimateHloCost(OpRow& row, double runs) {
+  const OpOrigin& origin = row.origin;
+  if (origin.instruction == nullptr) return;
+  if (std::isnan(row.flops)) {
+    row.flops = runs * origin.program->flops(*origin.instruction).value_or(kUnknown);
+  }
+  if (std::isnan(row.bytes)) row.bytes = runs * origin.program->bytesAccessed(*origin.instruction);
+}
+
+}  // namespace
+
+OpSums OpSums::of(const Tally& tally) {
+  return {static_cast<double>(tally.count),
+          tally.total,
+          tally.self,
+          tally.flops,
+          tally.bytes,
+          tally.longest.id,
+          tally.longest.duration};
+}
+
+void OpSums::add(const OpSums& other) {
+  count += other.count;
+  total += other.total;
+  self += other.self;
+  flops += other.flops;
+  bytes += other.bytes;
+  if (other.longest <= longest) return;
+  longest = other.longest;
+  event = other.event;
+}
+
+Picos OpTable::selfTime(bool onDevice) const {
+  Picos sum = 0;
+  for (const OpRow& row : frameworkOps) sum += row.onDevice == onDevice ? row.self : 0;
+  return sum;
+}
+
+bool OpTable::hasDeviceOps() const {
+  return std::any_of(frameworkOps.begin(), frameworkOps.end(),
+                     [](const OpRow& row) { return row.onDevice; });
+}
+
+bool usesTensorCores(std::string_view kernelName) {
+  return containsAny(kernelName,
+                     "16816|c1688|conv1x1|conv2d_c1_k1|dgrad_1x1_stride_2x2|direct_group|"
+                     "first_layer_wgrad_kernel|h1688|h884|hmma|i16832|i8816|s884|s1688|xmma_gemm|"
+                     "xmma_implicit_gemm|xmma_sparse_conv|xmma_sparse_gemm|"
+                     "xmma_warp_specialized_implicit_gemm|nvjet_|_tensorop_|flash_fwd|flash_bwd");
+}
+
+bool mayUseTensorCores(std::string_view opName) {
+  if (opName.starts_with("aten::")) {
+    return opName.ends_with("mm") || containsAny(opName, "convolution|attention");
+  }
+  return endsWithAny(opName,
+                     "Conv2D|Conv2DBackpropFilter|Conv2DBackpropInput|Conv3D|DepthwiseConv2dNative|"
+                     "NativeBackpropFilter|NativeBackpropInput|/MatMul|FusedMatMul|/CudnnRNN|"
+                     "XlaDot|XlaDotV2") ||
+         containsAny(opName,
+                     "BatchMatMul|CudnnRNNV|CudnnRNNForward|CudnnRNNBackprop|dot_general|"
+                     "conv_general_dilated");
+}
+
+std::vector<TorchWork> torchWorkOf(const Trace& trace, const Roles& roles,
+                                   const HostMeasurements& measurements) {
+  const std::vector<Tally>& tallies = measurements.tallies;
+  std::vector<TorchWork> work(tallies.size());
+  std::vector<uint8_t> costed(tallies.size());
+  for (size_t i = 0; i < tallies.size(); ++i) {
+    const Tally& tally = tallies[i];
+    const Tally* owner = tally.owner == kNoTally ? nullptr : &tallies[tally.owner];
+    if (tally.onDevice && owner != nullptr) work[tally.owner].ownDeviceTime += tally.total;
+    if (!roles[tally.longest].has(trait::kTorchOp)) continue;
+    costed[i] = owner != nullptr ? costed[tally.owner] : 0;
+    if (costed[i] != 0) continue;
+    if (const auto cost = torchOpCost(trace, tally.longest, owner ? &owner->longest : nullptr)) {
+      costed[i] = 1;
+      work[i].flops = cost->flops * static_cast<double>(tally.count);
+      work[i].bytes = cost->bytes * static_cast<double>(tally.count);
+    }
+  }
+  for (size_t i = tallies.size(); i-- > 0;) {
+    work[i].deviceTime += work[i].ownDeviceTime;
+    if (tallies[i].owner != kNoTally) work[tallies[i].owner].deviceTime += work[i].deviceTime;
+  }
+  return work;
+}
+
+std::optional<OpRow> describeOp(RunModel& model, HostId host, const HostMeasurements& measurements,
+                                const Tally& tally) {
+  const Trace& trace = model.trace();
+  const Event& event = tally.longest;
+  const Role& role = model.roles()[event];
+  if (!tally.onDevice && !role.has(trait::kAnyOp)) return {};
+  OpRow row{OpSums::of(tally), tally.onDevice};
+  row.example = event;
+  row.origin = model.origins(host).of(event);
+  row.instruction = trace.name(event);
+  row.eager = tally.eager || trace.arg(event, "is_eager").integer() == 1;
+
+  OpName op = row.origin.frameworkOp;
+  if (role.has(trait::kTorchOp) || tally.owner != kNoTally) {
+    const Event& torchOp = tally.onDevice ? measurements.tallies[tally.owner].longest : event;
+    op = {.name = trace.name(torchOp), .type = trace.name(torchOp)};
+    row.eager = true;
+  } else if (!tally.onDevice && !role.has(trait::kHloOp)) {
+    op = parseOpName(fullName(trace, event));
+    row.instruction = op.name;
+  }
+  row.category = op.type;
+  if (role.has(trait::kHloOp)) describeHlo(trace, row);
+  // A copy that no op asked for, such as a transfer by the runtime.
+  const bool isTorch = (model.roles().host(host).threadTraits & trait::kTorchOp) != 0;
+  if (op.name.empty() && !isTorch && role.has(trait::kCorrelated) &&
+      !role.has(trait::kKernel | trait::kHloOp)) {
+    return {};
+  }
+  row.name = op.name.empty() ? row.instruction : op.name;
+  row.type = op.name.empty() ? "Unknown" : op.type;
+  if (row.category.empty()) row.category = row.type;
+  if (tally.onDevice && role.has(trait::kKernel)) {
+    row.kernelTime = row.total;
+    row.tensorCoreTime = usesTensorCores(trace.name(event)) ? row.total : 0;
+  }
+  return row;
+}
+
+void OpTableBuilder::add(HostId host, const HostMeasurements& measurements) {
+  const Trace& trace = model_->trace();
+  const std::vector<TorchWork> torchWork = torchWorkOf(trace, model_->roles(), measurements);
+  Picos hostTime = 0;
+  Picos deviceTime = 0;
+  // For each instruction, the runs whose cost is counted already.
+  KeyTable runIndex;
+  std::vector<double> costedRuns;
+  for (size_t i = 0; i < measurements.tallies.size(); ++i) {
+    const Tally& tally = measurements.tallies[i];
+    std::optional<OpRow> described = describeOp(*model_, host, measurements, tally);
+    if (!described) continue;
+    OpRow& row = *described;
+    (row.onDevice ? deviceTime : hostTime) += row.self;
+
+    uint64_t key = mixHash(sideKey(row, row.name), hashBytes(row.instruction));
+    if (!row.origin.hloPath.empty()) {
+      key = mixHash(mixHash(key, hashBytes(row.origin.module)), row.origin.programId.value_or(0));
+      double& costed = itemFor(key, runIndex, costedRuns);
+      const bool isKernel = model_->roles()[tally.longest].has(trait::kCorrelated);
+      const double runs = isKernel ? std::max(0.0, row.count - costed) : row.count;
+      estimateHloCost(row, runs);
+      costed += runs;
+    }
+    const TorchWork& work = torchWork[i];
+    if (measurements.activeDevices == 0 && !std::isnan(work.flops)) {
+      row.flops = work.flops;
+      row.bytes = work.bytes;
+    }
+    mergeRow(key, row, instructionIndex_, table_.instructions);
+    if (work.ownDeviceTime == 0) continue;
+    // The cost of an op goes to the one inside it that launched the most of its work.
+    size_t costly = i;
+    while (std::isnan(torchWork[costly].flops) && measurements.tallies[costly].owner != kNoTally) {
+      costly = measurements.tallies[costly].owner;
+    }
+    const bool isMain = 2 * work.ownDeviceTime > torchWork[costly].deviceTime;
+    itemFor(hashBytes(row.name), launcherIndex_, launchers_)
+        .add({.count = row.count,
+              .flops = isMain ? torchWork[costly].flops : kUnknown,
+              .bytes = isMain ? torchWork[costly].bytes : kUnknown});
+  }
+  table_.hostIdle += std::max<Picos>(0, measurements.threadSpans - hostTime);
+  // Kernels may overlap. Only for a single device is the exact busy time known.
+  if (measurements.activeDevices == 1 && trace.hosts[host].format == TraceFormat::kJson) {
+    deviceTime = std::min(deviceTime, measurements.whole.deviceBusy);
+  }
+  table_.deviceIdle += std::max<Picos>(0, measurements.deviceSpans - deviceTime);
+}
+
+OpTable OpTableBuilder::finish() && {
+  KeyTable index;
+  std::vector<OpRow>& ops = table_.frameworkOps;
+  for (const OpRow& instruction : table_.instructions) {
+    const uint64_t key = sideKey(instruction, instruction.name);
+    const uint32_t known = index.find(key);
+    const double before = known == KeyTable::kAbsent ? 0 : ops[known].count;
+    mergeRow(key, instruction, index, ops);
+    // Each run of an op runs several of its instructions.
+    ops[index.find(key)].count = std::max(before, instruction.count);
+  }
+  for (OpRow& op : ops) {
+    const uint32_t launcher = launcherIndex_.find(hashBytes(op.name));
+    if (!op.onDevice || launcher == KeyTable::kAbsent) continue;
+    op.count = launchers_[launcher].count;
+    op.flops = launchers_[launcher].flops;
+    op.bytes = launchers_[launcher].bytes;
+  }
+  sortRows(table_.instructions);
+  sortRows(ops);
+  return std::move(table_);
+}
+
+}  // namespace tracelane

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "core/model/ops/op_table.h"
+
+namespace tracelane {
+
+// The calls of one op with one set of input shapes. The sums are of the host's time.
+struct ShapeRow : OpSums {
+  std::string_view op;
+  std::string_view shapes;
+  std::string_view types;
+  // Of all that these calls launched, through other ops too.
+  Picos deviceTime = 0;
+
+  // The same sums, with the device's time where there is any.
+  [[nodiscard]] OpSums work() const;
+};
+
+// Sums the ops of any number of hosts.
+class ShapeTableBuilder {
+ public:
+  explicit ShapeTableBuilder(RunModel& model) : model_(&model) {}
+
+  void add(HostId host, const HostMeasurements& measurements);
+  // Most work first.
+  std::vector<ShapeRow> finish() &&;
+
+ private:
+  RunModel* model_;
+  KeyTable index_;
+  std::vector<ShapeRow> rows_;
+};
+
+}  // namespace tracelane

@@ -1,0 +1,175 @@
+#include "core/model/ops/torch_cost.h"
+
+#include <cmath>
+
+#include "core/base/json_value.h"
+#include "core/base/names.h"
+#include "core/base/numbers.h"
+#include "core/base/text.h"
+#include "core/model/ops/tallies.h"
+
+namespace tracelane {
+namespace {
+
+// An op's recorded inputs. What is missing reads as unknown, and makes the cost unknown.
+class Inputs {
+ public:
+  Inputs(const Trace& trace, const Event& op)
+      : dims_(parse(inputDims(trace, op))),
+        types_(parse(trace.arg(op, "Input type").text())),
+        values_(parse(trace.arg(op, "Concrete Inputs").text())) {}
+
+  [[nodiscard]] size_t rank(size_t input) const { return item(dims_, input).items.size(); }
+  [[nodiscard]] double size(size_t input, size_t axis) const {
+    return item(item(dims_, input), axis).number().value_or(kUnknown);
+  }
+  // 1 is the last axis.
+  [[nodiscard]] double sizeFromEnd(size_t input, size_t axis) const {
+    return size(input, rank(input) - axis);
+  }
+  [[nodiscard]] double elements(size_t input) const {
+    double count = rank(input) > 0 ? 1 : kUnknown;
+    for (size_t axis = 0; axis < rank(input); ++axis) count *= size(input, axis);
+    return count;
+  }
+  [[nodiscard]] double elementBytes(size_t input) const {
+    return torchElementBytes(item(types_, input).text);
+  }
+  // The value of an argument that is no tensor, as Python prints it.
+  [[nodiscard]] std::string_view value(size_t input) const { return item(values_, input).text; }
+  // Of a list such as "[2, 2]". A single number stands for all axes.
+  [[nodiscard]] double listItem(size_t input, size_t axis) const {
+    const JsonValue list = parse(value(input));
+    return item(list, list.items.size() == 1 ? 0 : axis).number().value_or(kUnknown);
+  }
+
+ private:
+  static JsonValue parse(std::string_view json) {
+    return JsonValue::parse(json).value_or(JsonValue{});
+  }
+  static const JsonValue& item(const JsonValue& list, size_t index) {
+    static const JsonValue kNull;
+    return index < list.items.size() ? list.items[index] : kNull;
+  }
+
+  JsonValue dims_;
+  JsonValue types_;
+  JsonValue values_;
+};
+
+// The two factors are the inputs `left` and `left + 1`. Any input before them is added.
+OpCost matrixProduct(const Inputs& in, size_t left) {
+  const double inner = in.sizeFromEnd(left, 1);
+  const double outputs = in.elements(left) / inner * in.sizeFromEnd(left + 1, 1);
+  const double added = left > 0 && in.rank(0) > 0 ? in.elements(0) : 0;
+  return {2 * outputs * inner,
+          (in.elements(left) + in.elements(left + 1) + added + outputs) * in.elementBytes(left)};
+}
+
+// Each element on the side that the weight's first axis belongs to meets one whole filter.
+double convolutionFlops(double elements, const Inputs& in, size_t weight) {
+  return 2 * elements * in.elements(weight) / in.size(weight, 0);
+}
+
+// (input, weight, bias, stride, padding, dilation, transposed, output_padding, groups)
+OpCost convolution(const Inputs& in) {
+  const bool transposed = in.value(6) == "True";
+  const double groups = parseDouble(in.value(8)).value_or(kUnknown);
+  double outputs = in.size(0, 0) * (transposed ? in.size(1, 1) * groups : in.size(1, 0));
+  for (size_t axis = 0; axis + 2 < in.rank(0); ++axis) {
+    const double stride = in.listItem(3, axis);
+    const double reach =
+        in.listItem(5, axis) * (in.size(1, axis + 2) - 1) - 2 * in.listItem(4, axis);
+    const double last = in.size(0, axis + 2) - 1;
+    outputs *= 1 + (transposed ? last * stride + reach + in.listItem(7, axis)
+                               : std::floor((last - reach) / stride));
+  }
+  return {convolutionFlops(transposed ? in.elements(0) : outputs, in, 1),
+          (in.elements(0) + in.elements(1) + outputs) * in.elementBytes(0)};
+}
+
+// Each gradient costs what the forward pass did.
+OpCost convolutionGradients(const Inputs& in, size_t outputGradient, size_t input, double count,
+                            bool transposed = false) {
+  constexpr size_t kWeight = 2;
+  const double elements = in.elements(outputGradient) + in.elements(input) + in.elements(kWeight);
+  return {count * convolutionFlops(in.elements(transposed ? input : outputGradient), in, kWeight),
+          count * elements * in.elementBytes(input)};
+}
+
+// (grad_output, input, weight, ..., transposed at 7, ..., output_mask at 10)
+OpCost convolutionBackward(const Inputs& in) {
+  std::string_view mask = in.value(10);
+  double gradients = mask.empty() ? kUnknown : 0;
+  for (int i = 0; i < 2; ++i) gradients += contains(takePart(mask, ","), "True") ? 1 : 0;
+  return convolutionGradients(in, 0, 1, gradients, in.value(7) == "True");
+}
+
+// Query, key and value are [..., sequence, features], from the input `query` on.
+OpCost attention(const Inputs& in, size_t query, bool causal) {
+  const double features = in.sizeFromEnd(query, 1);
+  const double valueFeatures = in.sizeFromEnd(query + 2, 1);
+  const double rows = in.elements(query) / features;
+  const double scores = rows * in.sizeFromEnd(query + 1, 2) * (causal ? 0.5 : 1);
+  const double bytes = (in.elements(query) + in.elements(query + 1) + in.elements(query + 2) +
+                        rows * valueFeatures) *
+                       in.elementBytes(query);
+  // The backward pass computes the scores again, and has four more products.
+  if (query > 0) return {2 * scores * (3 * features + 2 * valueFeatures), 2 * bytes};
+  return {2 * scores * (features + valueFeatures), bytes};
+}
+
+// The place of "is_causal" among an attention op's arguments.
+size_t causalFlagOf(std::string_view name) {
+  const bool backward = name.ends_with("_backward");
+  if (contains(name, "_for_cpu")) return backward ? 7 : 4;
+  if (contains(name, "_flash_")) return backward ? 11 : 4;
+  if (contains(name, "_efficient_")) return backward ? 11 : 6;
+  if (contains(name, "_cudnn_")) return backward ? 14 : 6;
+  return 5;
+}
+
+std::optional<OpCost> costOf(const Trace& trace, std::string_view name, const Event& op,
+                             const Event* caller) {
+  if (isAnyOf(name, "mm|bmm|_scaled_mm|_int_mm")) return matrixProduct({trace, op}, 0);
+  if (isAnyOf(name, "addmm|baddbmm|_addmm_activation")) return matrixProduct({trace, op}, 1);
+  if (name == "convolution") return convolution({trace, op});
+  if (name == "convolution_backward") return convolutionBackward({trace, op});
+  // Before 2022 each gradient had its own op, and only the caller recorded all three shapes.
+  if (isAnyOf(name, "cudnn_convolution_backward_input|cudnn_convolution_backward_weight") &&
+      caller != nullptr) {
+    return convolutionGradients({trace, *caller}, 1, 0, 1);
+  }
+  if (startsWithAny(name, "scaled_dot_product_attention|_scaled_dot_product_")) {
+    const Inputs in(trace, op);
+    return attention(in, name.ends_with("_backward") ? 1 : 0,
+                     in.value(causalFlagOf(name)) == "True");
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string_view inputDims(const Trace& trace, const Event& op) {
+  const ArgValue dims = trace.arg(op, "Input Dims");
+  return (dims ? dims : trace.arg(op, "Input dims")).text();
+}
+
+double torchElementBytes(std::string_view type) {
+  const std::string name = foldCase(lastPart(type, "::"));
+  if (isAnyOf(name, "half|bfloat16|short|short int")) return 2;
+  if (isAnyOf(name, "float|int")) return 4;
+  if (isAnyOf(name, "double|long|long int")) return 8;
+  return isAnyOf(name, "bool|byte|char|unsigned char|signed char") || name.starts_with("float8")
+             ? 1
+             : kUnknown;
+}
+
+std::optional<OpCost> torchOpCost(const Trace& trace, const Event& op, const Event* caller) {
+  std::string_view name = trace.name(op);
+  if (takePart(name, "::") != "aten") return {};
+  const std::optional<OpCost> cost = costOf(trace, name, op, caller);
+  return cost && std::isfinite(cost->flops) ? cost : std::nullopt;
+}
+
+}  // namespace tracelane

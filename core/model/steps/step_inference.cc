@@ -1,0 +1,191 @@
+// A step is taken to run from one occurrence of some name to the next. The name must divide its
+// track into runs of about equally many events; of those that do, the one with the most time wins.
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/ordering.h"
+#include "core/model/steps/step.h"
+
+namespace tracelane {
+namespace {
+
+constexpr uint32_t kMinSteps = 3;
+constexpr uint32_t kMaxSteps = 100'000;
+constexpr uint32_t kMinEventsPerStep = 2;
+constexpr size_t kTracksTried = 4;
+constexpr size_t kNamesTried = 48;
+
+struct Repeat {
+  StringId label = kEmptyString;
+  uint32_t count = 0;
+  Picos total = 0;
+  Picos lastEnd = -kForever;
+
+  // A name inside itself counts once.
+  bool take(const Event& event) {
+    if (event.start < lastEnd) return false;
+    lastEnd = event.end();
+    return true;
+  }
+};
+
+struct Occurrence {
+  EventId id;
+  // Among the track's events.
+  uint32_t position;
+  Picos start;
+  Picos end;
+};
+using Occurrences = std::vector<Occurrence>;
+
+struct Candidate {
+  const Track* track;
+  // Most time first.
+  std::vector<Repeat> repeats;
+};
+
+std::vector<Repeat> findRepeats(const Trace& trace, const Roles& roles, const Track& track) {
+  KeyTable index;
+  std::vector<Repeat> repeats;
+  for (TrackCursor cursor(trace.types, track); cursor.next();) {
+    const Event& event = cursor.event();
+    if (event.duration == 0 || roles[event].has(trait::kNotWork)) continue;
+    Repeat& repeat = itemFor(roles[event].label, index, repeats);
+    if (!repeat.take(event)) continue;
+    repeat.label = roles[event].label;
+    ++repeat.count;
+    repeat.total += event.duration;
+  }
+  const uint64_t most =
+      std::min<uint64_t>(kMaxSteps, trace.hosts[track.host].eventCount / kMinEventsPerStep);
+  std::erase_if(repeats, [&](const Repeat& r) { return r.count < kMinSteps || r.count > most; });
+  sortBy(repeats, [](const Repeat& repeat) { return -repeat.total; });
+  repeats.resize(std::min(repeats.size(), kNamesTried));
+  return repeats;
+}
+
+std::vector<Occurrences> findOccurrences(const Trace& trace, const Roles& roles,
+                                         Candidate& candidate) {
+  KeyTable index;
+  for (Repeat& repeat : candidate.repeats) {
+    index.indexOf(repeat.label);
+    repeat.lastEnd = -kForever;
+  }
+  std::vector<Occurrences> all(candidate.repeats.size());
+  uint32_t position = 0;
+  for (TrackCursor cursor(trace.types, *candidate.track); cursor.next(); ++position) {
+    const Event& event = cursor.event();
+    const uint32_t at = index.find(roles[event].label);
+    if (at != KeyTable::kAbsent && event.duration > 0 && candidate.repeats[at].take(event)) {
+      all[at].push_back({event.id, position, event.start, event.end()});
+    }
+  }
+  return all;
+}
+
+bool isRegular(const Occurrences& occurrences, const Track& track) {
+  std::vector<double> runs;
+  std::vector<double> periodsMs;
+  for (size_t i = 1; i < occurrences.size(); ++i) {
+    periodsMs.push_back(toMillis(occurrences[i].start - occurrences[i - 1].start));
+    runs.push_back(occurrences[i].position - occurrences[i - 1].position);
+  }
+  const double usual = median(runs);
+  double regularRuns = 0;
+  for (const double run : runs) regularRuns += std::fabs(run - usual) <= 0.2 * usual ? 1 : 0;
+  return regularRuns >= 0.7 * static_cast<double>(runs.size()) &&
+         (regularRuns + 1) * usual >= 0.5 * track.eventCount &&
+         robustSpread(periodsMs) <= 0.6 * median(periodsMs);
+}
+
+// What repeats within one call of a PyTorch module is its layers.
+bool areLayers(const Trace& trace, const Track& track, const Occurrences& occurrences) {
+  const Picos time = occurrences[occurrences.size() / 2].start;
+  for (TrackCursor cursor(trace.types, track, {time, time}); cursor.next();) {
+    const Event& outer = cursor.event();
+    if (trace.name(outer).starts_with("nn.Module: ") && outer.start <= occurrences[0].start &&
+        outer.end() >= occurrences.back().start) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// Whether `other` has one occurrence in each turn of `lead`, ahead of it.
+bool leads(const Occurrences& other, const Occurrences& lead) {
+  if (other.size() != lead.size()) return false;
+  for (size_t i = 0; i < lead.size(); ++i) {
+    if (other[i].position >= lead[i].position) return false;
+    if (i > 0 && other[i].position <= lead[i - 1].position) return false;
+  }
+  return true;
+}
+
+// The last step has no next one to end it, so it ends with as many events as the one before.
+Picos endOfLastStep(const Trace& trace, const Track& track, const Occurrences& starts) {
+  const Occurrence& last = starts.back();
+  uint32_t left = last.position - starts[starts.size() - 2].position;
+  Picos end = last.end;
+  for (TrackCursor cursor(trace.types, track, {last.start, kForever}); left > 0 && cursor.next();) {
+    if (cursor.event().start < last.start) continue;
+    end = std::max(end, cursor.event().end());
+    --left;
+  }
+  return end;
+}
+
+HostSteps stepsFrom(const Trace& trace, const Roles& roles, const Track& track,
+                    const Occurrences& starts) {
+  HostSteps found{.source = StepSource::kInferred,
+                  .homeTracks = {track.id},
+                  .onDevice = roles[track].use != TrackUse::kThread};
+  for (size_t i = 0; i < starts.size(); ++i) {
+    const Picos end =
+        i + 1 < starts.size() ? starts[i + 1].start : endOfLastStep(trace, track, starts);
+    found.steps.push_back({.name = "step " + std::to_string(i),
+                           .host = track.host,
+                           .inferred = true,
+                           .event = starts[i].id,
+                           .span = {starts[i].start, end}});
+  }
+  return found;
+}
+
+}  // namespace
+
+HostSteps inferSteps(const Trace& trace, const Roles& roles, HostId host) {
+  const HostRole& role = roles.host(host);
+  std::vector<Candidate> candidates;
+  for (const TrackId id : role.tracks) {
+    const Track& track = trace.tracks()[id];
+    const TrackUse use = roles[track].use;
+    if (use == TrackUse::kNone || track.kind != TrackKind::kSlices) continue;
+    std::vector<Repeat> repeats = findRepeats(trace, roles, track);
+    if (!repeats.empty()) candidates.push_back({&track, std::move(repeats)});
+  }
+  // Streams and worker pools repeat too, but the program's own loop says it better.
+  sortBy(candidates, [&](const Candidate& candidate) {
+    const TrackRole& track = roles[*candidate.track];
+    const bool worker = track.use == TrackUse::kStream ||
+                        (track.traits & (trait::kRegionStart | trait::kIterator)) != 0;
+    return -static_cast<double>(candidate.repeats[0].total) * (worker ? 1e-3 : 1);
+  });
+  candidates.resize(std::min(candidates.size(), kTracksTried));
+
+  for (Candidate& candidate : candidates) {
+    const std::vector<Occurrences> all = findOccurrences(trace, roles, candidate);
+    for (const Occurrences& occurrences : all) {
+      if (!isRegular(occurrences, *candidate.track)) continue;
+      if (areLayers(trace, *candidate.track, occurrences)) return {};
+      const Occurrences* first = &occurrences;
+      for (const Occurrences& other : all) {
+        if (leads(other, *first)) first = &other;
+      }
+      return stepsFrom(trace, roles, *candidate.track, *first);
+    }
+  }
+  return {};
+}
+
+}  // namespace tracelane

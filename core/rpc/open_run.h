@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/model/clocks/host_clocks.h"
+#include "core/model/host_set.h"
+
+namespace tracelane {
+
+// What one call about a loaded trace leaves for the next.
+struct OpenRun {
+  explicit OpenRun(Trace& trace) : model(trace), hostSets(model), clocks(model) {}
+  // The later members point at the model.
+  OpenRun(const OpenRun&) = delete;
+  OpenRun& operator=(const OpenRun&) = delete;
+
+  RunModel model;
+  HostSetCache hostSets;
+  HostClocks clocks;
+};
+
+}  // namespace tracelane
