@@ -1,0 +1,73 @@
+/** Typed tables: `trace.tables()`, `trace.table()` and `trace.tableCsv()`. */
+
+/** What a column's values are. The list is open: show a unit that you do not know as it comes. */
+export type Unit =
+  | "text"
+  | "flag"
+  /** A number that names something, such as a step's. */
+  | "id"
+  /** An event's id, for `trace.event()`. */
+  | "event"
+  | "count"
+  | "ms"
+  | "bytes"
+  /** From 0 to 100. */
+  | "percent"
+  | "flops"
+  | "flops/s"
+  | "bytes/s"
+  | "flops/byte"
+  | "tokens/s";
+
+export interface TableColumn {
+  id: string;
+  label: string;
+  unit: Unit;
+  /** Left out of a first look at the table: the text form, and the viewer's default columns. */
+  detail: boolean;
+}
+
+export interface TableInfo {
+  name: string;
+  title: string;
+  /** What a row is. */
+  description: string;
+  columns: TableColumn[];
+  available: boolean;
+  /** What is missing and how to record it. */
+  reason: string | null;
+}
+
+export interface TableOptions {
+  /** All hosts by default. */
+  host?: number;
+  /** Only the rows of the step with this name or number, in a table that has steps. */
+  step?: string | number;
+  /** Only rows with each of these words in some column. Case does not matter. */
+  filter?: string;
+  /** A column's id. Unknown values come last, and text is in natural order. */
+  sort?: string;
+  descending?: boolean;
+  /** The ids of the columns to give, in order. All by default. */
+  columns?: readonly string[];
+  offset?: number;
+  /** All rows by default. */
+  limit?: number;
+  /** For `op_tree`. */
+  groupBy?: "program" | "category" | "provenance";
+}
+
+/** `null` is unknown. */
+export type TableCell = string | number | boolean | null;
+
+export interface Table {
+  name: string;
+  title: string;
+  columns: TableColumn[];
+  /** Keyed by the columns' ids. */
+  rows: Record<string, TableCell>[];
+  /** The rows that pass `step` and `filter`, before `offset` and `limit`. */
+  totalRows: number;
+  /** Sentences that a reader of the table should see. */
+  notes: string[];
+}
