@@ -7,8 +7,9 @@ set(hot_sources
     import/xspace/event_reader import/xspace/stat_layouts
     store/arg_value store/counter_series store/cursors store/event_buffer store/event_types
     store/row store/row_builder store/row_chooser store/string_pool store/track_builder
-    store/type_encoder
+    store/row_sampler store/timings store/type_encoder
     base/key_table model/links/flows model/steps/membership
-    query/busy_shares query/percentiles query/search query/statistics query/viewport
+    query/busy_shares query/flame_graph query/percentiles query/search
+    query/statistics query/viewport
     model/account/time_split model/account/host_measurements)
 list(TRANSFORM hot_sources REPLACE ".+" "${PROJECT_SOURCE_DIR}/core/\\0.cc")

@@ -2,30 +2,24 @@
 
 #include <algorithm>
 
+#include "core/store/timings.h"
+
 namespace tracelane {
 namespace {
 
 class Strip {
  public:
   Strip(Picos duration, uint32_t partCount)
-      : partsPerPico_(partCount / static_cast<double>(duration)), changes_(partCount + 2) {}
+      : partWidth_(duration / std::max(partCount, 1U)),
+        partsPerPico_(partCount / static_cast<double>(duration)),
+        changes_(partCount + 2) {}
 
-  void addRow(const Track& track, size_t level, size_t from, size_t to) {
-    const Summary* nodes = track.rows[0].levels()[level].data();
-    for (const Summary* node = nodes + from; node != nodes + to; ++node) {
-      const Picos span = node->lastEnd - node->firstStart;
-      if (node->totalDuration == 0) continue;
-      if (static_cast<double>(span) * partsPerPico_ <= 1) {
-        add(node->firstStart + track.shift, span,
-            static_cast<double>(node->totalDuration) / static_cast<double>(span));
-      } else if (level > 0) {
-        addRow(track, level - 1, node->firstChild, node[1].firstChild);
-      } else {
-        const Block block(*node);
-        for (uint32_t i = 0; i < block.size(); ++i)
-          add(block.start(i) + track.shift, block.duration(i), 1);
-      }
-    }
+  void addTopRow(const Track& track) {
+    forEachBusyStretch(track.rows[0], partWidth_, [&](const BusyStretch& stretch) {
+      const Picos start = stretch.start + track.shift;
+      change(start, stretch.busyShare);
+      change(start + stretch.duration, -stretch.busyShare);
+    });
   }
 
   [[nodiscard]] std::vector<double> shares(size_t trackCount) const {
@@ -39,11 +33,6 @@ class Strip {
   }
 
  private:
-  void add(Picos start, Picos duration, double share) {
-    change(start, share);
-    change(start + duration, -share);
-  }
-
   // Records a step in the level, so that a long slice costs no more than a short one.
   void change(Picos time, double by) {
     const double position = std::clamp(static_cast<double>(time) * partsPerPico_, 0.0,
@@ -54,6 +43,7 @@ class Strip {
     changes_[part + 1] += by * before;
   }
 
+  Picos partWidth_;
   double partsPerPico_;
   std::vector<double> changes_;
 };
@@ -65,8 +55,7 @@ std::vector<double> busyShares(const Trace& trace, uint32_t partCount) {
   size_t trackCount = 0;
   for (const Track& track : trace.tracks()) {
     if (track.derived || track.kind != TrackKind::kSlices || track.rows.empty()) continue;
-    const auto& levels = track.rows[0].levels();
-    strip.addRow(track, levels.size() - 1, 0, levels.back().size() - 1);
+    strip.addTopRow(track);
     ++trackCount;
   }
   return strip.shares(std::max<size_t>(trackCount, 1));

@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/query/checkpoint.h"
 #include "core/query/scope.h"
 
 namespace tracelane {
@@ -21,6 +22,7 @@ struct Distribution {
 };
 
 // The durations of the events of exactly this name.
-Distribution distribution(const Trace& trace, std::string_view name, const Scope& scope);
+Distribution distribution(const Trace& trace, std::string_view name, const Scope& scope,
+                          Checkpoint* checkpoint = nullptr);
 
 }  // namespace tracelane

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/query/checkpoint.h"
 #include "core/query/scope.h"
 
 namespace tracelane {
@@ -16,6 +17,7 @@ struct FlameNode {
 };
 
 // Call paths merged by name, parents first. It covers the same events as `statistics`.
-std::vector<FlameNode> flameGraph(const Trace& trace, const Scope& scope);
+std::vector<FlameNode> flameGraph(const Trace& trace, const Scope& scope,
+                                  Checkpoint* checkpoint = nullptr);
 
 }  // namespace tracelane

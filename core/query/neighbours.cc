@@ -2,6 +2,7 @@
 
 #include "core/query/self_times.h"
 #include "core/query/viewport.h"
+#include "core/store/timings.h"
 
 namespace tracelane {
 namespace {
@@ -61,8 +62,7 @@ Picos selfTimeOf(const Trace& trace, EventId id) {
     const Row& below = track.rows[place.row + 1];
     const IndexRange children{below.firstStartingFrom(event.start - track.shift),
                               below.firstStartingFrom(event.end() - track.shift)};
-    forEachInBlocks(below, children,
-                    [&](const Block& block, uint32_t i, uint32_t) { self -= block.duration(i); });
+    forEachTiming(below, children, [&](const EventTiming& child) { self -= child.duration(); });
   }
   return self;
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/store/timings.h"
+
 namespace tracelane {
 namespace {
 
@@ -16,95 +18,78 @@ uint64_t scaleOf(Picos duration) {
   return load<uint64_t>(&real);
 }
 
-struct Binning {
-  uint64_t lowestScale = 0;
-  uint32_t firstBin = 0;
-  uint32_t shift = 0;
-
-  [[nodiscard]] uint32_t binOf(Picos duration) const {
-    return firstBin + static_cast<uint32_t>((scaleOf(duration) - lowestScale) >> shift);
-  }
-};
-
 template <class Visit>
-void forEachDuration(std::span<const Track* const> tracks, TimeRange range, Visit visit) {
-  for (const Track* track : tracks) {
-    for (uint32_t row = 0; row < track->rows.size(); ++row) {
-      forEachInBlocks(track->rows[row], eventsMeeting(*track, row, range),
-                      [visit](const Block& block, uint32_t i, uint32_t) {
-                        visit(block.type(i), block.duration(i));
-                      });
-    }
-  }
+void forEachDuration(RowScan& scan, Visit visit) {
+  scan.run([&](const Track& track, uint32_t row, IndexRange indexes) {
+    forEachTiming(track.rows[row], indexes,
+                  [visit](const EventTiming& event) { visit(event.type(), event.duration()); });
+  });
 }
-
-// Where a percentile's bin lies among the gathered durations, and its own place in that.
-struct Pick {
-  Picos* result;
-  uint32_t binFrom;
-  uint32_t binTo;
-  uint32_t position;
-};
 
 }  // namespace
 
-void fillPercentiles(std::span<const Track* const> tracks, TimeRange range,
-                     std::span<const uint32_t> slotOfType, std::span<NameStatistics> names) {
-  std::vector<Binning> ofName(names.size());
+inline uint32_t PercentileFinder::Binning::binOf(Picos duration) const {
+  return firstBin + static_cast<uint32_t>((scaleOf(duration) - lowestScale) >> shift);
+}
+
+PercentileFinder::PercentileFinder(const RowScan& scan, std::span<const uint32_t> slotOfType,
+                                   std::span<NameStatistics> names)
+    : names_(names), countingScan_(scan), gatheringScan_(scan), binningOfName_(names.size()) {
   uint32_t binCount = 0;
   for (size_t slot = 0; slot < names.size(); ++slot) {
     const NameStatistics& name = names[slot];
     if (name.count == 0) continue;
     const uint64_t spread = scaleOf(name.max) - scaleOf(name.min);
     const uint32_t bins = std::clamp(name.count / kDurationsPerBin, 1U, kMostBinsPerName);
-    ofName[slot] = {scaleOf(name.min), binCount,
-                    static_cast<uint32_t>(std::bit_width(spread / bins))};
-    binCount = ofName[slot].binOf(name.max) + 1;
+    binningOfName_[slot] = {scaleOf(name.min), binCount,
+                            static_cast<uint32_t>(std::bit_width(spread / bins))};
+    binCount = binningOfName_[slot].binOf(name.max) + 1;
   }
-  std::vector<Binning> ofType;
-  ofType.reserve(slotOfType.size());
-  for (const uint32_t slot : slotOfType) ofType.push_back(ofName[slot]);
+  counts_.resize(binCount);
+  binningOfType_.reserve(slotOfType.size());
+  for (const uint32_t slot : slotOfType) binningOfType_.push_back(binningOfName_[slot]);
+}
 
-  std::vector<uint32_t> counts(binCount);
-  forEachDuration(tracks, range,
-                  [bins = counts.data(), binning = ofType.data()](TypeId type, Picos duration) {
-                    ++bins[binning[type].binOf(duration)];
-                  });
+void PercentileFinder::run() {
+  const Binning* const binning = binningOfType_.data();
+  forEachDuration(countingScan_, [counts = counts_.data(), binning](TypeId type, Picos duration) {
+    ++counts[binning[type].binOf(duration)];
+  });
+  if (nextPosition_.empty()) chooseBins();
+  forEachDuration(gatheringScan_, [out = gathered_.data(), next = nextPosition_.data(), binning](
+                                      TypeId type, Picos duration) {
+    uint32_t& position = next[binning[type].binOf(duration)];
+    if (position != kUnwanted) out[position++] = duration;
+  });
+  for (const Pick& pick : picks_) {
+    Picos* const all = gathered_.data();
+    std::nth_element(all + pick.binFrom, all + pick.position, all + pick.binTo);
+    *pick.result = all[pick.position];
+  }
+}
 
-  std::vector<uint32_t> nextPosition(binCount, kUnwanted);
-  std::vector<Pick> picks;
+void PercentileFinder::chooseBins() {
+  nextPosition_.assign(counts_.size(), kUnwanted);
   uint32_t gatheredCount = 0;
-  for (size_t slot = 0; slot < names.size(); ++slot) {
-    NameStatistics& name = names[slot];
+  for (size_t slot = 0; slot < names_.size(); ++slot) {
+    NameStatistics& name = names_[slot];
     name.percentiles.fill(name.min);
     if (name.count == 0 || name.min == name.max) continue;
-    uint32_t bin = ofName[slot].firstBin;
+    uint32_t bin = binningOfName_[slot].firstBin;
     uint32_t below = 0;
     for (size_t i = 0; i < kPercentiles.size(); ++i) {
       const auto rank =
           static_cast<uint32_t>((uint64_t{name.count} * kPercentiles[i] + 99) / 100 - 1);
-      while (below + counts[bin] <= rank) below += counts[bin++];
-      if (nextPosition[bin] == kUnwanted) {
-        nextPosition[bin] = gatheredCount;
-        gatheredCount += counts[bin];
+      while (below + counts_[bin] <= rank) below += counts_[bin++];
+      if (nextPosition_[bin] == kUnwanted) {
+        nextPosition_[bin] = gatheredCount;
+        gatheredCount += counts_[bin];
       }
-      const uint32_t from = nextPosition[bin];
-      picks.push_back({&name.percentiles[i], from, from + counts[bin], from + rank - below});
+      const uint32_t from = nextPosition_[bin];
+      picks_.push_back({&name.percentiles[i], from, from + counts_[bin], from + rank - below});
     }
   }
-
-  std::vector<Picos> gathered(gatheredCount);
-  forEachDuration(tracks, range,
-                  [out = gathered.data(), next = nextPosition.data(), binning = ofType.data()](
-                      TypeId type, Picos duration) {
-                    uint32_t& position = next[binning[type].binOf(duration)];
-                    if (position != kUnwanted) out[position++] = duration;
-                  });
-  for (const Pick& pick : picks) {
-    std::nth_element(&gathered[pick.binFrom], &gathered[pick.position],
-                     gathered.data() + pick.binTo);
-    *pick.result = gathered[pick.position];
-  }
+  gathered_.resize(gatheredCount);
 }
 
 }  // namespace tracelane

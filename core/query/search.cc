@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "core/base/ordering.h"
 #include "core/base/text.h"
+#include "core/query/row_scan.h"
+#include "core/store/timings.h"
 
 namespace tracelane {
 namespace {
@@ -47,7 +48,7 @@ class EarliestHits {
     std::nth_element(hits_.begin(), first, hits_.end());
     std::nth_element(first, last, hits_.end());
     std::vector page(first, last);
-    sortWith(page, std::less());
+    std::sort(page.begin(), page.end());
     std::vector<EventId> ids;
     ids.reserve(page.size());
     for (const auto& hit : page) ids.push_back(hit.second);
@@ -60,35 +61,53 @@ class EarliestHits {
   std::vector<std::pair<Picos, EventId>> hits_;
 };
 
+class SearchJob {
+ public:
+  SearchJob(const Trace& trace, std::string_view text, const SearchRequest& request)
+      : scan_(tracksIn(trace, request.scope), request.scope.range),
+        isHitByType_(matchingTypes(trace, text)),
+        offset_(request.offset),
+        binsPerPico_(request.densityBins / static_cast<double>(trace.duration() + 1)),
+        earliest_(request.limit == 0 ? 0 : uint64_t{request.offset} + request.limit) {
+    result_.density.resize(request.densityBins);
+  }
+
+  SearchResult run() {
+    if (std::find(isHitByType_.begin(), isHitByType_.end(), 1) == isHitByType_.end())
+      return result_;
+    scan_.run([this](const Track& track, uint32_t row, IndexRange indexes) {
+      const auto visit = [&, isHit = isHitByType_.data()](const EventTiming& event) {
+        if (isHit[event.type()] == 0) return;
+        add(event.start() + track.shift, track.firstIdOfRow[row] + event.index());
+      };
+      forEachTiming(track.rows[row], indexes, visit);
+    });
+    result_.hits = earliest_.page(offset_);
+    return result_;
+  }
+
+ private:
+  [[gnu::always_inline]] void add(Picos start, EventId id) {
+    ++result_.total;
+    earliest_.add(start, id);
+    if (result_.density.empty()) return;
+    const auto bin = static_cast<size_t>(std::max(0.0, static_cast<double>(start) * binsPerPico_));
+    ++result_.density[std::min(bin, result_.density.size() - 1)];
+  }
+
+  RowScan scan_;
+  std::vector<uint8_t> isHitByType_;
+  uint32_t offset_;
+  double binsPerPico_;
+  EarliestHits earliest_;
+  SearchResult result_;
+};
+
 }  // namespace
 
-SearchResult search(const Trace& trace, std::string_view text, const SearchRequest& request) {
-  const std::vector<const Track*> tracks = tracksIn(trace, request.scope);
-  const std::vector<uint8_t> matches = matchingTypes(trace, text);
-  SearchResult result;
-  result.density.resize(request.densityBins);
-  if (std::find(matches.begin(), matches.end(), 1) == matches.end()) return result;
-
-  const double binsPerPico = request.densityBins / static_cast<double>(trace.duration() + 1);
-  EarliestHits earliest(request.limit == 0 ? 0 : uint64_t{request.offset} + request.limit);
-  for (const Track* track : tracks) {
-    for (uint32_t row = 0; row < track->rows.size(); ++row) {
-      const auto visit = [&, isHit = matches.data()](const Block& block, uint32_t i,
-                                                     uint32_t index) {
-        if (isHit[block.type(i)] == 0) return;
-        const Picos start = block.start(i) + track->shift;
-        ++result.total;
-        earliest.add(start, track->firstIdOfRow[row] + index);
-        if (result.density.empty()) return;
-        const auto bin =
-            static_cast<size_t>(std::max(0.0, static_cast<double>(start) * binsPerPico));
-        ++result.density[std::min(bin, result.density.size() - 1)];
-      };
-      forEachInBlocks(track->rows[row], eventsMeeting(*track, row, request.scope.range), visit);
-    }
-  }
-  result.hits = earliest.page(request.offset);
-  return result;
+SearchResult search(const Trace& trace, std::string_view text, const SearchRequest& request,
+                    Checkpoint* checkpoint) {
+  return resumeOrStart<SearchJob>(checkpoint, trace, text, request)->run();
 }
 
 }  // namespace tracelane

@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/query/checkpoint.h"
 #include "core/query/scope.h"
 
 namespace tracelane {
@@ -23,6 +24,7 @@ struct SearchResult {
 };
 
 // Finds the events whose name holds the text, in any case.
-SearchResult search(const Trace& trace, std::string_view text, const SearchRequest& request);
+SearchResult search(const Trace& trace, std::string_view text, const SearchRequest& request,
+                    Checkpoint* checkpoint = nullptr);
 
 }  // namespace tracelane

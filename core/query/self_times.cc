@@ -13,4 +13,10 @@ TimeRange widenedToWholeEvents(const Trace& trace, const Track& track, TimeRange
   return wide;
 }
 
+size_t NestingScan::depthBound() const {
+  size_t bound = 0;
+  for (const Track* track : tracks_) bound = std::max(bound, track->rows.size());
+  return bound;
+}
+
 }  // namespace tracelane

@@ -1,92 +1,88 @@
 #include "core/query/statistics.h"
 
 #include <algorithm>
+#include <optional>
 
-#include "core/base/ordering.h"
 #include "core/query/percentiles.h"
 #include "core/query/self_times.h"
+#include "core/store/timings.h"
 
 namespace tracelane {
 namespace {
 
-// Steps through a row's starts and durations, in the track's own clock.
-class ChildScanner {
+// Elsewhere an event's children are in the row below it, and self times need no walk.
+bool needsWalk(const Track* track) {
+  return track->kind == TrackKind::kSlices && track->hasOverlaps;
+}
+
+std::vector<const Track*> thoseThatNeedWalk(std::vector<const Track*> tracks, bool wanted) {
+  std::erase_if(tracks, [&](const Track* track) { return needsWalk(track) != wanted; });
+  return tracks;
+}
+
+class StatisticsJob {
  public:
-  ChildScanner(const Row& row, Picos from) {
-    const uint32_t index = row.firstStartingFrom(from);
-    enter(row.leafOf(index));
-    position_ = index - leaf_->firstIndex;
-  }
-
-  // The total duration of the events that start before `end`, which it moves past.
-  Picos takeUntil(Picos end) {
-    Picos total = 0;
-    while (leaf_->lastStart < end) {
-      if (position_ == 0) {
-        total += leaf_->totalDuration;
-      } else {
-        for (; position_ < block_.size(); ++position_) total += block_.duration(position_);
-      }
-      enter(leaf_ + 1);
-    }
-    if (leaf_->firstStart >= end) return total;
-    for (; block_.start(position_) < end; ++position_) total += block_.duration(position_);
-    return total;
-  }
-
- private:
-  void enter(const Summary* leaf) {
-    leaf_ = leaf;
-    position_ = 0;
-    if (leaf->firstStart != INT64_MAX) block_ = Block(*leaf);
-  }
-
-  const Summary* leaf_ = nullptr;
-  Block block_;
-  uint32_t position_ = 0;
-};
-
-class Tally {
- public:
-  explicit Tally(const Trace& trace) : trace_(&trace) {
+  StatisticsJob(const Trace& trace, const Scope& scope)
+      : trace_(&trace),
+        range_(scope.range),
+        tracks_(timedTracksIn(trace, scope)),
+        rowScan_(thoseThatNeedWalk(tracks_, false), range_),
+        nestingScan_(trace, thoseThatNeedWalk(tracks_, true), range_),
+        openNames_(nestingScan_.depthBound()) {
     std::vector<uint32_t> slotOfName(trace.strings.size(), UINT32_MAX);
     for (TypeId type = 0; type < trace.types.size(); ++type) {
       uint32_t& slot = slotOfName[trace.types.name(type)];
       if (slot == UINT32_MAX) {
-        slot = static_cast<uint32_t>(names.size());
-        names.emplace_back().name = trace.types.name(type);
+        slot = static_cast<uint32_t>(names_.size());
+        names_.emplace_back().name = trace.types.name(type);
       }
-      slotOfType.push_back(slot);
+      slotOfType_.push_back(slot);
     }
   }
 
-  void addTrack(const Track& track, TimeRange range) {
-    const bool nests = track.kind == TrackKind::kSlices;
-    if (nests && track.hasOverlaps) return addByWalking(track, range);
-    for (uint32_t row = 0; row < track.rows.size(); ++row) {
-      const IndexRange indexes = eventsMeeting(track, row, range);
-      if (indexes.from == indexes.to) continue;
-      if (!nests || row + 1 == track.rows.size()) {
-        forEachInBlocks(track.rows[row], indexes, [this](const Block& block, uint32_t i, uint32_t) {
-          add(block.type(i), block.duration(i), block.duration(i));
-        });
-        continue;
-      }
-      const Picos firstStart = RowCursor(trace_->types, track, row, indexes.from).take().start;
-      ChildScanner children(track.rows[row + 1], firstStart - track.shift);
-      forEachInBlocks(track.rows[row], indexes, [&](const Block& block, uint32_t i, uint32_t) {
-        const Picos duration = block.duration(i);
-        add(block.type(i), duration, duration - children.takeUntil(block.start(i) + duration));
-      });
-    }
-  }
+  std::vector<NameStatistics> run() {
+    rowScan_.run([this](const Track& track, uint32_t row, IndexRange indexes) {
+      addPiece(track, row, indexes);
+    });
+    nestingScan_.run(
+        [this](const Event& event, size_t depth, Picos taken) { addNested(event, depth, taken); });
+    if (!percentiles_) percentiles_.emplace(RowScan(tracks_, range_), slotOfType_, names_);
+    percentiles_->run();
 
-  std::vector<NameStatistics> names;
-  std::vector<uint32_t> slotOfType;
+    std::erase_if(names_, [](const NameStatistics& name) { return name.count == 0; });
+    std::sort(names_.begin(), names_.end(), [&](const NameStatistics& a, const NameStatistics& b) {
+      if (a.totalPs != b.totalPs) return a.totalPs > b.totalPs;
+      return trace_->strings[a.name] < trace_->strings[b.name];
+    });
+    return std::move(names_);
+  }
 
  private:
+  void addPiece(const Track& track, uint32_t row, IndexRange indexes) {
+    if (track.kind != TrackKind::kSlices || row + 1 == track.rows.size()) {
+      forEachTiming(track.rows[row], indexes, [this](const EventTiming& event) {
+        add(event.type(), event.duration(), event.duration());
+      });
+      return;
+    }
+    const Picos firstStart = RowCursor(trace_->types, track, row, indexes.from).take().start;
+    DurationSummer children(track.rows[row + 1], firstStart - track.shift);
+    forEachTiming(track.rows[row], indexes, [&](const EventTiming& event) {
+      const Picos duration = event.duration();
+      add(event.type(), duration, duration - children.takeUntil(event.start() + duration));
+    });
+  }
+
+  void addNested(const Event& event, size_t depth, Picos takenFromParent) {
+    if (depth > 0 && openNames_[depth - 1] != nullptr) {
+      openNames_[depth - 1]->selfPs -= static_cast<double>(takenFromParent);
+    }
+    const bool counts = range_.meets(event.start, event.end());
+    openNames_[depth] = counts ? &add(event.type, event.duration, event.duration) : nullptr;
+  }
+
   [[gnu::always_inline]] NameStatistics& add(TypeId type, Picos duration, Picos self) {
-    NameStatistics& name = names[slotOfType[type]];
+    NameStatistics& name = names_[slotOfType_[type]];
     ++name.count;
     name.totalPs += static_cast<double>(duration);
     name.selfPs += static_cast<double>(self);
@@ -95,36 +91,23 @@ class Tally {
     return name;
   }
 
-  void addByWalking(const Track& track, TimeRange range) {
-    std::vector<NameStatistics*> open(track.rows.size());
-    walkNesting(*trace_, track, widenedToWholeEvents(*trace_, track, range),
-                [&](const Event& event, size_t depth, Picos taken) {
-                  if (depth > 0 && open[depth - 1] != nullptr) {
-                    open[depth - 1]->selfPs -= static_cast<double>(taken);
-                  }
-                  const bool counts = range.meets(event.start, event.end());
-                  open[depth] = counts ? &add(event.type, event.duration, event.duration) : nullptr;
-                });
-  }
-
   const Trace* trace_;
+  TimeRange range_;
+  std::vector<const Track*> tracks_;
+  RowScan rowScan_;
+  NestingScan nestingScan_;
+  // By depth, the entry of the event around the one being walked. Null outside the range.
+  std::vector<NameStatistics*> openNames_;
+  std::vector<NameStatistics> names_;
+  std::vector<uint32_t> slotOfType_;
+  std::optional<PercentileFinder> percentiles_;
 };
 
 }  // namespace
 
-std::vector<NameStatistics> statistics(const Trace& trace, const Scope& scope) {
-  const std::vector<const Track*> tracks = timedTracksIn(trace, scope);
-  Tally tally(trace);
-  for (const Track* track : tracks) tally.addTrack(*track, scope.range);
-  fillPercentiles(tracks, scope.range, tally.slotOfType, tally.names);
-
-  std::vector<NameStatistics> names = std::move(tally.names);
-  std::erase_if(names, [](const NameStatistics& name) { return name.count == 0; });
-  sortWith(names, [&](const NameStatistics& a, const NameStatistics& b) {
-    return a.totalPs != b.totalPs ? a.totalPs > b.totalPs
-                                  : trace.strings[a.name] < trace.strings[b.name];
-  });
-  return names;
+std::vector<NameStatistics> statistics(const Trace& trace, const Scope& scope,
+                                       Checkpoint* checkpoint) {
+  return resumeOrStart<StatisticsJob>(checkpoint, trace, scope)->run();
 }
 
 }  // namespace tracelane

@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include "core/query/checkpoint.h"
 #include "core/query/scope.h"
 
 namespace tracelane {
@@ -23,6 +24,7 @@ struct NameStatistics {
 
 // Covers each slice and instant that meets the scope, with its whole duration. Sorted by total
 // time.
-std::vector<NameStatistics> statistics(const Trace& trace, const Scope& scope);
+std::vector<NameStatistics> statistics(const Trace& trace, const Scope& scope,
+                                       Checkpoint* checkpoint = nullptr);
 
 }  // namespace tracelane

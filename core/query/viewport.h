@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "core/store/row_sampler.h"
 #include "core/store/trace.h"
 
 namespace tracelane {
@@ -33,18 +34,8 @@ struct ViewRows {
   void add(const Track& source, uint32_t sourceRow, const BucketGrid& grid, size_t itemsSoFar);
 };
 
-// Per bucket in which events start: the longest, their number, and the share that slices cover. A
-// slice that reaches in from the left comes first, on its own. The columns may be longer than
-// `size`.
-struct ViewSlices {
+struct ViewSlices : SampledSlices {
   ViewRows rows;
-  size_t size = 0;
-  std::vector<EventId> id;
-  std::vector<StringId> name;
-  std::vector<double> startMs;
-  std::vector<double> durationMs;
-  std::vector<uint32_t> count;
-  std::vector<float> busy;
 };
 
 // Per bucket with samples: their extremes and the last. The sample before the window comes first.

@@ -71,31 +71,6 @@ void forEachEvent(const EventTypes& types, const Track& track, TimeRange range, 
   }
 }
 
-// Calls `visit(block, i, index)` for some events of a row: quicker still, where a scan needs no
-// payloads. A block's times are in the track's own clock.
-template <class Visit>
-void forEachInBlocks(const Row& row, IndexRange indexes, Visit visit) {
-  // A function of its own, since V8 swaps in optimised code only at a call, never inside a loop.
-  const auto visitBatch = [&](const Summary* from, const Summary* to) __attribute__((noinline)) {
-    fetchBlocks(from, to);
-    const Visit local = visit;
-    for (const Summary* leaf = from; leaf != to; ++leaf) {
-      const Block block(*leaf);
-      const uint32_t first = leaf->firstIndex;
-      const uint32_t end = std::min(block.size(), indexes.to - first);
-      for (uint32_t i = std::max(first, indexes.from) - first; i < end; ++i) {
-        local(block, i, first + i);
-      }
-    }
-  };
-  if (indexes.from >= indexes.to) return;
-  const Summary* const end = row.leafOf(indexes.to - 1) + 1;
-  for (const Summary *from = row.leafOf(indexes.from), *to = from; from != end; from = to) {
-    to += std::min<ptrdiff_t>(end - from, kFetchBatchBlocks);
-    visitBatch(from, to);
-  }
-}
-
 // A track's events that meet a range, by start and then longer first.
 //   for (TrackCursor cursor(types, track); cursor.next();) use(cursor.event());
 class TrackCursor {

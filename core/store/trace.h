@@ -99,7 +99,10 @@ class Trace {
   // `field` is from `types[event.type]`, or null. Look it up once per type in a hot loop.
   [[nodiscard]] ArgValue arg(const Event& event, const ArgField* field) const {
     if (field == nullptr) return {};
-    return {types.read(event.type, *field, event.payload), strings};
+    return {rawArg(event, *field), strings};
+  }
+  [[nodiscard]] RawArg rawArg(const Event& event, const ArgField& field) const {
+    return types.read(event.type, field, event.payload);
   }
   [[nodiscard]] ArgValue arg(const Event& event, std::string_view key,
                              ArgPlace place = ArgPlace::kArgs) const {

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "core/store/cursors.h"
 #include "core/store/event_buffer.h"
 #include "core/store/row_builder.h"
 #include "core/store/row_chooser.h"
@@ -39,6 +40,11 @@ class TrackBuilder {
     const uint32_t sizeBytes = types_->payloadBytes(type);
     uint8_t* to = addBlank(start, duration, type, sizeBytes);
     for (uint32_t i = 0; i < sizeBytes; i += 8) store(to + i, load<uint64_t>(payload + i));
+  }
+
+  // An event that a cursor has just given, moved in time.
+  void addCopy(const Event& event, Picos shift = 0) {
+    addPacked(event.start + shift, event.duration, event.type, event.payload);
   }
 
   // A track with its rows filled in, for the caller to name.

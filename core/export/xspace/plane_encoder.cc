@@ -109,8 +109,8 @@ void PlaneEncoder::appendEvent(std::string& out, const Event& event, TrackKind k
   event_.clear();
   appendNumber(event_, XEvent::kMetadataIdFieldNumber, plan.metadataId);
   if (total != nullptr) {
-    appendNumber(event_, XEvent::kDurationPsFieldNumber, total->bits(event.payload));
-    appendNumber(event_, XEvent::kNumOccurrencesFieldNumber, count->bits(event.payload));
+    appendNumber(event_, XEvent::kDurationPsFieldNumber, trace_->rawArg(event, *total).bits);
+    appendNumber(event_, XEvent::kNumOccurrencesFieldNumber, trace_->rawArg(event, *count).bits);
   } else {
     appendNumber(event_, XEvent::kOffsetPsFieldNumber, event.start);
     if (event.duration > 0) appendNumber(event_, XEvent::kDurationPsFieldNumber, event.duration);
@@ -120,8 +120,8 @@ void PlaneEncoder::appendEvent(std::string& out, const Event& event, TrackKind k
     if (total != nullptr && (&field == count || &field == total)) continue;
     // Other text may differ in every event, and the table would grow with the trace.
     const bool repeats = field.isConstant() || field.tag.kind == ArgKind::kTextRef;
-    appendStat(event_, XEvent::kStatsFieldNumber, plan.statIds[i],
-               trace_->types.read(event.type, field, event.payload), repeats);
+    appendStat(event_, XEvent::kStatsFieldNumber, plan.statIds[i], trace_->rawArg(event, field),
+               repeats);
   }
   appendBytes(out, XLine::kEventsFieldNumber, event_);
 }

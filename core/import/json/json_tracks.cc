@@ -4,6 +4,7 @@
 
 #include "core/base/numbers.h"
 #include "core/import/importers.h"
+#include "core/store/timings.h"
 
 namespace tracelane {
 namespace {
@@ -117,13 +118,11 @@ void JsonTracks::finishProcess(JsonProcess& source, const Clock& clock) {
   }
 }
 
-// Device work is the innermost thing on a stream, and the blocks' longest events are sample enough.
+// Device work is the innermost thing on a stream, and the longest events are sample enough.
 bool JsonTracks::holdsDeviceWork(const Track& track) const {
   for (const Row& row : track.rows) {
-    for (const Summary& part :
-         std::span(row.levels().back()).first(row.levels().back().size() - 1)) {
-      const std::string_view category =
-          draft_->strings()[draft_->types()[part.longestType].category];
+    for (const TypeId type : sampleOfTypes(row)) {
+      const std::string_view category = draft_->strings()[draft_->types()[type].category];
       if (std::find(kDeviceCategories.begin(), kDeviceCategories.end(), category) !=
           kDeviceCategories.end()) {
         return true;

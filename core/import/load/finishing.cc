@@ -5,6 +5,7 @@
 
 #include "core/base/note_types.h"
 #include "core/base/text.h"
+#include "core/store/timings.h"
 
 namespace tracelane {
 namespace {
@@ -36,20 +37,16 @@ void noteOverlongKernels(Trace& trace, const Track& track) {
   for (uint32_t row = 0; row + 1 < track.rows.size(); ++row) {
     const Row& below = track.rows[row + 1];
     if (below.size() < kOverlongKernelCover) continue;
-    for (const Summary& leaf : track.rows[row].leaves()) {
-      if (leaf.longestDuration == 0 || !isKernel(leaf.longestType)) continue;
-      const Block block(leaf);
-      for (uint32_t i = 0; i < block.size(); ++i) {
-        const uint32_t first = below.firstStartingFrom(block.start(i));
-        const uint32_t last = below.firstEndingFrom(block.start(i) + block.duration(i) + 1);
-        if (last < first + kOverlongKernelCover || !isKernel(block.type(i)) ||
-            !isKernel(RowCursor(trace.types, track, row + 1, first).take().type)) {
-          continue;
-        }
-        trace.notes.add(note::kOverlongKernel, {},
-                        excerpt(trace.strings[trace.types[block.type(i)].name]));
+    forEachTimingNear(track.rows[row], isKernel, [&](const EventTiming& event) {
+      const uint32_t first = below.firstStartingFrom(event.start());
+      const uint32_t last = below.firstEndingFrom(event.start() + event.duration() + 1);
+      if (last < first + kOverlongKernelCover || !isKernel(event.type()) ||
+          !isKernel(RowCursor(trace.types, track, row + 1, first).take().type)) {
+        return;
       }
-    }
+      trace.notes.add(note::kOverlongKernel, {},
+                      excerpt(trace.strings[trace.types.name(event.type())]));
+    });
   }
 }
 

@@ -87,8 +87,7 @@ class PlaneTracks {
     for (PlaneLine* part : parts) {
       const Picos delta = (part->timestampNs - parts[0]->timestampNs) * kPicosPerNano;
       for (TrackCursor cursor(*types_, part->events); cursor.next();) {
-        const Event& event = cursor.event();
-        builder.addPacked(event.start + delta, event.duration, event.type, event.payload);
+        builder.addCopy(cursor.event(), delta);
       }
       part->events = {};
     }
@@ -101,8 +100,7 @@ class PlaneTracks {
     std::map<uint32_t, TrackBuilder> groups;
     for (TrackCursor cursor(*types_, events); cursor.next();) {
       const Event& event = cursor.event();
-      groups.try_emplace(groupOf(event.type), *types_)
-          .first->second.addPacked(event.start, event.duration, event.type, event.payload);
+      groups.try_emplace(groupOf(event.type), *types_).first->second.addCopy(event);
     }
     return groups;
   }
