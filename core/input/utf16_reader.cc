@@ -1,3 +1,7 @@
+#include <iconv.h>
+
+#include <algorithm>
+#include <cerrno>
 #include <utility>
 
 #include "core/base/note_types.h"
@@ -10,38 +14,41 @@ namespace {
 class Utf16Reader final : public BufferedSink {
  public:
   Utf16Reader(std::unique_ptr<ByteSink> out, bool bigEndian, Notes& notes)
-      : out_(std::move(out)), highByte_(bigEndian ? 0 : 1), notes_(&notes) {}
+      : out_(std::move(out)),
+        converter_(iconv_open("UTF-8", bigEndian ? "UTF-16BE" : "UTF-16LE")),
+        notes_(&notes) {}
+  ~Utf16Reader() override { iconv_close(converter_); }
 
   [[nodiscard]] bool wantsMore() const override { return out_->wantsMore(); }
 
  private:
+  static constexpr size_t kUnitBytes = 2;
+
   size_t consume(std::string_view bytes, bool atEnd) override {
-    const auto unitAt = [&](size_t at) {
-      return uint32_t{static_cast<uint8_t>(bytes[at + highByte_])} << 8 |
-             static_cast<uint8_t>(bytes[at + 1 - highByte_]);
-    };
-    std::string utf8;
-    size_t at = 0;
-    for (; at + (atEnd ? 2 : 4) <= bytes.size(); at += 2) {
-      const uint32_t unit = unitAt(at);
-      if ((unit & 0xf800) != 0xd800) {
-        appendUtf8(utf8, unit);
-      } else if (unit < 0xdc00 && at + 4 <= bytes.size() && (unitAt(at + 2) & 0xfc00) == 0xdc00) {
-        at += 2;
-        appendUtf8(utf8, 0x10000 + ((unit & 0x3ff) << 10 | (unitAt(at) & 0x3ff)));
-      } else {
-        notes_->add(note::kStringRepaired, offset() + at);
-        utf8 += kReplacementCharacter;
-      }
+    // A unit gives at most three bytes.
+    std::string utf8(bytes.size() / kUnitBytes * 3, '\0');
+    char* from = const_cast<char*>(bytes.data());
+    size_t fromBytes = bytes.size();
+    char* to = utf8.data();
+    size_t toBytes = utf8.size();
+    while (iconv(converter_, &from, &fromBytes, &to, &toBytes) == static_cast<size_t>(-1)) {
+      const bool awaitsRest = errno == EINVAL && !atEnd;
+      if (awaitsRest || fromBytes < kUnitBytes) break;
+      // Half of a surrogate pair.
+      notes_->add(note::kStringRepaired, offset() + bytes.size() - fromBytes);
+      to = std::copy(kReplacementCharacter.begin(), kReplacementCharacter.end(), to);
+      toBytes -= kReplacementCharacter.size();
+      from += kUnitBytes;
+      fromBytes -= kUnitBytes;
     }
-    out_->write(utf8);
-    return at;
+    out_->write({utf8.data(), utf8.size() - toBytes});
+    return bytes.size() - fromBytes;
   }
 
   void close(std::string_view /*rest*/) override { out_->finish(); }
 
   std::unique_ptr<ByteSink> out_;
-  size_t highByte_;
+  iconv_t converter_;
   Notes* notes_;
 };
 
