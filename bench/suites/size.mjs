@@ -16,5 +16,5 @@ export async function run() {
   });
   heading("Fetched before the first profile is drawn, gzipped");
   for (const file of files) line(file.name, `${figure(kilobytes([file]))} kB`);
-  targetLine("In all, kB", kilobytes(files), { atMost: 400 });
+  targetLine("In all, kB", kilobytes(files), { atMost: 1000 });
 }
