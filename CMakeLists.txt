@@ -20,7 +20,7 @@ endif()
 include(cmake/schemas.cmake)
 include(cmake/precompiled_headers.cmake)
 
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+add_compile_options(-Wall -Wextra -Werror=switch -Wno-missing-field-initializers)
 
 include(cmake/hot_sources.cmake)
 file(GLOB_RECURSE cold_sources CONFIGURE_DEPENDS core/*.cc)

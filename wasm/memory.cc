@@ -1,6 +1,6 @@
 #include "wasm/memory.h"
 
-#include <cstdint>
+#include <algorithm>
 #include <cstdlib>
 #include <new>
 
@@ -23,14 +23,8 @@ void operator delete(void* block, size_t /*sizeBytes*/) noexcept { std::free(blo
 
 namespace tracelane {
 
-void limitMemory(size_t mostBytes) { gMostBytes = mostBytes; }
-
-Error outOfMemory() {
-  return {"out-of-memory",
-          "The profile does not fit the limit on memory (" +
-              std::to_string((uint64_t{gMostBytes} + 1) >> 20) +
-              " MiB). Load only a time range or some hosts: with --load-start-ms, --load-end-ms or "
-              "--host on the command line, or the options startMs, endMs or hosts of open()."};
+void limitMemory(uint64_t mostBytes) {
+  gMostBytes = static_cast<size_t>(std::min<uint64_t>(mostBytes, SIZE_MAX));
 }
 
 }  // namespace tracelane

@@ -1,13 +1,10 @@
 #pragma once
 
-#include <cstddef>
-
-#include "core/base/error.h"
+#include <cstdint>
 
 namespace tracelane {
 
 // Makes allocations fail below the module's own 4 GiB.
-void limitMemory(size_t mostBytes);
-Error outOfMemory();
+void limitMemory(uint64_t mostBytes);
 
 }  // namespace tracelane

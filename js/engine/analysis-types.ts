@@ -37,7 +37,12 @@ export interface ToolOptions {
 }
 
 export interface DataTable {
-  cols: { id: string; label: string; type: "string" | "number" | "boolean" }[];
+  cols: {
+    id: string;
+    label: string;
+    type: "string" | "number" | "boolean";
+    p?: Record<string, string>;
+  }[];
   /** A row's `p.event` is the id of an event that shows it on the timeline. */
   rows: { c: { v: string | number | boolean | null }[]; p?: Record<string, string> }[];
   p?: Record<string, string>;

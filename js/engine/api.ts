@@ -65,6 +65,11 @@ export interface Assets {
   worker?: string | URL | (() => Worker);
 }
 
+/** A long call lets others through as it runs. Its signal stops it, with the error `cancelled`. */
+export interface Cancellable {
+  signal?: AbortSignal;
+}
+
 export interface Trace {
   /** Replaced when `align()` moves a host. */
   readonly info: TraceInfo;
@@ -78,28 +83,31 @@ export interface Trace {
     timeMs: number;
     toleranceMs?: number;
   }): Promise<EventSummary | null>;
-  search(text: string, options?: SearchOptions): Promise<SearchResult>;
+  search(text: string, options?: SearchOptions & Cancellable): Promise<SearchResult>;
   /** Sorted by total time. */
-  statistics(scope?: Scope): Promise<NameStatistics[]>;
-  flameGraph(scope?: Scope): Promise<FlameNode[]>;
-  distribution(name: string, scope?: Scope): Promise<NameDistribution>;
+  statistics(scope?: Scope & Cancellable): Promise<NameStatistics[]>;
+  flameGraph(scope?: Scope & Cancellable): Promise<FlameNode[]>;
+  distribution(name: string, scope?: Scope & Cancellable): Promise<NameDistribution>;
   /** For each of `bins` equal parts of the trace, the mean share of it that tracks are busy. */
   activity(bins: number): Promise<number[]>;
-  export(options?: ExportOptions): ReadableStream<Uint8Array>;
+  export(options?: ExportOptions & Cancellable): ReadableStream<Uint8Array>;
 
-  steps(): Promise<Step[]>;
-  stepBreakdown(): Promise<StepBreakdown[]>;
+  steps(options?: Cancellable): Promise<Step[]>;
+  stepBreakdown(options?: Cancellable): Promise<StepBreakdown[]>;
   /** The file's own tracks and the derived ones. Ids of tracks and events stay valid. */
-  tracks(): Promise<Track[]>;
-  links(id: number): Promise<EventLinks>;
-  tools(): Promise<ToolAvailability[]>;
-  tool(name: string, options?: ToolOptions): Promise<unknown>;
+  tracks(options?: Cancellable): Promise<Track[]>;
+  links(id: number, options?: Cancellable): Promise<EventLinks>;
+  tools(options?: Cancellable): Promise<ToolAvailability[]>;
+  tool(name: string, options?: ToolOptions & Cancellable): Promise<unknown>;
   /** The tool's tables, whatever the shape of its own reply. `p.title` names each. */
-  toolTables(name: string, options?: ToolOptions): Promise<DataTable[]>;
+  toolTables(name: string, options?: ToolOptions & Cancellable): Promise<DataTable[]>;
   /** One of the tool's tables as CSV: its main one, or the one at index `table`. */
-  toolCsv(name: string, options?: ToolOptions & { table?: number }): Promise<string>;
-  explain(): Promise<Explanation>;
+  toolCsv(name: string, options?: ToolOptions & { table?: number } & Cancellable): Promise<string>;
+  explain(options?: Cancellable): Promise<Explanation>;
   align(alignment: Alignment): Promise<TraceInfo>;
+
+  /** C++ names as their authors wrote them. A name that is not mangled comes back as it is. */
+  demangle(names: readonly string[]): Promise<string[]>;
 
   /** The size of the engine's memory. */
   memoryBytes(): Promise<number>;

@@ -1,6 +1,7 @@
 /** Numbered requests to one worker. Once it fails or closes, every request is rejected. */
 
-import type { Assets, Progress } from "./api.js";
+import type { Assets, Cancellable, Progress } from "./api.js";
+import type { CallName, ParametersOf, ReplyOf } from "./calls.js";
 import { TracelaneError } from "./errors.js";
 import { platform } from "./platform.browser.js";
 import type { WorkerHandle } from "./platform.js";
@@ -18,6 +19,10 @@ interface Pending {
   reject(error: Error): void;
 }
 
+function cancellation({ reason }: AbortSignal): TracelaneError {
+  return new TracelaneError("cancelled", "The call was cancelled.", { cause: reason });
+}
+
 export class Connection {
   loadListener: LoadListener | undefined;
   readonly #worker: WorkerHandle;
@@ -33,23 +38,27 @@ export class Connection {
     });
   }
 
-  request(request: Request): Promise<Response> {
-    return new Promise((resolve, reject) => {
+  request(request: Request, signal?: AbortSignal): Promise<Response> {
+    const id = ++this.#lastId;
+    const response = new Promise<Response>((resolve, reject) => {
       if (this.#failure) throw this.#failure;
-      const id = ++this.#lastId;
+      if (signal?.aborted) throw cancellation(signal);
       this.#worker.post({ id, request });
       this.#pending.set(id, { resolve, reject });
       this.#worker.setBusy?.(true);
     });
+    if (!signal) return response;
+    const cancel = () => this.#cancel(id, cancellation(signal));
+    signal.addEventListener("abort", cancel);
+    return response.finally(() => signal.removeEventListener("abort", cancel));
   }
 
-  /** Runs one of the engine's operations, for a response that has more than a value. */
-  async exchange(name: string, parameters: object): Promise<Response> {
-    return this.request({ kind: "call", name, parameters: encodeParameters(parameters) });
-  }
-
-  async call<Value>(name: string, parameters: object = {}): Promise<Value> {
-    return valueOf<Value>((await this.exchange(name, parameters)).reply);
+  async call<Name extends CallName>(
+    name: Name,
+    { signal, ...parameters }: ParametersOf<Name> & Cancellable,
+  ): Promise<ReplyOf<Name>> {
+    const request = { kind: "call", name, parameters: encodeParameters(parameters) } as const;
+    return valueOf(await this.request(request, signal));
   }
 
   /** Ends the worker, which is what returns its memory. The first reason stands. */
@@ -62,6 +71,19 @@ export class Connection {
       this.#terminated = this.#worker.terminate();
     }
     await this.#terminated;
+  }
+
+  #takePending(id: number): Pending | undefined {
+    const pending = this.#pending.get(id);
+    this.#pending.delete(id);
+    this.#worker.setBusy?.(this.#pending.size > 0);
+    return pending;
+  }
+
+  #cancel(id: number, reason: Error): void {
+    if (this.#failure) return;
+    this.#worker.post({ cancel: id });
+    this.#takePending(id)?.reject(reason);
   }
 
   #crash(cause: string): void {
@@ -80,9 +102,7 @@ export class Connection {
         this.#worker.post({ id: message.id, chunk }, chunk.bytes ? [chunk.bytes.buffer] : []);
       });
     } else {
-      this.#pending.get(message.id)?.resolve(message.response);
-      this.#pending.delete(message.id);
-      this.#worker.setBusy?.(this.#pending.size > 0);
+      this.#takePending(message.id)?.resolve(message.response);
     }
   }
 }

@@ -1,4 +1,5 @@
 import type { OpenOptions, Source, Trace } from "./api.js";
+import type { ParametersOf } from "./calls.js";
 import { Connection, type LoadListener } from "./connection.js";
 import { messageOf, readFailure, TracelaneError } from "./errors.js";
 import type { Input } from "./input/feed.js";
@@ -73,9 +74,9 @@ export async function open(source: Source, options: OpenOptions = {}): Promise<T
     const parameters = encodeParameters({
       files: files.map(({ path, modifiedMs, found }) => ({ path, modifiedMs, found })),
       ...{ run, hosts, startMs, endMs, maxMemoryBytes },
-    });
+    } satisfies ParametersOf<"begin">);
     connection.loadListener = listenToLoad(inputs, options, fail);
-    return valueOf((await connection.request({ kind: "load", wasm, files, parameters })).reply);
+    return valueOf(await connection.request({ kind: "load", wasm, files, parameters }));
   }
 
   try {

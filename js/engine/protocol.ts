@@ -1,7 +1,7 @@
 /** The messages between a trace and its worker. */
 
 import type { Progress } from "./api.js";
-import type { View } from "./types.js";
+import type { CallName } from "./calls.js";
 
 export interface InputFile {
   path: string;
@@ -35,17 +35,18 @@ export interface Chunk {
 /** Parameters and replies travel as JSON text, which is cheaper to post than objects. */
 export type Request =
   | { kind: "load"; wasm: WebAssembly.Module; files: InputFile[]; parameters: string }
-  | { kind: "call"; name: string; parameters: string }
+  | { kind: "call"; name: CallName; parameters: string }
   | { kind: "memory" };
 
 export interface Response {
   /** A `Reply` of wasm/module.d.ts. */
   reply: string;
-  arrays?: Pick<View, "slices" | "counters">;
-  bytes?: Uint8Array<ArrayBuffer>;
+  /** By where they belong in its value. */
+  buffers?: Record<string, ArrayBufferView<ArrayBuffer>>;
 }
 
-export type ToWorker = { id: number; request: Request } | { id: number; chunk: Chunk };
+export type ToWorker =
+  { id: number; request: Request } | { id: number; chunk: Chunk } | { cancel: number };
 
 export type FromWorker =
   | { id: number; response: Response }

@@ -1,13 +1,25 @@
 /** The JSON that crosses the Wasm boundary. */
 
 import { TracelaneError } from "./errors.js";
+import type { Response } from "./protocol.js";
 
 type Failure = Pick<TracelaneError, "code" | "message" | "file" | "offset">;
 
-/** The value of a reply. Throws its error. */
-export function valueOf<Value>(reply: string): Value {
+type Members = Record<string, unknown>;
+
+function place(value: Members, path: string, array: ArrayBufferView): void {
+  const keys = path.split(".");
+  const last = keys.pop()!;
+  let owner = value;
+  for (const key of keys) owner = (owner[key] ??= {}) as Members;
+  owner[last] = array;
+}
+
+/** The value of a response, with its buffers in their places. Throws its error. */
+export function valueOf<Value>({ reply, buffers = {} }: Response): Value {
   const { value, error } = JSON.parse(reply) as { value: Value; error?: Failure };
   if (error) throw new TracelaneError(error.code, error.message, error);
+  for (const [path, array] of Object.entries(buffers)) place(value as Members, path, array);
   return value;
 }
 

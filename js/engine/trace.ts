@@ -1,7 +1,8 @@
 /** The `Trace` that `open()` returns: each method is a call to the engine in its worker. */
 
-import type { Alignment, Diff, ToolOptions } from "./analysis-types.js";
-import type { Trace } from "./api.js";
+import type { Alignment, Diff } from "./analysis-types.js";
+import type { Cancellable, Trace } from "./api.js";
+import type { CallName, ParametersOf } from "./calls.js";
 import type { Connection } from "./connection.js";
 import { TracelaneError } from "./errors.js";
 import { exportStream } from "./export/stream.js";
@@ -22,36 +23,30 @@ export class WorkerTrace implements Trace {
   }
 
   event: Trace["event"] = (id) => this.#call("event", { id });
-  eventAt: Trace["eventAt"] = (place) => this.#call("eventAt", place);
+  eventAt: Trace["eventAt"] = (place) => this.#call("eventAt", { ...place });
   search: Trace["search"] = (text, options) => this.#call("search", { ...options, text });
-  statistics: Trace["statistics"] = (scope) => this.#call("statistics", scope);
-  flameGraph: Trace["flameGraph"] = (scope) => this.#call("flameGraph", scope);
+  statistics: Trace["statistics"] = (scope) => this.#call("statistics", { ...scope });
+  flameGraph: Trace["flameGraph"] = (scope) => this.#call("flameGraph", { ...scope });
   distribution: Trace["distribution"] = (name, scope) =>
     this.#call("distribution", { ...scope, name });
   activity: Trace["activity"] = (bins) => this.#call("activity", { bins });
   export: Trace["export"] = (options = {}) => exportStream(this.#connection, this.info, options);
-  steps: Trace["steps"] = () => this.#call("steps");
-  stepBreakdown: Trace["stepBreakdown"] = () => this.#call("stepBreakdown");
-  tracks: Trace["tracks"] = () => this.#call("tracks");
-  links: Trace["links"] = (id) => this.#call("links", { id });
-  tools: Trace["tools"] = () => this.#call("tools");
+  steps: Trace["steps"] = (options) => this.#call("steps", { ...options });
+  stepBreakdown: Trace["stepBreakdown"] = (options) => this.#call("stepBreakdown", { ...options });
+  tracks: Trace["tracks"] = (options) => this.#call("tracks", { ...options });
+  links: Trace["links"] = (id, options) => this.#call("links", { ...options, id });
+  tools: Trace["tools"] = (options) => this.#call("tools", { ...options });
+  tool: Trace["tool"] = (name, options) => this.#call("tool", { ...options, name });
   toolTables: Trace["toolTables"] = (name, options) =>
     this.#call("toolTables", { ...options, name });
-  explain: Trace["explain"] = () => this.#call("explain");
-
-  tool(name: string, options?: ToolOptions): Promise<unknown> {
-    return this.#call("tool", { ...options, name });
-  }
-
-  toolCsv(name: string, options?: ToolOptions): Promise<string> {
-    return this.#call("toolCsv", { ...options, name });
-  }
+  toolCsv: Trace["toolCsv"] = (name, options) => this.#call("toolCsv", { ...options, name });
+  explain: Trace["explain"] = (options) => this.#call("explain", { ...options });
+  demangle: Trace["demangle"] = (names) => this.#call("demangle", { names });
 
   async view(request: ViewRequest): Promise<View> {
-    const { reply, arrays } = await this.#connection.exchange("view", request);
-    const value = valueOf<{ bucketMs: number; newNames: [number, string][] }>(reply);
-    for (const [index, name] of value.newNames) this.#names[index] = name;
-    return { bucketMs: value.bucketMs, names: this.#names, ...arrays! };
+    const { newNames, ...view } = await this.#call("view", request);
+    for (const [index, name] of newNames) this.#names[index] = name;
+    return { ...view, names: this.#names };
   }
 
   async align(alignment: Alignment): Promise<TraceInfo> {
@@ -59,7 +54,7 @@ export class WorkerTrace implements Trace {
   }
 
   async memoryBytes(): Promise<number> {
-    return valueOf((await this.#connection.request({ kind: "memory" })).reply);
+    return valueOf(await this.#connection.request({ kind: "memory" }));
   }
 
   close(): Promise<void> {
@@ -67,15 +62,18 @@ export class WorkerTrace implements Trace {
   }
 
   /** Each trace lives in its own worker, so the two meet as summaries. */
-  static async diff(a: Trace, b: Trace): Promise<Diff> {
+  static async diff(a: Trace, b: Trace, { signal }: Cancellable = {}): Promise<Diff> {
     if (!(a instanceof WorkerTrace && b instanceof WorkerTrace)) {
       throw new TracelaneError("invalid-argument", "diff() takes two traces from open().");
     }
-    const summaries = await Promise.all([a.#call("diffSummary"), b.#call("diffSummary")]);
-    return a.#call("diff", { a: summaries[0], b: summaries[1] });
+    const [before, after] = await Promise.all([
+      a.#call("diffSummary", { signal }),
+      b.#call("diffSummary", { signal }),
+    ]);
+    return a.#call("diff", { a: before, b: after, signal });
   }
 
-  #call<Value>(name: string, parameters?: object): Promise<Value> {
+  #call<Name extends CallName>(name: Name, parameters: ParametersOf<Name> & Cancellable) {
     return this.#connection.call(name, parameters);
   }
 

@@ -10,7 +10,7 @@ import type { Tag } from "./tools.js";
 
 const DEFAULT_RESOLUTION = 8000;
 
-/** The formats of wasm/plugin_calls.cc, which are not part of the public API. */
+/** The formats of core/rpc/export_calls.cc, which are not part of the public API. */
 type PluginExport =
   | { format: "plugin-whole" }
   | { format: "plugin-window"; startMs?: number; endMs?: number; resolution?: number }

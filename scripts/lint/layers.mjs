@@ -23,8 +23,7 @@ const allowedByLayer = {
   "core/export": [...model, "proto"],
   "core/xprof": [...model, "core/analysis", "core/export"],
   "core/rpc": ["core"],
-  // module.d.ts is written in the API's own types.
-  wasm: ["core", "js/engine/types.js"],
+  wasm: ["core/rpc"],
   proxy: ["proto"],
   "js/engine": ["wasm/module.js"],
   "js/capture": ["js/engine"],

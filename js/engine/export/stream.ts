@@ -1,24 +1,25 @@
+import type { Cancellable } from "../api.js";
 import type { Connection } from "../connection.js";
 import { TracelaneError } from "../errors.js";
-import { valueOf } from "../reply.js";
-import type { ExportOptions, TraceInfo, Track } from "../types.js";
+import type { ExportOptions, TraceInfo } from "../types.js";
 import { gzipStream } from "./gzip.js";
 
+type Options = ExportOptions & Cancellable;
 type Pieces = AsyncGenerator<Uint8Array, void>;
 
 /** The output of one of the engine's exporters. */
-async function* enginePieces(connection: Connection, options: object): Pieces {
-  const handle = await connection.call<number>("exportStart", options);
+async function* enginePieces(connection: Connection, options: Options): Pieces {
+  const handle = await connection.call("exportStart", options);
   // One piece is always under way, so that the worker writes while the reader is busy.
   const requestPiece = () => {
-    const response = connection.exchange("exportNext", { handle });
+    const response = connection.call("exportNext", { handle, signal: options.signal });
     response.catch(() => {});
     return response;
   };
   try {
     for (let next = requestPiece(); ;) {
-      const { reply, bytes } = await next;
-      if (!valueOf<boolean>(reply) || !bytes) return;
+      const { bytes } = await next;
+      if (bytes.length === 0) return;
       next = requestPiece();
       yield bytes;
     }
@@ -29,11 +30,7 @@ async function* enginePieces(connection: Connection, options: object): Pieces {
 }
 
 /** The engine gives the rows, and a library makes the file. */
-async function* tablePieces(
-  connection: Connection,
-  info: TraceInfo,
-  options: ExportOptions,
-): Pieces {
+async function* tablePieces(connection: Connection, info: TraceInfo, options: Options): Pieces {
   if (options.gzip) {
     const message = "Parquet is compressed already, and its readers do not take gzip around it.";
     throw new TracelaneError("invalid-argument", message);
@@ -44,7 +41,7 @@ async function* tablePieces(
     run: options.runLabel ?? (info.run || info.hosts[0]!.name),
     info,
     // Only a derived track is unknown to the load.
-    trackById: async (id) => tracks[id] ?? (tracks = await connection.call<Track[]>("tracks"))[id]!,
+    trackById: async (id) => tracks[id] ?? (tracks = await connection.call("tracks", {}))[id]!,
   });
 }
 
@@ -52,7 +49,7 @@ async function* tablePieces(
 export function exportStream(
   connection: Connection,
   info: TraceInfo,
-  options: ExportOptions,
+  options: Options,
 ): ReadableStream<Uint8Array> {
   const pieces =
     options.format === "parquet"

@@ -1,5 +1,6 @@
 /** The worker's side of the protocol, the same in browsers and Node. */
 
+import type { CallName } from "../calls.js";
 import { messageOf, TracelaneError } from "../errors.js";
 import type { Chunk, ChunkRequest, FromWorker, Request, Response, ToWorker } from "../protocol.js";
 import { errorReply } from "../reply.js";
@@ -9,6 +10,8 @@ import { feedChunks, type Pass } from "./pass.js";
 
 export interface WorkerScope {
   post(message: FromWorker, transfer?: ArrayBuffer[]): void;
+  /** Resolves once the messages that are waiting have had their turn. */
+  nextTurn(): Promise<unknown>;
   /** Feeds a file that has `direct` set. */
   feedDirectly(pass: Pass): Promise<void> | void;
 }
@@ -19,6 +22,7 @@ export function createDispatcher(scope: WorkerScope): (message: ToWorker) => voi
   let lastErrorLine = "";
   const pulls = new Map<number, (chunk: Chunk) => void>();
   let lastPullId = 0;
+  const paused = new Set<number>();
 
   function pull(request: ChunkRequest): Promise<Chunk> {
     scope.post({ id: ++lastPullId, pull: request });
@@ -29,13 +33,25 @@ export function createDispatcher(scope: WorkerScope): (message: ToWorker) => voi
     return pass.file.direct === undefined ? feedChunks(pass, pull) : scope.feedDirectly(pass);
   }
 
-  async function respond(request: Request, buffers: ArrayBuffer[]): Promise<Response> {
+  /** Null where it was cancelled. Messages are taken in between the slices of a long call. */
+  async function call(id: number, name: CallName, parameters: string): Promise<Response | null> {
+    let response = engine.respond(id, name, parameters);
+    while (!response) {
+      paused.add(id);
+      await scope.nextTurn();
+      if (!paused.delete(id)) return null;
+      response = engine.respond(id, name, parameters);
+    }
+    return response;
+  }
+
+  async function respond(id: number, request: Request): Promise<Response | null> {
     switch (request.kind) {
       case "load":
         engine = await Engine.start(request.wasm, (line) => (lastErrorLine = line));
         return load(engine, request, feed, (progress) => scope.post({ progress }));
       case "call":
-        return engine.respond(request.name, request.parameters, buffers);
+        return call(id, request.name, request.parameters);
       case "memory":
         return { reply: JSON.stringify({ value: engine.memoryBytes }) };
     }
@@ -43,8 +59,10 @@ export function createDispatcher(scope: WorkerScope): (message: ToWorker) => voi
 
   async function serve(id: number, request: Request): Promise<void> {
     try {
-      const buffers: ArrayBuffer[] = [];
-      scope.post({ id, response: await respond(request, buffers) }, buffers);
+      const response = await respond(id, request);
+      if (!response) return;
+      const transfer = Object.values(response.buffers ?? {}).map(({ buffer }) => buffer);
+      scope.post({ id, response }, transfer);
     } catch (error) {
       // After anything else, such as a trap, the engine's state cannot be trusted.
       if (error instanceof TracelaneError)
@@ -54,8 +72,13 @@ export function createDispatcher(scope: WorkerScope): (message: ToWorker) => voi
   }
 
   return (message) => {
-    if ("request" in message) return void serve(message.id, message.request);
-    pulls.get(message.id)?.(message.chunk);
-    pulls.delete(message.id);
+    if ("request" in message) {
+      void serve(message.id, message.request);
+    } else if ("cancel" in message) {
+      if (paused.delete(message.cancel)) engine.cancel(message.cancel);
+    } else {
+      pulls.get(message.id)?.(message.chunk);
+      pulls.delete(message.id);
+    }
   };
 }

@@ -1,29 +1,19 @@
 /** The Wasm module as the worker uses it. No view of the heap outlives a call: growth detaches it. */
 
-import createModule, { type Session, type TracelaneModule } from "../../../wasm/module.js";
+import createModule, { type Endpoint, type TracelaneModule } from "../../../wasm/module.js";
+import type { CallName, ReplyOf } from "../calls.js";
 import type { Response } from "../protocol.js";
 import { valueOf } from "../reply.js";
 
 const utf8 = new TextDecoder();
 
-/** Replaces each typed array under `value` with a copy, and lists the copies' buffers. */
-function copyArrays<Value extends object>(value: Value, buffers: ArrayBuffer[]): Value {
-  const entries = Object.entries(value).map(([key, member]: [string, object]) => {
-    if (!ArrayBuffer.isView(member)) return [key, copyArrays(member, buffers)];
-    const copy = (member as Uint8Array).slice();
-    buffers.push(copy.buffer);
-    return [key, copy];
-  });
-  return Object.fromEntries(entries) as Value;
-}
-
 export class Engine {
   readonly #module: TracelaneModule;
-  readonly #session: Session;
+  readonly #endpoint: Endpoint;
 
   private constructor(module: TracelaneModule) {
     this.#module = module;
-    this.#session = new module.Session();
+    this.#endpoint = new module.Endpoint();
   }
 
   static async start(wasm: WebAssembly.Module, printErr: (line: string) => void): Promise<Engine> {
@@ -45,28 +35,35 @@ export class Engine {
     return this.#module.HEAPU8.length;
   }
 
-  #call(name: string, parameters: string): string {
-    return utf8.decode(this.#session.call(name, parameters));
+  /** Runs a call, or one slice of it. Null where it has paused, and is to be made again. */
+  respond(ticket: number, name: CallName, parameters: string): Response | null {
+    const bytes = this.#endpoint.call(ticket, name, parameters);
+    if (bytes.length === 0) return null;
+    const reply = utf8.decode(bytes);
+    const views = Object.entries(this.#endpoint.buffers());
+    return {
+      reply,
+      buffers: Object.fromEntries(views.map(([path, view]) => [path, view.slice()])),
+    };
   }
 
-  value<Value>(name: string, parameters = "{}"): Value {
-    return valueOf(this.#call(name, parameters));
+  /** Forgets a paused call. */
+  cancel(ticket: number): void {
+    this.#endpoint.cancel(ticket);
   }
 
-  /** Runs an operation. The buffers of any arrays in the response are added to `buffers`. */
-  respond(name: string, parameters: string, buffers: ArrayBuffer[] = []): Response {
-    const reply = this.#call(name, parameters);
-    if (reply.startsWith('{"error"')) return { reply };
-    if (name === "view") return { reply, arrays: copyArrays(this.#session.viewArrays(), buffers) };
-    if (name !== "exportNext") return { reply };
-    const bytes = this.#session.outputBytes().slice();
-    buffers.push(bytes.buffer);
-    return { reply, bytes };
+  /** For the calls of a load, which never pause. */
+  respondAtOnce(name: CallName, parameters = "{}"): Response {
+    return this.respond(0, name, parameters)!;
+  }
+
+  value<Name extends CallName>(name: Name, parameters?: string): ReplyOf<Name> {
+    return valueOf(this.respondAtOnce(name, parameters));
   }
 
   /** Room in the heap for the next `push`. */
   reserve(sizeBytes: number): Uint8Array {
-    const address = this.#session.inputBuffer(sizeBytes);
+    const address = this.#endpoint.reserve(sizeBytes);
     // The engine reports the failure as its own error, with advice.
     if (address === 0) this.push(0);
     return this.#module.HEAPU8.subarray(address, address + sizeBytes);
@@ -74,6 +71,6 @@ export class Engine {
 
   /** Decodes that many reserved bytes. False once the rest of the file is not needed. */
   push(sizeBytes: number): boolean {
-    return valueOf(this.#session.push(sizeBytes));
+    return valueOf({ reply: this.#endpoint.push(sizeBytes) });
   }
 }

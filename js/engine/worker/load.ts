@@ -8,15 +8,6 @@ import type { Pass } from "./pass.js";
 
 const PROGRESS_INTERVAL_MS = 40;
 
-interface NextFile {
-  index: number;
-  phase: "scanning" | "reading";
-  /** When reading: the files that come after this one. */
-  queued?: number[];
-  /** The engine takes the file inflated as well as gzipped. */
-  takesInflated: boolean;
-}
-
 function totalBytesOf(files: (InputFile | undefined)[]): number | null {
   let total = 0;
   for (const file of files) {
@@ -58,7 +49,7 @@ export async function load(
   }
 
   engine.value("begin", parameters);
-  for (let next; (next = engine.value<NextFile | null>("nextFile"));) {
+  for (let next; (next = engine.value("nextFile"));) {
     const { index, queued } = next;
     if (next.phase !== phase) {
       phase = next.phase;
@@ -81,5 +72,5 @@ export async function load(
   phase = "indexing";
   loadedBytes = totalBytesOf(filesOfPhase) ?? loadedBytes;
   report();
-  return engine.respond("finish", "{}");
+  return engine.respondAtOnce("finish");
 }

@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
 import { parentPort } from "node:worker_threads";
 import { readFailure } from "../errors.js";
 import { createDispatcher } from "./dispatcher.js";
@@ -41,4 +42,4 @@ async function feedDirectly(pass: Pass): Promise<void> {
 
 const port = parentPort!;
 const post = port.postMessage.bind(port);
-port.on("message", createDispatcher({ post, feedDirectly }));
+port.on("message", createDispatcher({ post, feedDirectly, nextTurn: () => setImmediate() }));

@@ -1,13 +1,18 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/demangle.h"
 #include "core/query/busy_shares.h"
 #include "core/query/distribution.h"
 #include "core/query/flame_graph.h"
 #include "core/query/neighbours.h"
 #include "core/query/search.h"
 #include "core/query/statistics.h"
-#include "wasm/calls.h"
-#include "wasm/conversions.h"
+#include "core/rpc/calls.h"
+#include "core/rpc/parameters.h"
+#include "core/rpc/shapes.h"
 
-namespace tracelane {
+namespace tracelane::rpc {
 namespace {
 
 constexpr uint32_t kMostBins = 1'000'000;
@@ -35,7 +40,32 @@ std::vector<RowSelection> readRowSelection(const Trace& trace, const JsonValue& 
   return selection;
 }
 
-const Call kView("view", [](Session& session, const JsonValue& parameters, JsonWriter& out) {
+void attachSlices(Reply& out, const ViewSlices& slices) {
+  out.attach("slices.rows.track", slices.rows.track);
+  out.attach("slices.rows.row", slices.rows.row);
+  out.attach("slices.rows.first", slices.rows.first);
+  out.attach("slices.rows.edgeMs", slices.rows.edgeMs);
+  out.attach("slices.id", std::span(slices.id).first(slices.size));
+  out.attach("slices.name", std::span(slices.name).first(slices.size));
+  out.attach("slices.startMs", std::span(slices.startMs).first(slices.size));
+  out.attach("slices.durationMs", std::span(slices.durationMs).first(slices.size));
+  out.attach("slices.count", std::span(slices.count).first(slices.size));
+  out.attach("slices.busy", std::span(slices.busy).first(slices.size));
+}
+
+void attachCounters(Reply& out, const ViewCounters& counters) {
+  out.attach("counters.rows.track", counters.rows.track);
+  out.attach("counters.rows.row", counters.rows.row);
+  out.attach("counters.rows.first", counters.rows.first);
+  out.attach("counters.rows.edgeMs", counters.rows.edgeMs);
+  out.attach("counters.id", counters.id);
+  out.attach("counters.timeMs", counters.timeMs);
+  out.attach("counters.min", counters.min);
+  out.attach("counters.max", counters.max);
+  out.attach("counters.last", counters.last);
+}
+
+void viewCall(Session& session, const JsonValue& parameters, Reply& out) {
   const Trace& trace = session.trace();
   requiredNumber(parameters, "startMs");
   requiredNumber(parameters, "endMs");
@@ -51,9 +81,11 @@ const Call kView("view", [](Session& session, const JsonValue& parameters, JsonW
     out.beginArray().value(name).value(trace.strings[name]).endArray();
   }
   out.endArray().endObject();
-});
+  attachSlices(out, slices);
+  attachCounters(out, session.viewport.counters);
+}
 
-const Call kEvent("event", [](Session& session, const JsonValue& parameters, JsonWriter& out) {
+void eventCall(Session& session, const JsonValue& parameters, Reply& out) {
   const Trace& trace = session.trace();
   const Event event = trace.event(requiredIndex(parameters, "id"));
   const EventType& type = trace.types[event.type];
@@ -74,9 +106,9 @@ const Call kEvent("event", [](Session& session, const JsonValue& parameters, Jso
   writeSummary(out.key("previous"), trace, neighbourOf(trace, event.id, -1));
   writeSummary(out.key("next"), trace, neighbourOf(trace, event.id, 1));
   out.endObject();
-});
+}
 
-const Call kEventAt("eventAt", [](Session& session, const JsonValue& parameters, JsonWriter& out) {
+void eventAtCall(Session& session, const JsonValue& parameters, Reply& out) {
   const Trace& trace = session.trace();
   const auto bounded = [](double millis) {
     return std::clamp(fromMillis(millis), -kMaxSpan, 3 * kMaxSpan);
@@ -86,26 +118,27 @@ const Call kEventAt("eventAt", [](Session& session, const JsonValue& parameters,
       eventAt(trace, trackById(trace, requiredIndex(parameters, "track")),
               requiredIndex(parameters, "row"), bounded(requiredNumber(parameters, "timeMs")),
               bounded(optionalNumber(parameters, "toleranceMs").value_or(0))));
-});
+}
 
-const Call kSearch("search", [](Session& session, const JsonValue& parameters, JsonWriter& out) {
+void searchCall(Session& session, const JsonValue& parameters, Reply& out) {
   SearchRequest request{readScope(parameters)};
   if (!parameters["offset"].isNull()) request.offset = requiredIndex(parameters, "offset");
   if (!parameters["limit"].isNull()) request.limit = requiredIndex(parameters, "limit");
   if (!parameters["densityBins"].isNull())
     request.densityBins = toIndex(parameters["densityBins"], "densityBins", kMostBins);
-  const SearchResult result = search(session.trace(), requiredText(parameters, "text"), request);
+  const SearchResult result =
+      search(session.trace(), requiredText(parameters, "text"), request, session.checkpoint);
   out.beginObject().field("total", result.total).key("hits").beginArray();
   for (const EventId id : result.hits) writeSummary(out, session.trace(), id);
   out.endArray().key("density").beginArray();
   for (const uint32_t count : result.density) out.value(count);
   out.endArray().endObject();
-});
+}
 
-const Call kStatistics("statistics", [](Session& session, const JsonValue& parameters,
-                                        JsonWriter& out) {
+void statisticsCall(Session& session, const JsonValue& parameters, Reply& out) {
   out.beginArray();
-  for (const NameStatistics& name : statistics(session.trace(), readScope(parameters))) {
+  for (const NameStatistics& name :
+       statistics(session.trace(), readScope(parameters), session.checkpoint)) {
     out.beginObject().field("name", session.trace().strings[name.name]).field("count", name.count);
     writeSum(out, "totalMs", name.totalPs);
     writeSum(out, "selfMs", name.selfPs);
@@ -114,12 +147,12 @@ const Call kStatistics("statistics", [](Session& session, const JsonValue& param
     out.key("maxMs").millis(name.max).endObject();
   }
   out.endArray();
-});
+}
 
-const Call kFlameGraph("flameGraph", [](Session& session, const JsonValue& parameters,
-                                        JsonWriter& out) {
+void flameGraphCall(Session& session, const JsonValue& parameters, Reply& out) {
   out.beginArray();
-  for (const FlameNode& node : flameGraph(session.trace(), readScope(parameters))) {
+  for (const FlameNode& node :
+       flameGraph(session.trace(), readScope(parameters), session.checkpoint)) {
     out.beginObject().field("name", session.trace().strings[node.name]);
     out.field("parent", node.parent).field("count", node.count);
     writeSum(out, "totalMs", node.totalPs);
@@ -127,12 +160,11 @@ const Call kFlameGraph("flameGraph", [](Session& session, const JsonValue& param
     out.endObject();
   }
   out.endArray();
-});
+}
 
-const Call kDistribution("distribution", [](Session& session, const JsonValue& parameters,
-                                            JsonWriter& out) {
-  const Distribution result =
-      distribution(session.trace(), requiredText(parameters, "name"), readScope(parameters));
+void distributionCall(Session& session, const JsonValue& parameters, Reply& out) {
+  const Distribution result = distribution(session.trace(), requiredText(parameters, "name"),
+                                           readScope(parameters), session.checkpoint);
   out.beginObject().field("count", result.count).key("bins").beginArray();
   for (const DurationBin& bin : result.bins) {
     writeSum(out.beginObject(), "fromMs", bin.fromPs);
@@ -142,17 +174,37 @@ const Call kDistribution("distribution", [](Session& session, const JsonValue& p
   out.endArray().key("slowest").beginArray();
   for (const EventId id : result.slowest) writeSummary(out, session.trace(), id);
   out.endArray().endObject();
-});
+}
 
-const Call kActivity("activity",
-                     [](Session& session, const JsonValue& parameters, JsonWriter& out) {
-                       out.beginArray();
-                       for (const double share : busyShares(
-                                session.trace(), toIndex(parameters["bins"], "bins", kMostBins))) {
-                         out.value(std::round(share * 1e6) / 1e6);
-                       }
-                       out.endArray();
-                     });
+void activityCall(Session& session, const JsonValue& parameters, Reply& out) {
+  out.beginArray();
+  for (const double share :
+       busyShares(session.trace(), toIndex(parameters["bins"], "bins", kMostBins))) {
+    out.value(std::round(share * 1e6) / 1e6);
+  }
+  out.endArray();
+}
+
+void demangleCall(Session&, const JsonValue& parameters, Reply& out) {
+  out.beginArray();
+  for (const std::string& name : requiredTexts(parameters, "names")) out.value(demangled(name));
+  out.endArray();
+}
 
 }  // namespace
-}  // namespace tracelane
+
+std::vector<Call> queryCalls() {
+  return {
+      {"view", viewCall},
+      {"event", eventCall},
+      {"eventAt", eventAtCall},
+      {"search", searchCall, Pace::kSliced},
+      {"statistics", statisticsCall, Pace::kSliced},
+      {"flameGraph", flameGraphCall, Pace::kSliced},
+      {"distribution", distributionCall, Pace::kSliced},
+      {"activity", activityCall},
+      {"demangle", demangleCall},
+  };
+}
+
+}  // namespace tracelane::rpc

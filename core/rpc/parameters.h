@@ -1,32 +1,31 @@
 #pragma once
 
-// Between the JSON of js/engine/types.ts and the core's types. Readers throw `invalid-argument`.
+// Reads a call's parameters. All of these throw `invalid-argument`, and name the parameter.
 
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/base/json_value.h"
-#include "core/base/json_writer.h"
 #include "core/query/scope.h"
-#include "wasm/session.h"
 
-namespace tracelane {
+namespace tracelane::rpc {
 
-std::optional<double> optionalNumber(const JsonValue& parameters, std::string_view name);
 double requiredNumber(const JsonValue& parameters, std::string_view name);
+std::optional<double> optionalNumber(const JsonValue& parameters, std::string_view name);
+
 // A whole number from 0 to `most`. `name` is for the message.
 uint32_t toIndex(const JsonValue& value, std::string_view name, uint32_t most = UINT32_MAX);
 uint32_t requiredIndex(const JsonValue& parameters, std::string_view name);
+std::optional<uint32_t> optionalIndex(const JsonValue& parameters, std::string_view name);
+
 const std::string& requiredText(const JsonValue& parameters, std::string_view name);
+std::optional<std::string> optionalText(const JsonValue& parameters, std::string_view name);
+std::vector<std::string> requiredTexts(const JsonValue& parameters, std::string_view name);
+
 // From "startMs" and "endMs", either of which may be absent.
 TimeRange readRange(const JsonValue& parameters);
 Scope readScope(const JsonValue& parameters);
 
-// The members of an EventSummary, without its braces.
-void writeSummaryFields(JsonWriter& out, const Trace& trace, EventId id);
-// Null for no event.
-void writeSummary(JsonWriter& out, const Trace& trace, std::optional<EventId> id);
-void writeTrack(JsonWriter& out, const Trace& trace, const Track& track);
-void writeInfo(JsonWriter& out, Session& session);
-
-}  // namespace tracelane
+}  // namespace tracelane::rpc

@@ -3,37 +3,41 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/rpc/calls.h"
 #include "core/rpc/open_run.h"
-#include "wasm/calls.h"
-#include "wasm/conversions.h"
-#include "wasm/memory.h"
+#include "core/rpc/parameters.h"
+#include "core/rpc/shapes.h"
 
-namespace tracelane {
+namespace tracelane::rpc {
 namespace {
+
+constexpr double kLeastMemoryBytes = 8 << 20;
 
 Loader& loaderOf(Session& session) {
   if (!session.loader) throw invalidArgument("No load is in progress.");
   return *session.loader;
 }
 
-const Call kBegin("begin", [](Session& session, const JsonValue& parameters, JsonWriter&) {
+void begin(Session& session, const JsonValue& parameters, Reply&) {
   LoadOptions options;
   for (const JsonValue& file : parameters["files"].items) {
     const auto modifiedMs = static_cast<int64_t>(file["modifiedMs"].number().value_or(0));
     options.files.push_back({file["path"].text, modifiedMs, file["found"].isTrue()});
   }
-  if (!parameters["run"].isNull()) options.run = requiredText(parameters, "run");
+  options.run = optionalText(parameters, "run");
   for (const JsonValue& host : parameters["hosts"].items) options.hosts.push_back(host.text);
   if (!parameters["startMs"].isNull() || !parameters["endMs"].isNull())
     options.range = readRange(parameters);
   if (const auto bytes = optionalNumber(parameters, "maxMemoryBytes")) {
-    limitMemory(static_cast<size_t>(std::clamp<double>(*bytes, 8 << 20, SIZE_MAX)));
+    const auto most = static_cast<double>(session.mostMemoryBytes);
+    session.mostMemoryBytes = static_cast<uint64_t>(std::clamp(*bytes, kLeastMemoryBytes, most));
+    if (session.limitMemory != nullptr) session.limitMemory(session.mostMemoryBytes);
   }
   session.sink = nullptr;
   session.loader.emplace(std::move(options));
-});
+}
 
-const Call kNextFile("nextFile", [](Session& session, const JsonValue&, JsonWriter& out) {
+void nextFile(Session& session, const JsonValue&, Reply& out) {
   session.sink = nullptr;
   const auto request = loaderOf(session).nextFile();
   if (!request) return;
@@ -47,25 +51,32 @@ const Call kNextFile("nextFile", [](Session& session, const JsonValue&, JsonWrit
     out.endArray();
   }
   out.endObject();
-});
+}
 
-const Call kEndFile("endFile", [](Session& session, const JsonValue&, JsonWriter&) {
+void endFile(Session& session, const JsonValue&, Reply&) {
   if (session.sink == nullptr) throw invalidArgument("No file is being read.");
   std::exchange(session.sink, nullptr)->finish();
-});
+}
 
-const Call kFinish("finish", [](Session& session, const JsonValue&, JsonWriter& out) {
+void finish(Session& session, const JsonValue&, Reply& out) {
   const bool isRange = loaderOf(session).loadsRange();
+  if (session.loaded.trace) throw invalidArgument("A trace is loaded already.");
   session.loaded = loaderOf(session).finish();
   session.loader.reset();
   // A range was cut by the wall clocks, and other clocks would move the hosts out of it.
-  if (!isRange) session.attached<OpenRun>().clocks.alignByCollectives();
-  writeInfo(out, session);
-});
-
-const Call kInfo("info", [](Session& session, const JsonValue&, JsonWriter& out) {
-  writeInfo(out, session);
-});
+  if (!isRange) session.run().clocks.alignByCollectives();
+  writeInfo(out, session.loaded);
+}
 
 }  // namespace
-}  // namespace tracelane
+
+std::vector<Call> loadCalls() {
+  return {
+      {"begin", begin},
+      {"nextFile", nextFile},
+      {"endFile", endFile},
+      {"finish", finish},
+  };
+}
+
+}  // namespace tracelane::rpc

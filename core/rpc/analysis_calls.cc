@@ -3,15 +3,14 @@
 #include "core/analysis/diff/diff.h"
 #include "core/analysis/findings/explain.h"
 #include "core/base/error.h"
+#include "core/rpc/calls.h"
 #include "core/rpc/open_run.h"
+#include "core/rpc/parameters.h"
+#include "core/rpc/shapes.h"
 #include "core/xprof/tool.h"
-#include "wasm/calls.h"
-#include "wasm/conversions.h"
 
-namespace tracelane {
+namespace tracelane::rpc {
 namespace {
-
-OpenRun& runOf(Session& session) { return session.attached<OpenRun>(); }
 
 void writeStepFields(JsonWriter& out, const Step& step, TimeRange range) {
   out.field("name", step.name).key("startMs").millis(range.start);
@@ -46,15 +45,29 @@ void writeFinding(JsonWriter& out, const Trace& trace, const Finding& finding) {
   out.endArray().endObject();
 }
 
+const char* nameOf(Change::Status status) {
+  using enum Change::Status;
+  switch (status) {
+    case kChanged:
+      return "changed";
+    case kNoise:
+      return "noise";
+    case kAppeared:
+      return "appeared";
+    case kGone:
+      return "gone";
+  }
+  return "";
+}
+
 void writeChange(JsonWriter& out, const Change& change) {
-  constexpr std::array kStatusNames = {"changed", "noise", "appeared", "gone"};
   out.beginObject()
       .field("name", change.name)
       .field("a", tidy(change.a))
       .field("b", tidy(change.b));
   out.field("delta", tidy(change.delta)).field("percent", tidy(change.percent()));
   out.field("spread", tidy(change.spread));
-  out.field("status", kStatusNames[static_cast<size_t>(change.status)]).endObject();
+  out.field("status", nameOf(change.status)).endObject();
 }
 
 void writeChanges(JsonWriter& out, std::string_view key, const std::vector<Change>& changes) {
@@ -63,13 +76,8 @@ void writeChanges(JsonWriter& out, std::string_view key, const std::vector<Chang
   out.endArray();
 }
 
-std::optional<uint32_t> optionalIndex(const JsonValue& parameters, std::string_view name) {
-  if (parameters[name].isNull()) return {};
-  return requiredIndex(parameters, name);
-}
-
 HostSet& hostSetOf(Session& session, const JsonValue& parameters) {
-  return runOf(session).hostSets.get(optionalIndex(parameters, "host"));
+  return session.run().hostSets.get(optionalIndex(parameters, "host"));
 }
 
 ToolOptions readToolOptions(const JsonValue& parameters) {
@@ -78,39 +86,39 @@ ToolOptions readToolOptions(const JsonValue& parameters) {
   return options;
 }
 
-const Call kSteps("steps", [](Session& session, const JsonValue&, JsonWriter& out) {
+void stepsCall(Session& session, const JsonValue&, Reply& out) {
   out.beginArray();
   for (HostId host = 0; host < session.trace().hosts.size(); ++host) {
-    for (const Step& step : runOf(session).model.steps(host).steps) {
+    for (const Step& step : session.run().model.steps(host).steps) {
       writeStepFields(out.beginObject(), step, step.span);
       out.endObject();
     }
   }
   out.endArray();
-});
+}
 
-const Call kStepBreakdown("stepBreakdown", [](Session& session, const JsonValue&, JsonWriter& out) {
+void stepBreakdownCall(Session& session, const JsonValue&, Reply& out) {
   out.beginArray();
   for (HostId host = 0; host < session.trace().hosts.size(); ++host) {
-    for (const MeasuredStep& ref : runOf(session).model.measuredSteps(host)) {
+    for (const MeasuredStep& ref : session.run().model.measuredSteps(host)) {
       writeStepFields(out.beginObject(), *ref.step, ref.step->window);
       writeParts(out, ref.split->parts);
       out.endObject();
     }
   }
   out.endArray();
-});
+}
 
-const Call kTracks("tracks", [](Session& session, const JsonValue&, JsonWriter& out) {
-  runOf(session).model.addTracks();
+void tracksCall(Session& session, const JsonValue&, Reply& out) {
+  session.run().model.addTracks();
   out.beginArray();
   for (const Track& track : session.trace().tracks()) writeTrack(out, session.trace(), track);
   out.endArray();
-});
+}
 
-const Call kLinks("links", [](Session& session, const JsonValue& parameters, JsonWriter& out) {
+void linksCall(Session& session, const JsonValue& parameters, Reply& out) {
   const Trace& trace = session.trace();
-  RunModel& model = runOf(session).model;
+  RunModel& model = session.run().model;
   const EventId id = requiredIndex(parameters, "id");
   const Step* step = model.stepOf(trace.tracks()[trace.locate(id).track], trace.event(id));
   out.beginObject().key("step");
@@ -127,37 +135,36 @@ const Call kLinks("links", [](Session& session, const JsonValue& parameters, Jso
     out.endObject();
   }
   out.endArray().endObject();
-});
+}
 
-const Call kTools("tools", [](Session& session, const JsonValue&, JsonWriter& out) {
+void toolsCall(Session& session, const JsonValue&, Reply& out) {
   out.beginArray();
   for (const Tool* tool : allTools()) {
-    const std::string_view missing = tool->missing(runOf(session).hostSets.get());
+    const std::string_view missing = tool->missing(session.run().hostSets.get());
     out.beginObject().field("name", tool->name).field("title", tool->title);
     out.field("available", missing.empty()).key("reason");
     (missing.empty() ? out.null() : out.value(missing)).endObject();
   }
   out.endArray();
-});
+}
 
-const Call kTool("tool", [](Session& session, const JsonValue& parameters, JsonWriter& out) {
+void toolCall(Session& session, const JsonValue& parameters, Reply& out) {
   out.raw(toolJson(hostSetOf(session, parameters), requiredText(parameters, "name"),
                    readToolOptions(parameters)));
-});
+}
 
-const Call kToolTables("toolTables", [](Session& session, const JsonValue& parameters,
-                                        JsonWriter& out) {
+void toolTablesCall(Session& session, const JsonValue& parameters, Reply& out) {
   out.raw(toolTablesJson(hostSetOf(session, parameters), requiredText(parameters, "name"),
                          readToolOptions(parameters)));
-});
+}
 
-const Call kToolCsv("toolCsv", [](Session& session, const JsonValue& parameters, JsonWriter& out) {
+void toolCsvCall(Session& session, const JsonValue& parameters, Reply& out) {
   out.value(toolCsv(hostSetOf(session, parameters), requiredText(parameters, "name"),
                     readToolOptions(parameters), optionalIndex(parameters, "table")));
-});
+}
 
-const Call kExplain("explain", [](Session& session, const JsonValue&, JsonWriter& out) {
-  const Explanation explanation = explain(runOf(session).hostSets.get());
+void explainCall(Session& session, const JsonValue&, Reply& out) {
+  const Explanation explanation = explain(session.run().hostSets.get());
   out.beginObject().field("healthy", explanation.healthy).field("summary", explanation.summary);
   out.key("typicalStep");
   if (explanation.typicalStep) {
@@ -170,10 +177,10 @@ const Call kExplain("explain", [](Session& session, const JsonValue&, JsonWriter
   out.key("findings").beginArray();
   for (const Finding& finding : explanation.findings) writeFinding(out, session.trace(), finding);
   out.endArray().endObject();
-});
+}
 
-const Call kAlign("align", [](Session& session, const JsonValue& parameters, JsonWriter& out) {
-  HostClocks& clocks = runOf(session).clocks;
+void alignCall(Session& session, const JsonValue& parameters, Reply& out) {
+  HostClocks& clocks = session.run().clocks;
   const std::string& method = requiredText(parameters, "method");
   if (method == "wall-clock") {
     clocks.alignByWallClock();
@@ -190,14 +197,14 @@ const Call kAlign("align", [](Session& session, const JsonValue& parameters, Jso
   } else {
     throw invalidArgument("Hosts align by wall-clock, collectives, step or manual.");
   }
-  writeInfo(out, session);
-});
+  writeInfo(out, session.loaded);
+}
 
-const Call kDiffSummary("diffSummary", [](Session& session, const JsonValue&, JsonWriter& out) {
-  RunSummary::of(runOf(session).hostSets.get()).write(out);
-});
+void diffSummaryCall(Session& session, const JsonValue&, Reply& out) {
+  RunSummary::of(session.run().hostSets.get()).write(out);
+}
 
-const Call kDiff("diff", [](Session&, const JsonValue& parameters, JsonWriter& out) {
+void diffCall(Session&, const JsonValue& parameters, Reply& out) {
   const Diff result = diff(RunSummary::read(parameters["a"]), RunSummary::read(parameters["b"]));
   out.beginObject()
       .field("basis", result.perStep ? "step" : "busy")
@@ -208,7 +215,25 @@ const Call kDiff("diff", [](Session&, const JsonValue& parameters, JsonWriter& o
   writeChanges(out, "kernels", result.kernels);
   writeChanges(out, "memory", result.memory);
   out.endObject();
-});
+}
 
 }  // namespace
-}  // namespace tracelane
+
+std::vector<Call> analysisCalls() {
+  return {
+      {"steps", stepsCall, Pace::kSliced},
+      {"stepBreakdown", stepBreakdownCall, Pace::kSliced},
+      {"tracks", tracksCall, Pace::kSliced},
+      {"links", linksCall, Pace::kSliced},
+      {"tools", toolsCall, Pace::kSliced},
+      {"tool", toolCall, Pace::kSliced},
+      {"toolTables", toolTablesCall, Pace::kSliced},
+      {"toolCsv", toolCsvCall, Pace::kSliced},
+      {"explain", explainCall, Pace::kSliced},
+      {"align", alignCall, Pace::kAlone},
+      {"diffSummary", diffSummaryCall, Pace::kSliced},
+      {"diff", diffCall},
+  };
+}
+
+}  // namespace tracelane::rpc

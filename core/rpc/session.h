@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/export/exporter.h"
+#include "core/import/load/loader.h"
+#include "core/query/checkpoint.h"
+#include "core/query/viewport.h"
+
+namespace tracelane {
+struct OpenRun;
+}
+
+namespace tracelane::rpc {
+
+// The state of one trace between calls.
+struct Session {
+  // Both throw until a load has finished.
+  Trace& trace();
+  OpenRun& run();
+
+  std::optional<Loader> loader;
+  // Of the file being fed.
+  ByteSink* sink = nullptr;
+  // What "begin" asked for. The platform enforces it, through `limitMemory`.
+  uint64_t mostMemoryBytes = uint64_t{4} << 30;
+  void (*limitMemory)(uint64_t mostBytes) = nullptr;
+
+  LoadedTrace loaded;
+  std::shared_ptr<OpenRun> openRun;
+  // What the call that is running had got done before its last pause.
+  Checkpoint* checkpoint = nullptr;
+
+  Viewport viewport;
+  std::vector<bool> nameWasSent;
+
+  std::map<uint32_t, std::unique_ptr<Exporter>> exports;
+  uint32_t lastExportHandle = 0;
+  std::string exportPiece;
+};
+
+}  // namespace tracelane::rpc

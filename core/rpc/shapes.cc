@@ -1,0 +1,152 @@
+#include "core/rpc/shapes.h"
+
+#include "core/query/viewport.h"
+
+namespace tracelane::rpc {
+namespace {
+
+// No switch here has a default, so the compiler reports an enumerator without a name.
+const char* nameOf(TraceFormat format) {
+  switch (format) {
+    case TraceFormat::kXSpace:
+      return "xspace";
+    case TraceFormat::kLegacyTrace:
+      return "trace";
+    case TraceFormat::kJson:
+      return "json";
+  }
+  return "";
+}
+
+const char* nameOf(ClockMethod method) {
+  switch (method) {
+    case ClockMethod::kNone:
+      return "none";
+    case ClockMethod::kWallClock:
+      return "wall-clock";
+    case ClockMethod::kCollectives:
+      return "collectives";
+    case ClockMethod::kStep:
+      return "step";
+    case ClockMethod::kManual:
+      return "manual";
+  }
+  return "";
+}
+
+const char* nameOf(ProcessKind kind) {
+  switch (kind) {
+    case ProcessKind::kHost:
+      return "host";
+    case ProcessKind::kGpu:
+      return "gpu";
+    case ProcessKind::kTpu:
+      return "tpu";
+    case ProcessKind::kOther:
+      return "other";
+  }
+  return "";
+}
+
+const char* nameOf(TrackKind kind) {
+  switch (kind) {
+    case TrackKind::kSlices:
+      return "slices";
+    case TrackKind::kAsync:
+      return "async";
+    case TrackKind::kCounter:
+      return "counter";
+    case TrackKind::kFlow:
+      return "flow";
+    case TrackKind::kUntimed:
+      return "untimed";
+  }
+  return "";
+}
+
+void writeHost(JsonWriter& out, const Host& host, size_t id) {
+  out.beginObject().field("id", id).field("name", host.name).field("file", host.file);
+  out.field("format", nameOf(host.format)).field("events", host.eventCount);
+  out.key("offsetMs").millis(host.clock.offset).field("clockMethod", nameOf(host.clock.method));
+  out.key("clockUncertaintyMs");
+  host.clock.uncertainty ? out.millis(*host.clock.uncertainty) : out.null();
+  out.key("wallClockStartNs");
+  host.wallClockStartNs ? out.value(std::to_string(*host.wallClockStartNs)) : out.null();
+  out.field("fileStartSeconds", host.fileStartSeconds).endObject();
+}
+
+void writeNote(JsonWriter& out, const Note& note) {
+  out.beginObject().field("code", note.type->code);
+  out.field("kind", note.type->kind == NoteKind::kRepair ? "repair" : "info");
+  out.field("count", note.count).field("message", note.message()).key("file");
+  note.file.empty() ? out.null() : out.value(note.file);
+  out.field("offset", note.offset).endObject();
+}
+
+}  // namespace
+
+void writeSummaryFields(JsonWriter& out, const Trace& trace, EventId id) {
+  const EventPlace place = trace.locate(id);
+  const Event event = trace.event(id);
+  out.field("id", id)
+      .field("name", trace.name(event))
+      .field("track", place.track)
+      .field("row", place.row);
+  out.key("startMs").millis(event.start).key("durationMs").millis(event.duration);
+}
+
+void writeSummary(JsonWriter& out, const Trace& trace, std::optional<EventId> id) {
+  if (!id) {
+    out.null();
+    return;
+  }
+  writeSummaryFields(out.beginObject(), trace, *id);
+  out.endObject();
+}
+
+void writeTrack(JsonWriter& out, const Trace& trace, const Track& track) {
+  out.beginObject().field("id", track.id).field("host", track.host).field("process", track.process);
+  out.field("name", track.name).field("kind", nameOf(track.kind));
+  out.field("sortIndex", track.sortIndex).field("rows", displayRowCount(track));
+  out.field("events", track.eventCount).field("derived", track.derived).key("series").beginArray();
+  for (const CounterSeries& series : track.series) {
+    const Extremes extremes = series.extremes(0, series.samples().size());
+    out.beginObject().field("name", trace.strings[series.name()]);
+    out.field("min", extremes.min).field("max", extremes.max).endObject();
+  }
+  out.endArray().endObject();
+}
+
+void writeInfo(JsonWriter& out, const LoadedTrace& loaded) {
+  const Trace& trace = *loaded.trace;
+  const char* format = nameOf(trace.hosts[0].format);
+  uint64_t eventCount = 0;
+  for (const Host& host : trace.hosts) {
+    eventCount += host.eventCount;
+    if (host.format != trace.hosts[0].format) format = "mixed";
+  }
+  out.beginObject().field("format", format).field("events", eventCount);
+  out.key("durationMs").millis(trace.duration()).key("hosts").beginArray();
+  for (size_t id = 0; id < trace.hosts.size(); ++id) writeHost(out, trace.hosts[id], id);
+  out.endArray().key("processes").beginArray();
+  for (size_t id = 0; id < trace.processes.size(); ++id) {
+    const Process& process = trace.processes[id];
+    out.beginObject().field("id", id).field("host", process.host).field("name", process.name);
+    out.field("kind", nameOf(process.kind)).field("sortIndex", process.sortIndex).endObject();
+  }
+  out.endArray().key("tracks").beginArray();
+  for (const Track& track : trace.tracks()) {
+    if (!track.derived) writeTrack(out, trace, track);
+  }
+  out.endArray().key("notes").beginArray();
+  for (const Note& note : trace.notes.all()) writeNote(out, note);
+  out.endArray().key("runs").beginArray();
+  for (const Run& run : loaded.runs) {
+    out.beginObject().field("name", run.name).key("hosts").beginArray();
+    for (const std::string& host : run.hosts) out.value(host);
+    out.endArray().endObject();
+  }
+  out.endArray().field("run", loaded.run).endObject();
+}
+
+}  // namespace tracelane::rpc

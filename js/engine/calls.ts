@@ -1,0 +1,102 @@
+/**
+ * The calls of core/rpc: what each takes and gives. tests/engine/boundary.test.mjs checks the
+ * engine's list of calls and its real replies against these types.
+ */
+
+import type {
+  Alignment,
+  DataTable,
+  Diff,
+  EventLinks,
+  Explanation,
+  Step,
+  StepBreakdown,
+  ToolAvailability,
+  ToolOptions,
+} from "./analysis-types.js";
+import type {
+  EventDetails,
+  EventSummary,
+  ExportOptions,
+  FlameNode,
+  NameDistribution,
+  NameStatistics,
+  Scope,
+  SearchOptions,
+  SearchResult,
+  TimeRange,
+  TraceInfo,
+  Track,
+  View,
+  ViewRequest,
+} from "./types.js";
+
+type None = object;
+
+interface LoadParameters extends Partial<TimeRange> {
+  files: { path: string; modifiedMs?: number; found: boolean }[];
+  run?: string;
+  hosts?: readonly string[];
+  maxMemoryBytes?: number;
+}
+
+interface NextFile {
+  index: number;
+  phase: "scanning" | "reading";
+  /** When reading: the files that come after this one. */
+  queued?: number[];
+  /** The engine takes the file inflated as well as gzipped. */
+  takesInflated: boolean;
+}
+
+interface ViewReply extends Omit<View, "names"> {
+  /** Those that no earlier view has sent. */
+  newNames: [index: number, name: string][];
+}
+
+export interface Calls {
+  calls(_: None): string[];
+
+  begin(_: LoadParameters): null;
+  nextFile(_: None): NextFile | null;
+  endFile(_: None): null;
+  finish(_: None): TraceInfo;
+
+  view(_: ViewRequest): ViewReply;
+  event(_: { id: number }): EventDetails;
+  eventAt(_: {
+    track: number;
+    row: number;
+    timeMs: number;
+    toleranceMs?: number;
+  }): EventSummary | null;
+  search(_: SearchOptions & { text: string }): SearchResult;
+  statistics(_: Scope): NameStatistics[];
+  flameGraph(_: Scope): FlameNode[];
+  distribution(_: Scope & { name: string }): NameDistribution;
+  activity(_: { bins: number }): number[];
+  demangle(_: { names: readonly string[] }): string[];
+
+  exportStart(_: ExportOptions): number;
+  /** Empty once the file is complete. */
+  exportNext(_: { handle: number }): { bytes: Uint8Array };
+  exportClose(_: { handle: number }): null;
+
+  steps(_: None): Step[];
+  stepBreakdown(_: None): StepBreakdown[];
+  tracks(_: None): Track[];
+  links(_: { id: number }): EventLinks;
+  tools(_: None): ToolAvailability[];
+  tool(_: ToolOptions & { name: string }): unknown;
+  toolTables(_: ToolOptions & { name: string }): DataTable[];
+  toolCsv(_: ToolOptions & { name: string; table?: number }): string;
+  explain(_: None): Explanation;
+  align(_: Alignment): TraceInfo;
+  /** Only `diff` reads it. */
+  diffSummary(_: None): unknown;
+  diff(_: { a: unknown; b: unknown }): Diff;
+}
+
+export type CallName = keyof Calls;
+export type ParametersOf<Name extends CallName> = Parameters<Calls[Name]>[0];
+export type ReplyOf<Name extends CallName> = ReturnType<Calls[Name]>;

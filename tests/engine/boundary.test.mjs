@@ -1,0 +1,116 @@
+/** The engine's calls and their real replies, against the types in js/engine/calls.ts. */
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { test } from "node:test";
+import { fixture, root } from "../support/profiles.mjs";
+import { importSource } from "../support/source.mjs";
+import { chromeTrace, slice } from "../support/traces.mjs";
+import { callTypes, faultsOf } from "./support/conformance.mjs";
+
+const { Engine } = await importSource("js/engine/worker/engine.ts");
+const { valueOf } = await importSource("js/engine/reply.ts");
+const wasm = await WebAssembly.compile(readFileSync(join(root, "dist/browser/tracelane.wasm")));
+
+const recorded = (...paths) =>
+  paths.map((path) => ({ path: basename(path), bytes: readFileSync(fixture("recorded", path)) }));
+
+const oddEvents = [
+  slice("nested arguments", 0, 5, { args: { list: [1, { a: null }], flag: true } }),
+  slice("no time", undefined, 1),
+  { ph: "C", name: "level", pid: 1, ts: 1, args: { value: 3 } },
+  { ph: "b", name: "request", cat: "c", id: 1, pid: 1, tid: 1, ts: 1 },
+  { ph: "s", name: "arrow", cat: "c", id: 2, pid: 1, tid: 1, ts: 1 },
+];
+
+const profiles = [
+  recorded("jax-two-hosts/host0.xplane.pb", "jax-two-hosts/host1.xplane.pb"),
+  recorded("jax-mlp-train/host0.xplane.pb"),
+  recorded("tf-keras-input-bound/host0.xplane.pb"),
+  [{ path: "odd.json", bytes: chromeTrace(oddEvents) }],
+];
+
+/** An engine whose `call` notes the call's name, and what in it breaks the types. */
+async function checkedEngine(made, faults) {
+  const engine = await Engine.start(wasm, console.error);
+  let ticket = 0;
+  function call(name, parameters = {}) {
+    ticket++;
+    let response;
+    while (!response) response = engine.respond(ticket, name, JSON.stringify(parameters));
+    const value = valueOf(response);
+    const types = callTypes.get(name);
+    made.add(name);
+    for (const fault of faultsOf(parameters, types.parameters, `${name}()`)) faults.add(fault);
+    for (const fault of faultsOf(value, types.reply, name)) faults.add(fault);
+    return value;
+  }
+  return { engine, call };
+}
+
+function load({ engine, call }, files) {
+  call("begin", { files: files.map(({ path }) => ({ path, found: false })) });
+  for (let next = call("nextFile"); next; next = call("nextFile")) {
+    const { bytes } = files[next.index];
+    engine.reserve(bytes.length).set(bytes);
+    engine.push(bytes.length);
+    call("endFile");
+  }
+  return call("finish");
+}
+
+/** Makes every call at least once. A new call gets a line here. */
+function exercise(call, info) {
+  call("view", { startMs: 0, endMs: info.durationMs, pixels: 50 });
+  const count = info.tracks.reduce((sum, track) => sum + track.events, 0);
+  for (let id = 0; id < count; id += Math.ceil(count / 100)) {
+    const { track, row, startMs, name } = call("event", { id });
+    call("eventAt", { track, row, timeMs: startMs });
+    call("distribution", { name });
+    call("links", { id });
+  }
+  call("search", { text: "e", densityBins: 4 });
+  call("activity", { bins: 4 });
+  call("demangle", { names: ["_Z1fv"] });
+  const plainCalls = ["calls", "statistics", "flameGraph", "steps", "stepBreakdown", "tracks"];
+  for (const name of [...plainCalls, "explain"]) call(name);
+  for (const { name } of call("tools").filter(({ available }) => available)) {
+    for (const form of ["tool", "toolTables", "toolCsv"]) call(form, { name });
+  }
+  const summary = call("diffSummary");
+  call("diff", { a: summary, b: summary });
+  const handle = call("exportStart");
+  call("exportNext", { handle });
+  call("exportClose", { handle });
+  call("align", { method: "manual", host: 0, offsetMs: 1 });
+}
+
+test("the engine has the calls that TypeScript declares, and no others", async () => {
+  const { call } = await checkedEngine(new Set(), new Set());
+  assert.deepEqual(call("calls").sort(), [...callTypes.keys()].sort());
+});
+
+test("every call's real replies have their declared type", async () => {
+  const made = new Set();
+  const faults = new Set();
+  for (const files of profiles) {
+    const checked = await checkedEngine(made, faults);
+    exercise(checked.call, load(checked, files));
+  }
+  assert.deepEqual([...faults], []);
+  assert.deepEqual([...made].sort(), [...callTypes.keys()].sort());
+});
+
+test("the check finds a missing, an extra and a mistyped member", () => {
+  const wrong = { index: "0", phase: "dreaming", queued: [null], more: 1 };
+  assert.deepEqual(faultsOf(wrong, callTypes.get("nextFile").reply, "it"), [
+    "it.takesInflated is missing",
+    "it.index is not number",
+    'it.phase is not "scanning" | "reading"',
+    "it.queued[] is not number",
+    "it.more is not declared",
+  ]);
+  const floats = { bytes: new Float32Array(1) };
+  assert.equal(faultsOf(floats, callTypes.get("exportNext").reply, "it").length, 1);
+});
