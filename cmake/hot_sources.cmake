@@ -11,5 +11,6 @@ set(hot_sources
     base/key_table model/links/flows model/steps/membership
     query/busy_shares query/flame_graph query/percentiles query/search
     query/statistics query/viewport
+    tables/table_view tables/writers xprof/step_categories
     model/account/time_split model/account/host_measurements)
 list(TRANSFORM hot_sources REPLACE ".+" "${PROJECT_SOURCE_DIR}/core/\\0.cc")

@@ -43,6 +43,14 @@ std::optional<double> parseShortDecimal(std::string_view text) {
 
 }  // namespace
 
+double tidy(double value) {
+  const double magnitude = std::fabs(value);
+  if (!(magnitude < 1e12)) return std::nearbyint(value);
+  double scale = 1;
+  while (scale < 1e15 && magnitude * scale < 1e11) scale *= 10;
+  return std::nearbyint(value * scale) / scale;
+}
+
 void appendUnsigned(std::string& out, uint64_t value) {
   std::array<char, 20> digits{};
   const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr;

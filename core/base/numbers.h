@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -8,6 +9,12 @@
 #include "core/base/time.h"
 
 namespace tracelane {
+
+// A figure that the profile does not give. Sums and rates of it stay unknown, and print as null.
+constexpr double kUnknown = NAN;
+
+// Twelve significant digits are more than any measurement has, and much quicker to print.
+double tidy(double value);
 
 void appendUnsigned(std::string& out, uint64_t value);
 void appendInteger(std::string& out, int64_t value);

@@ -1,45 +1,61 @@
 #pragma once
 
-// Sorting and order statistics. All sorts share one instance of the algorithm, for a small module.
-
 #include <algorithm>
+#include <cassert>
 #include <cstdint>
-#include <functional>
+#include <numeric>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
 namespace tracelane {
 
-// The indexes below `count` in sorted order. Ties keep their order.
-std::vector<uint32_t> sortedIndexes(size_t count,
-                                    const std::function<bool(uint32_t, uint32_t)>& less);
-// The indexes of `keys` from the least key to the greatest. Ties keep their order.
-std::vector<uint32_t> ascendingIndexes(const std::vector<double>& keys);
+// Sorting and order statistics. In every sort, ties keep their order.
 
+// The indexes below `count` in sorted order.
+template <class Less>
+std::vector<uint32_t> sortedIndexes(size_t count, Less less) {
+  std::vector<uint32_t> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  if (!std::is_sorted(order.begin(), order.end(), less)) {
+    std::stable_sort(order.begin(), order.end(), less);
+  }
+  return order;
+}
+
+// The indexes of `keys` from the least key to the greatest.
+template <class Key>
+std::vector<uint32_t> ascendingIndexes(const std::vector<Key>& keys) {
+  return sortedIndexes(keys.size(), [&](uint32_t a, uint32_t b) { return keys[a] < keys[b]; });
+}
+
+// Puts the item at `order[i]` in place i.
 template <class T>
 void permute(std::vector<T>& items, std::vector<uint32_t> order) {
+  assert(items.size() == order.size());
   for (uint32_t first = 0; first < order.size(); ++first) {
     uint32_t at = first;
-    for (; order[at] != first; at = std::exchange(order[at], at)) {
-      std::swap(items[at], items[order[at]]);
+    while (order[at] != first) {
+      const uint32_t next = std::exchange(order[at], at);
+      std::swap(items[at], items[next]);
+      at = next;
     }
     order[at] = at;
   }
 }
 
-// Ties keep their order.
 template <class T, class Less>
 void sortWith(std::vector<T>& items, Less less) {
   if (std::is_sorted(items.begin(), items.end(), less)) return;
-  permute(items, sortedIndexes(items.size(),
-                               [&](uint32_t a, uint32_t b) { return less(items[a], items[b]); }));
+  std::stable_sort(items.begin(), items.end(), less);
 }
 
-// Sorts by a numeric key, least first.
+// Sorts by a key that is worked out once for each item, least first.
 template <class T, class Key>
 void sortBy(std::vector<T>& items, Key key) {
-  std::vector<double> keys(items.size());
-  for (size_t i = 0; i < items.size(); ++i) keys[i] = static_cast<double>(key(items[i]));
+  std::vector<std::decay_t<std::invoke_result_t<Key, const T&>>> keys;
+  keys.reserve(items.size());
+  for (const T& item : items) keys.push_back(key(item));
   permute(items, ascendingIndexes(keys));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <concepts>
 #include <cstdint>
 
 namespace tracelane {
@@ -17,6 +18,9 @@ constexpr Picos kMaxSpan = Picos{1} << 60;
 // Stands for "no bound" in a range, and survives a shift by any track's offset.
 constexpr Picos kForever = Picos{5} << 60;
 
+// A sum over many events, which may pass what Picos holds. It is exact up to 2.5 hours.
+using PicoSum = double;
+
 // A closed interval.
 struct TimeRange {
   Picos start = -kForever;
@@ -28,6 +32,9 @@ struct TimeRange {
 
 inline double toMillis(Picos time) { return static_cast<double>(time) / kPicosPerMilli; }
 inline double toMicros(Picos time) { return static_cast<double>(time) / kPicosPerMicro; }
+
+double toMillis(std::floating_point auto sum) { return sum / kPicosPerMilli; }
+double toMicros(std::floating_point auto sum) { return sum / kPicosPerMicro; }
 
 // Saturates at kForever.
 inline Picos fromMillis(double millis) {

@@ -7,12 +7,12 @@
 namespace tracelane {
 namespace {
 
-std::string scaledText(double value, double step, std::string_view units) {
-  std::string_view unit = takePart(units, "|");
-  for (; std::fabs(value) >= step && !units.empty(); unit = takePart(units, "|")) value /= step;
+std::string scaledText(double value, double step, TextList units) {
+  const std::string_view* unit = units.begin();
+  for (; std::fabs(value) >= step && unit + 1 != units.end(); ++unit) value /= step;
   const double size = std::fabs(value);
   const int decimals = size >= 100 || size == std::floor(size) ? 0 : size >= 10 ? 1 : 2;
-  return formatFixed(value, decimals).append(" ").append(unit);
+  return formatFixed(value, decimals).append(" ").append(*unit);
 }
 
 }  // namespace
@@ -39,10 +39,12 @@ std::string quotedName(std::string_view name) {
 }
 
 std::string timeText(Picos time) {
-  return time == 0 ? "0 ms" : scaledText(toMicros(time) * 1e3, 1000, "ns|µs|ms|s");
+  return time == 0 ? "0 ms" : scaledText(toMicros(time) * 1e3, 1000, {"ns", "µs", "ms", "s"});
 }
 
-std::string bytesText(double bytes) { return scaledText(bytes, 1024, "B|KiB|MiB|GiB|TiB"); }
+std::string bytesText(double bytes) {
+  return scaledText(bytes, 1024, {"B", "KiB", "MiB", "GiB", "TiB"});
+}
 
 std::string percentText(double part, double whole) {
   const double percent = whole > 0 ? 100 * part / whole : 0;

@@ -194,14 +194,16 @@ std::optional<double> HloProgram::ownFlops(const HloInstruction& instruction) co
   const std::string_view opcode = instruction.opcode;
   const double outputs = elementCount(arraysOf(instruction.shape)[0]);
   if (isAnyOf(opcode,
-              "parameter|constant|bitcast|bitcast-convert|broadcast|reshape|transpose|copy|slice|"
-              "dynamic-slice|dynamic-update-slice|concatenate|pad|reverse|gather|iota|tuple|"
-              "get-tuple-element")) {
+              {"parameter", "constant", "bitcast", "bitcast-convert", "broadcast", "reshape",
+               "transpose", "copy", "slice", "dynamic-slice", "dynamic-update-slice", "concatenate",
+               "pad", "reverse", "gather", "iota", "tuple", "get-tuple-element"})) {
     return 0;
   }
-  if (isAnyOf(opcode, "custom-call|fusion|while|conditional|call|sort|fft|scatter")) return {};
+  if (isAnyOf(opcode,
+              {"custom-call", "fusion", "while", "conditional", "call", "sort", "fft", "scatter"}))
+    return {};
   const bool convolution = opcode == "convolution";
-  if (!convolution && !isAnyOf(opcode, "dot|reduce|reduce-window")) return outputs;
+  if (!convolution && !isAnyOf(opcode, {"dot", "reduce", "reduce-window"})) return outputs;
 
   const HloInstruction* input = operand(instruction, convolution ? 1 : 0);
   if (input == nullptr) return {};

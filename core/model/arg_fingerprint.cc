@@ -2,13 +2,15 @@
 
 #include <algorithm>
 
-#include "core/base/names.h"
+#include "core/dialects/dialect.h"
 
 namespace tracelane {
 
-ArgFingerprint::ArgFingerprint(const Trace& trace, std::string_view keys)
+ArgFingerprint::ArgFingerprint(const Trace& trace, std::span<const Field> fields)
     : types_(&trace.types), firstField_(trace.types.size()) {
-  while (!keys.empty()) keys_.push_back(trace.strings.find(takePart(keys, "|")));
+  for (const Field field : fields) {
+    for (const FieldKey& key : keysOf(field)) keys_.push_back(trace.strings.find(key.key));
+  }
 }
 
 void ArgFingerprint::learn(TypeId type) {

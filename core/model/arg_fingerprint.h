@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/dialects/fields.h"
 #include "core/store/trace.h"
 
 namespace tracelane {
@@ -11,8 +12,7 @@ namespace tracelane {
 // arguments is done once for all of them.
 class ArgFingerprint {
  public:
-  // `keys` has "|" between its items.
-  ArgFingerprint(const Trace& trace, std::string_view keys);
+  ArgFingerprint(const Trace& trace, std::span<const Field> fields);
 
   // True where all events of the type are alike.
   bool isUniform(TypeId type) { return fieldsOf(type)[0] == nullptr; }
@@ -20,7 +20,7 @@ class ArgFingerprint {
   uint64_t key(const Event& event) {
     uint64_t key = mixHash(0, event.type);
     for (const ArgField* const* field = fieldsOf(event.type); *field != nullptr; ++field) {
-      key = mixHash(key, (*field)->bits(event.payload));
+      key = mixHash(key, argBits(event, **field));
     }
     return key;
   }

@@ -72,7 +72,7 @@ void useModel(Hardware& hardware, std::string_view name) {
 // From the header of a PyTorch trace.
 std::string recordedGpuName(const Trace& trace, const Process& device) {
   const std::optional<JsonValue> list = JsonValue::parse(
-      trace.property(trace.hosts[device.host].properties, "deviceProperties").text());
+      propertyOf(trace, trace.hosts[device.host].properties, Field::kDeviceList).text());
   if (!list || list->items.empty()) return {};
   for (const JsonValue& entry : list->items) {
     if (entry["id"].text == device.key) return entry["name"].text;
@@ -81,11 +81,9 @@ std::string recordedGpuName(const Trace& trace, const Process& device) {
 }
 
 void describeDevice(Hardware& hardware, const Trace& trace, const Process& device) {
-  const auto text = [&](std::string_view key) {
-    return trace.property(device.properties, key).text();
-  };
-  const auto number = [&](std::string_view key) {
-    const double value = trace.property(device.properties, key).number().value_or(kUnknown);
+  const auto text = [&](Field field) { return propertyOf(trace, device.properties, field).text(); };
+  const auto number = [&](Field field) {
+    const double value = propertyOf(trace, device.properties, field).number().value_or(kUnknown);
     return value > 0 ? value : kUnknown;
   };
   const auto prefer = [](double& figure, double better) {
@@ -93,25 +91,26 @@ void describeDevice(Hardware& hardware, const Trace& trace, const Process& devic
   };
   hardware.kind = device.kind;
   if (device.kind == ProcessKind::kTpu) {
-    hardware.deviceType = text("device_type_string").empty() ? "TPU" : text("device_type_string");
+    hardware.deviceType = text(Field::kTpuName).empty() ? "TPU" : text(Field::kTpuName);
   } else {
-    const bool amd = text("device_vendor") == "AMD";
+    const bool amd = text(Field::kDeviceVendor) == "AMD";
     hardware.deviceType = amd ? "AMD GPU" : "GPU";
     const double minor =
-        trace.property(device.properties, "compute_cap_minor").number().value_or(0);
+        propertyOf(trace, device.properties, Field::kCapabilityMinor).number().value_or(0);
     for (const Architecture& architecture : kArchitectures) {
       if (architecture.amd == amd &&
-          architecture.capability == 10 * number("compute_cap_major") + minor) {
-        hardware.peakFlopsPerSecond =
-            architecture.flopsPerCorePerCycle * number("core_count") * number("clock_rate") * 1e3;
+          architecture.capability == 10 * number(Field::kCapabilityMajor) + minor) {
+        hardware.peakFlopsPerSecond = architecture.flopsPerCorePerCycle *
+                                      number(Field::kCoreCount) * number(Field::kClockKilohertz) *
+                                      1e3;
       }
     }
-    useModel(hardware, text("gpu_device_name"));
+    useModel(hardware, text(Field::kDeviceName));
     useModel(hardware, recordedGpuName(trace, device));
-    prefer(hardware.peakBytesPerSecond, number("memory_bandwidth"));
+    prefer(hardware.peakBytesPerSecond, number(Field::kBytesPerSecond));
   }
-  prefer(hardware.peakFlopsPerSecond, number("peak_teraflops_per_second") * 1e12);
-  prefer(hardware.peakBytesPerSecond, number("peak_hbm_bw_gigabytes_per_second") * 1e9);
+  prefer(hardware.peakFlopsPerSecond, number(Field::kPeakTeraflops) * 1e12);
+  prefer(hardware.peakBytesPerSecond, number(Field::kPeakGigabytesPerSecond) * 1e9);
 }
 
 }  // namespace
@@ -134,9 +133,10 @@ Hardware describeHardware(const Trace& trace, const Roles& roles, std::span<cons
   for (ProcessId id = 0; id < trace.processes.size(); ++id) {
     const Process& process = trace.processes[id];
     const bool isDevice = process.kind == ProcessKind::kGpu || process.kind == ProcessKind::kTpu;
-    if (!isDevice || chosen[process.host] == 0 || contains(process.name, "SparseCore")) continue;
-    // PyTorch names GPUs that the machine does not have.
-    if (active[id] == 0 && trace.hosts[process.host].format == TraceFormat::kJson) continue;
+    if (!isDevice || chosen[process.host] == 0 || means(process.name, Meaning::kCoprocessor))
+      continue;
+    // A writer may name devices that the machine does not have, but describes only the real ones.
+    if (active[id] == 0 && process.properties.empty()) continue;
     if (hardware.deviceCount++ == 0) describeDevice(hardware, trace, process);
   }
   return hardware;

@@ -10,7 +10,7 @@ bool isMostlyFloat32(const std::vector<ShapeRow>& shapes) {
   double balance = 0;
   for (const ShapeRow& row : shapes) {
     if (std::isnan(row.flops)) continue;
-    balance += containsAny(row.types, "Half|BFloat16|Float8|char") ? -row.flops : row.flops;
+    balance += means(row.types, Meaning::kNarrowTypes) ? -row.flops : row.flops;
   }
   return balance > 0;
 }
@@ -80,6 +80,8 @@ const std::vector<ShapeRow>& HostSet::shapes() {
     ShapeTableBuilder builder(*model_);
     for (const HostId host : hosts_) builder.add(host, model_->measurements(host));
     shapes_ = std::move(builder).finish();
+    const bool hasDevice = hasStreams();
+    for (ShapeRow& row : *shapes_) row.hasDevice = hasDevice;
   }
   return *shapes_;
 }
@@ -103,10 +105,7 @@ std::vector<SharedStep> HostSet::sharedSteps() const {
 HostSet& HostSetCache::get(std::optional<HostId> host) {
   if (host) allHosts_.model().checkHost(*host);
   if (!host || allHosts_.hosts().size() == 1) return allHosts_;
-  if (!oneHost_ || oneHost_->hosts()[0] != *host) {
-    oneHost_ = std::make_unique<HostSet>(allHosts_.model(), host);
-  }
-  return *oneHost_;
+  return singleHosts_.try_emplace(*host, allHosts_.model(), host).first->second;
 }
 
 }  // namespace tracelane

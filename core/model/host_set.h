@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -48,17 +49,17 @@ class HostSet {
   std::optional<std::vector<ShapeRow>> shapes_;
 };
 
-// Keeps the set of all hosts, and that of the one host last asked for.
+// Keeps each set that has been asked for.
 class HostSetCache {
  public:
   explicit HostSetCache(RunModel& model) : allHosts_(model, {}) {}
 
-  // Throws for an unknown host. Asking for another host ends the life of the last one's set.
+  // Throws for an unknown host.
   HostSet& get(std::optional<HostId> host = {});
 
  private:
   HostSet allHosts_;
-  std::unique_ptr<HostSet> oneHost_;
+  std::map<HostId, HostSet> singleHosts_;
 };
 
 }  // namespace tracelane

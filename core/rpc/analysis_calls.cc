@@ -181,6 +181,7 @@ void explainCall(Session& session, const JsonValue&, Reply& out) {
 
 void alignCall(Session& session, const JsonValue& parameters, Reply& out) {
   HostClocks& clocks = session.run().clocks;
+  session.run().recentTables.clear();
   const std::string& method = requiredText(parameters, "method");
   if (method == "wall-clock") {
     clocks.alignByWallClock();

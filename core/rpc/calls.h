@@ -32,6 +32,7 @@ struct Call {
 std::vector<Call> loadCalls();
 std::vector<Call> queryCalls();
 std::vector<Call> analysisCalls();
+std::vector<Call> tableCalls();
 std::vector<Call> exportCalls();
 
 const std::vector<Call>& allCalls();

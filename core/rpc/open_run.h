@@ -5,6 +5,8 @@
 
 namespace tracelane {
 
+struct OpenTable;
+
 // What one call about a loaded trace leaves for the next.
 struct OpenRun {
   explicit OpenRun(Trace& trace) : model(trace), hostSets(model), clocks(model) {}
@@ -15,6 +17,9 @@ struct OpenRun {
   RunModel model;
   HostSetCache hostSets;
   HostClocks clocks;
+  // The latest last, so that paging does not sort again. They hold times, which moving a host
+  // outdates.
+  std::vector<std::shared_ptr<OpenTable>> recentTables;
 };
 
 }  // namespace tracelane

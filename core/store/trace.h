@@ -9,6 +9,7 @@
 #include "core/base/notes.h"
 #include "core/store/arg_value.h"
 #include "core/store/cursors.h"
+#include "core/store/event_ref.h"
 #include "core/store/track.h"
 
 namespace tracelane {
@@ -93,7 +94,7 @@ class Trace {
   [[nodiscard]] EventPlace locate(EventId id) const;
   [[nodiscard]] Event event(EventId id) const;
 
-  [[nodiscard]] std::string_view name(const Event& event) const {
+  [[nodiscard]] std::string_view name(const EventRef& event) const {
     return strings[types[event.type].name];
   }
   // `field` is from `types[event.type]`, or null. Look it up once per type in a hot loop.

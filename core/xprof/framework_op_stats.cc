@@ -1,70 +1,65 @@
+#include "core/analysis/summaries/op_shares.h"
 #include "core/xprof/tool.h"
 
 namespace tracelane {
 namespace {
 
-constexpr std::string_view kLeadingColumns =
-    "rank|Rank\nhost_or_device|Host/device|s\ntype|Operation Type|s\noperation|Operation Name|s\n"
-    "occurrences|#Occurrences\ntotal_time|Total time (us)\navg_time|Avg. time (us)\n"
-    "total_self_time|Total self-time (us)\navg_self_time|Avg. self-time (us)\n"
-    "device_total_self_time_percent|Total self-time on Device (%)\n"
-    "device_cumulative_total_self_time_percent|Cumulative total-self time on Device (%)\n"
-    "host_total_self_time_percent|Total self-time on Host (%)\n"
-    "Host_cumulative_total_self_time_percent|Cumulative total-self time on Host (%)\n"
-    "measured_flop_rate|Normalized FLOP Rate (FLOPs/s)\nmodel_flop_rate|Model FLOP Rate (GFLOP/s)\n"
-    "measured_memory_bw|Measured Memory BW (GBytes/Sec)\n"
-    "operational_intensity|Operational Intensity (FLOPs/Byte)";
-
-void addSide(Table& table, HostSet& hostSet, bool onDevice, bool withIdle) {
+Table opsTable(HostSet& hostSet, bool withIdle) {
   const OpTable& ops = hostSet.ops();
-  const Hardware& hardware = hostSet.hardware();
-  const Picos idleTime = withIdle ? ops.idleTime(onDevice) : 0;
-  const double sideUs = toMicros(ops.selfTime(onDevice) + idleTime);
-  double cumulative = 0;
-  const auto addRow = [&](const OpRow& op) {
-    const double selfUs = toMicros(op.self);
-    const double share = sideUs > 0 ? selfUs / sideUs : 0;
-    cumulative += share;
-    table.row(op.event).number(static_cast<double>(table.rowCount()));
-    table.text(onDevice ? "Device" : "Host").text(op.type).text(op.name);
-    table.numbers({op.count, toMicros(op.total), toMicros(op.total) / op.count, selfUs,
-                   selfUs / op.count, onDevice ? share : 0, onDevice ? cumulative : 0,
-                   onDevice ? 0 : share, onDevice ? 0 : cumulative, op.gigaflopsPerSecond(),
-                   op.gigaflopsPerSecond(), op.gibibytesPerSecond(), op.flops / op.bytes});
-    if (hardware.kind == ProcessKind::kGpu) {
-      table.number(toMicros(op.tensorCoreTime) / toMicros(op.kernelTime));
-    }
-    table.text(onDevice ? hardware.boundBy(op.flops, op.bytes) : "Unknown");
-    table.text(op.eager ? "Eager" : "Function");
-  };
+  const Hardware* hardware = &hostSet.hardware();
+  const bool hasDevice = hardware->kind != ProcessKind::kHost;
+  std::vector<OpShare> rows =
+      frameworkOpShares(ops, true, withIdle && hasDevice ? &ops.deviceIdle : nullptr);
+  for (const OpShare& row : frameworkOpShares(ops, false, withIdle ? &ops.hostIdle : nullptr))
+    rows.push_back(row);
 
-  OpRow idle{{.total = idleTime, .self = idleTime, .flops = kUnknown, .bytes = kUnknown}};
-  idle.name = idle.type = "IDLE";
-  bool idleIsDue = withIdle && (!onDevice || hardware.kind != ProcessKind::kHost);
-  for (const OpRow& op : ops.frameworkOps) {
-    if (op.onDevice != onDevice) continue;
-    if (idleIsDue && idleTime > op.self) {
-      addRow(idle);
-      idleIsDue = false;
-    }
-    addRow(op);
+  TableBuilder<OpShare> table(std::move(rows));
+  table.rank("rank", "Rank");
+  table.text("host_or_device", "Host/device",
+             [](auto& row) { return row->onDevice ? "Device" : "Host"; });
+  table.text("type", "Operation Type", [](auto& row) { return row->type; });
+  table.text("operation", "Operation Name", [](auto& row) { return row->name; });
+  table.number("occurrences", "#Occurrences", [](auto& row) { return row->count; });
+  table.number("total_time", "Total time (us)", [](auto& row) { return toMicros(row->total); });
+  table.number("avg_time", "Avg. time (us)",
+               [](auto& row) { return toMicros(row->total) / row->count; });
+  table.number("total_self_time", "Total self-time (us)",
+               [](auto& row) { return toMicros(row->self); });
+  table.number("avg_self_time", "Avg. self-time (us)",
+               [](auto& row) { return toMicros(row->self) / row->count; });
+  table.number("device_total_self_time_percent", "Total self-time on Device (%)",
+               [](auto& row) { return row->onDevice ? row.share : 0; });
+  table.number("device_cumulative_total_self_time_percent",
+               "Cumulative total-self time on Device (%)",
+               [](auto& row) { return row->onDevice ? row.cumulative : 0; });
+  table.number("host_total_self_time_percent", "Total self-time on Host (%)",
+               [](auto& row) { return row->onDevice ? 0 : row.share; });
+  table.number("Host_cumulative_total_self_time_percent", "Cumulative total-self time on Host (%)",
+               [](auto& row) { return row->onDevice ? 0 : row.cumulative; });
+  table.number("measured_flop_rate", "Normalized FLOP Rate (FLOPs/s)",
+               [](auto& row) { return row->gigaflopsPerSecond(); });
+  table.number("model_flop_rate", "Model FLOP Rate (GFLOP/s)",
+               [](auto& row) { return row->gigaflopsPerSecond(); });
+  table.number("measured_memory_bw", "Measured Memory BW (GBytes/Sec)",
+               [](auto& row) { return row->gibibytesPerSecond(); });
+  table.number("operational_intensity", "Operational Intensity (FLOPs/Byte)",
+               [](auto& row) { return row->flopsPerByte(); });
+  if (hardware->kind == ProcessKind::kGpu) {
+    table.number("gpu_tensorcore_utilization", "GPU TensorCore utilization",
+                 [](auto& row) { return row->tensorCoreTime / row->kernelTime; });
   }
-  if (idleIsDue) addRow(idle);
+  table.text("bound_by", "Bound by", [hardware](auto& row) {
+    return row->onDevice ? hardware->boundBy(row->flops, row->bytes) : "Unknown";
+  });
+  table.text("eager", "Execution mode",
+             [](auto& row) { return row->eager ? "Eager" : "Function"; });
+  table.event([](auto& row) { return row->event; });
+  return table.finish();
 }
 
 Report run(HostSet& hostSet, const ToolOptions&) {
-  Report report;
-  for (const bool withIdle : {true, false}) {
-    Table& table = report.tables.emplace_back(
-        withIdle ? "Ops and idle time" : "Ops without idle time", kLeadingColumns);
-    if (hostSet.hardware().kind == ProcessKind::kGpu) {
-      table.addColumns("gpu_tensorcore_utilization|GPU TensorCore utilization");
-    }
-    table.addColumns("bound_by|Bound by|s\neager|Execution mode|s");
-    addSide(table, hostSet, true, withIdle);
-    addSide(table, hostSet, false, withIdle);
-  }
-  return report;
+  return {{{"Ops and idle time", opsTable(hostSet, true)},
+           {"Ops without idle time", opsTable(hostSet, false)}}};
 }
 
 }  // namespace

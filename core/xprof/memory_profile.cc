@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/analysis/summaries/peak_blocks.h"
 #include "core/base/numbers.h"
 #include "core/base/ordering.h"
 #include "core/model/memory/allocation.h"
@@ -8,22 +9,6 @@
 
 namespace tracelane {
 namespace {
-
-// Of the chart. The timeline's memory track has every sample.
-constexpr size_t kTimelinePoints = 1000;
-constexpr size_t kNoSample = SIZE_MAX;
-
-// A block that is alive at the peak. One without a sample stands for memory of no known block.
-struct Block {
-  Allocation allocation;
-  size_t sample = kNoSample;
-  int count = 1;
-
-  [[nodiscard]] auto order() const {
-    return std::tuple(-allocation.allocationBytes, -allocation.requestedBytes, allocation.op,
-                      allocation.region, std::string_view(allocation.dataType), allocation.shape);
-  }
-};
 
 // Proto JSON has 64-bit integers as text.
 void writeInteger(JsonWriter& out, std::string_view key, std::optional<int64_t> value) {
@@ -35,6 +20,12 @@ void writeInteger(JsonWriter& out, std::string_view key, std::optional<int64_t> 
   }
 }
 
+struct BlockRow : Allocation {
+  std::string allocator;
+  int count;
+  EventId event;
+};
+
 class AllocatorReport {
  public:
   AllocatorReport(HostSet& hostSet, HostId host, const Allocator& allocator)
@@ -45,21 +36,23 @@ class AllocatorReport {
         samples_(allocator.samples),
         offset_(trace_.hosts[host].clock.offset),
         peak_(trace_.event(samples_[allocator.peak].event)),
-        isTorch_(trace_.name(peak_) == "[memory]"),
+        isTorch_(means(trace_.name(peak_), Meaning::kMemoryChange)),
         replaysStep_(!isTorch_ && hostSet.model().steps(host).source == StepSource::kHostMarkers) {
-    findBlocks();
+    blocks_ = findPeakBlocks(
+        hostSet, allocator, firstReplayed(),
+        isTorch_ ? "not traced to an allocation" : "unused preallocated device memory");
   }
 
   void write(JsonWriter& out) const {
     out.beginObject().key("memoryProfileSnapshots").beginArray();
-    for (const Block& block : blocks_) {
+    for (const PeakBlock& block : blocks_) {
       if (block.sample != kNoSample) writeSnapshot(out, block.sample, block.sample);
     }
     writeSummary(out.endArray().key("profileSummary"));
     out.key("activeAllocations").beginArray();
     int64_t snapshots = 0;
     int64_t specials = 0;
-    for (const Block& block : blocks_) {
+    for (const PeakBlock& block : blocks_) {
       const bool special = block.sample == kNoSample;
       writeInteger(out.beginObject(), "snapshotIndex", special ? -++specials : snapshots++);
       writeInteger(out, "specialIndex", special ? specials - 1 : -1);
@@ -67,26 +60,20 @@ class AllocatorReport {
       out.field("event", eventOf(block)).endObject();
     }
     out.endArray().key("specialAllocations").beginArray();
-    for (const Block& block : blocks_) {
+    for (const PeakBlock& block : blocks_) {
       if (block.sample == kNoSample) writeActivity(out, block.allocation, kNoSample);
     }
     writeTimeline(out.endArray().key("sampledTimelineSnapshots"));
     out.endObject();
   }
 
-  void addRows(Table& table, std::string_view id) const {
-    for (const Block& block : blocks_) {
-      const Allocation& allocation = block.allocation;
-      table.row(eventOf(block)).text(id).text(allocation.op);
-      table.numbers({static_cast<double>(allocation.allocationBytes),
-                     static_cast<double>(allocation.requestedBytes),
-                     static_cast<double>(block.count)});
-      table.text(allocation.region).text(allocation.dataType).text(allocation.shape);
-    }
+  void addRows(std::vector<BlockRow>& rows, const std::string& id) const {
+    for (const PeakBlock& block : blocks_)
+      rows.push_back({block.allocation, id, block.count, eventOf(block)});
   }
 
  private:
-  [[nodiscard]] EventId eventOf(const Block& block) const {
+  [[nodiscard]] EventId eventOf(const PeakBlock& block) const {
     return block.sample == kNoSample ? peak_.id : samples_[block.sample].event;
   }
   [[nodiscard]] Allocation allocationOf(size_t sample) const {
@@ -105,47 +92,18 @@ class AllocatorReport {
     return first;
   }
 
-  void findBlocks() {
-    const int64_t stack = trace_.arg(peak_, "bytes_reserved").integer().value_or(0);
-    int64_t unmapped = samples_[allocator_.peak].bytesInUse - stack;
-    std::vector<Block> all;
-    for (const size_t sample : allocator_.liveAtPeak(firstReplayed())) {
-      unmapped -= all.emplace_back(Block{allocationOf(sample), sample}).allocation.allocationBytes;
-    }
-    const auto addSpecial = [&](const char* op, const char* region, int64_t bytes) {
-      if (bytes > 0) all.push_back({{op, region, "unknown", "INVALID", bytes, bytes}});
-    };
-    addSpecial(isTorch_ ? "not traced to an allocation" : "unused preallocated device memory",
-               "persist/dynamic", unmapped);
-    addSpecial("stack", "stack", stack);
-    for (const uint32_t at : sortedIndexes(
-             all.size(), [&](uint32_t a, uint32_t b) { return all[a].order() < all[b].order(); })) {
-      if (!blocks_.empty() && blocks_.back().order() == all[at].order()) {
-        ++blocks_.back().count;
-      } else {
-        blocks_.push_back(all[at]);
-      }
-    }
-  }
-
-  // PyTorch's free memory is what its allocator holds but has not handed out.
-  [[nodiscard]] std::optional<int64_t> freeBytes(const Event& event, int64_t inUse) const {
-    if (!isTorch_) return trace_.arg(event, "bytes_available").integer();
-    const int64_t reserved = trace_.arg(event, "Total Reserved").integer().value_or(0);
-    return reserved >= inUse && reserved > 0 ? std::optional(reserved - inUse) : std::nullopt;
-  }
-
   void writeStats(JsonWriter& out, size_t sample, std::optional<int64_t> peakBytes) const {
     const Event event = trace_.event(samples_[sample].event);
     const int64_t inUse = samples_[sample].bytesInUse;
-    const int64_t stack = trace_.arg(event, "bytes_reserved").integer().value_or(0);
+    const int64_t stack = boundedBytes(fieldOf(trace_, event, Field::kStackBytes));
     writeInteger(out.beginObject(), "stackReservedBytes", stack);
     writeInteger(out, "heapAllocatedBytes", inUse - stack);
-    writeInteger(out, "freeMemoryBytes", freeBytes(event, inUse));
+    writeInteger(out, "freeMemoryBytes", freeBytesAt(trace_, samples_[sample]));
     out.field("fragmentation",
-              tidy(trace_.arg(event, "fragmentation").number().value_or(kUnknown)));
-    writeInteger(out, "peakBytesInUse",
-                 peakBytes ? peakBytes : trace_.arg(event, "peak_bytes_in_use").integer());
+              tidy(fieldOf(trace_, event, Field::kFragmentation).number().value_or(kUnknown)));
+    writeInteger(
+        out, "peakBytesInUse",
+        peakBytes ? peakBytes : fieldOf(trace_, event, Field::kLifetimePeakBytes).integer());
     out.endObject();
   }
 
@@ -174,36 +132,20 @@ class AllocatorReport {
 
   void writeSummary(JsonWriter& out) const {
     const MemorySample& peak = samples_[allocator_.peak];
-    const std::optional<int64_t> free = freeBytes(peak_, peak.bytesInUse);
-    writeInteger(out.beginObject(), "peakBytesUsageLifetime",
-                 trace_.arg(trace_.event(samples_.back().event), "peak_bytes_in_use").integer());
+    const std::optional<int64_t> free = freeBytesAt(trace_, peak);
+    writeInteger(
+        out.beginObject(), "peakBytesUsageLifetime",
+        fieldOf(trace_, trace_.event(samples_.back().event), Field::kLifetimePeakBytes).integer());
     writeStats(out.key("peakStats"), allocator_.peak, peak.bytesInUse);
     writeInteger(out, "peakStatsTimePs", peak.sinceHostStart + offset_);
     writeInteger(out, "memoryCapacity", free ? std::optional(*free + peak.bytesInUse) : free);
     out.endObject();
   }
 
-  // Keeps the fullest moment of each run of samples.
   void writeTimeline(JsonWriter& out) const {
-    const size_t points = std::min(kTimelinePoints, samples_.size());
-    const size_t width = samples_.size() / points;
-    const size_t narrowRuns = points * (width + 1) - samples_.size();
-    KeyTable addresses;
-    std::vector<size_t> allocatedBy;
     out.beginArray();
-    for (size_t point = 0, at = 0; point < points; ++point) {
-      size_t best = at;
-      size_t origin = at;
-      for (const size_t end = at + width + (point < narrowRuns ? 0 : 1); at < end; ++at) {
-        // The sample's index plus one, or 0.
-        size_t& allocation = itemFor(samples_[at].address, addresses, allocatedBy);
-        if (samples_[at].isAllocation) allocation = at + 1;
-        if (at > best && samples_[at].bytesInUse <= samples_[best].bytesInUse) continue;
-        best = at;
-        origin = allocation > 0 && !allocator_.relative ? allocation - 1 : at;
-      }
-      writeSnapshot(out, best, origin);
-    }
+    for (const ChartSample& point : chartSamples(allocator_))
+      writeSnapshot(out, point.sample, point.origin);
     out.endArray();
   }
 
@@ -213,19 +155,15 @@ class AllocatorReport {
   const Allocator& allocator_;
   const std::vector<MemorySample>& samples_;
   Picos offset_;
-  Event peak_;
+  EventRef peak_;
   bool isTorch_;
   bool replaysStep_;
-  std::vector<Block> blocks_;
+  std::vector<PeakBlock> blocks_;
 };
 
 Report run(HostSet& hostSet, const ToolOptions&) {
   Report report;
-  Table& table = report.tables.emplace_back(
-      "Alive at the peak",
-      "allocator|Allocator|s\noperation|Operation|s\nallocation_bytes|Allocated (bytes)\n"
-      "requested_bytes|Requested (bytes)\noccurrences|Occurrences\nregion_type|Region type|s\n"
-      "data_type|Data type|s\nshape|Shape|s");
+  std::vector<BlockRow> rows;
   JsonWriter out;
   JsonWriter ids;
   out.beginObject().key("memoryProfilePerAllocator").beginObject();
@@ -237,24 +175,29 @@ Report run(HostSet& hostSet, const ToolOptions&) {
                                  : hostSet.trace().hosts[host].name + "/" + allocator.name;
       const AllocatorReport allocatorReport(hostSet, host, allocator);
       allocatorReport.write(out.key(id));
-      allocatorReport.addRows(table, id);
+      allocatorReport.addRows(rows, id);
       ids.value(id);
     }
   }
   out.endObject().field("numHosts", hostSet.hosts().size());
   out.key("memoryIds").raw(ids.endArray().take()).field("version", 1).key("hloModules").raw("[]");
   report.json = out.endObject().take();
+  TableBuilder<BlockRow> table(std::move(rows));
+  table.text("allocator", "Allocator", &BlockRow::allocator);
+  table.text("operation", "Operation", &BlockRow::op);
+  table.number("allocation_bytes", "Allocated (bytes)", &BlockRow::allocationBytes);
+  table.number("requested_bytes", "Requested (bytes)", &BlockRow::requestedBytes);
+  table.number("occurrences", "Occurrences", &BlockRow::count);
+  table.text("region_type", "Region type", &BlockRow::region);
+  table.text("data_type", "Data type", &BlockRow::dataType);
+  table.text("shape", "Shape", &BlockRow::shape);
+  table.event(&BlockRow::event);
+  report.tables.emplace_back("Alive at the peak", table.finish());
   return report;
-}
-
-std::string_view missing(HostSet& hostSet) {
-  if (hostSet.threadsHave(trait::kMemory)) return {};
-  return "The profile has no allocations. Record with profile_memory=True in PyTorch. JAX and "
-         "TensorFlow record them for a GPU's or TPU's allocator, with host_tracer_level 2.";
 }
 
 }  // namespace
 
-extern const Tool kMemoryProfile{"memory_profile", "Memory", missing, run};
+extern const Tool kMemoryProfile{"memory_profile", "Memory", missingAllocations, run};
 
 }  // namespace tracelane

@@ -1,100 +1,62 @@
 #include <algorithm>
 
+#include "core/analysis/summaries/op_tree.h"
 #include "core/base/error.h"
 #include "core/base/ordering.h"
+#include "core/base/wording.h"
 #include "core/model/ops/instruction_text.h"
 #include "core/xprof/tool.h"
 
 namespace tracelane {
 namespace {
 
-// Scopes beyond this depth stay together, which bounds the recursion.
-constexpr size_t kMaxLevels = 64;
-
-struct Node : OpSums {
-  std::string name;
-  // Null for a group.
-  const OpRow* op = nullptr;
-  std::vector<uint32_t> children;
+struct LeafRow {
+  const OpRow* op;
+  std::string path;
 };
-
-std::vector<std::string> groupsOf(const Trace& trace, const OpRow& op, std::string_view groupBy) {
-  std::vector<std::string> groups;
-  const std::string program = op.origin.programLabel();
-  if (groupBy != "category" && !program.empty()) groups.push_back(program);
-  if (groupBy == "provenance") {
-    for (std::string_view rest = op.name; !rest.empty() && groups.size() < kMaxLevels;) {
-      groups.emplace_back(takePart(rest, "/"));
-    }
-    return groups;
-  }
-  groups.emplace_back(op.category);
-  const std::string_view original = trace.arg(op.example, "deduplicated_name").text();
-  if (!original.empty()) groups.push_back(std::string(original) + " and its duplicates");
-  return groups;
-}
 
 class Tree {
  public:
   Tree(HostSet& hostSet, std::string_view groupBy)
-      : trace_(hostSet.trace()), hardware_(hostSet.hardware()), nodes_(1) {
-    const OpTable& ops = hostSet.ops();
-    const bool onDevice = ops.hasDeviceOps();
+      : trace_(hostSet.trace()),
+        hardware_(hostSet.hardware()),
+        nodes_(buildOpTree(hostSet, opGroupingNamed(groupBy))) {
     idle_.name = "IDLE";
-    idle_.total = ops.idleTime(onDevice);
+    idle_.total = hostSet.ops().idleTime(hostSet.ops().hasDeviceOps());
     nodes_[0].name.append("by_").append(groupBy);
-    KeyTable index;
-    for (const OpRow& op : ops.instructions) {
-      if (op.onDevice != onDevice) continue;
-      OpSums sums = op;
-      sums.total = op.self;
-      nodes_[0].add(sums);
-      uint32_t parent = 0;
-      for (const std::string& group : groupsOf(trace_, op, groupBy)) {
-        const uint64_t key = mixHash(hashBytes(group), parent);
-        if (index.slot(key) == nullptr) index.add(key, addChild(parent, group));
-        parent = index.find(key);
-        nodes_[parent].add(sums);
-      }
-      Node& leaf = nodes_[addChild(parent, op.instruction)];
-      leaf.add(sums);
-      leaf.op = &op;
-    }
-    for (Node& node : nodes_) {
-      sortBy(node.children, [&](uint32_t child) { return -nodes_[child].total; });
-    }
   }
 
   void write(JsonWriter& out, bool withIdle) const {
-    Node root = nodes_[0];
+    OpNode root = nodes_[0];
     if (withIdle) root.total += idle_.total;
     writeNode(out, root, root.total, withIdle && idle_.total > 0);
   }
 
-  void addRows(Table& table, const Node& node, const std::string& path) const {
-    if (node.op != nullptr) {
-      table.row(node.event).text(path).text(node.name).text(node.op->name);
-      table.numbers({node.count, toMicros(node.total), node.flops, node.bytes});
-    }
-    for (const uint32_t child : node.children) {
-      addRows(table, nodes_[child],
-              &node == &root() ? ""
-              : path.empty()   ? node.name
-                               : path + " / " + node.name);
-    }
+  [[nodiscard]] Table table() const {
+    std::vector<LeafRow> rows;
+    for (const uint32_t child : nodes_[0].children) addLeaves(rows, nodes_[child], "");
+    TableBuilder<LeafRow> table(std::move(rows));
+    table.text("group", "Group", &LeafRow::path);
+    table.text("name", "Name", [](auto& row) { return row.op->instruction; });
+    table.text("provenance", "Framework op", [](auto& row) { return row.op->name; });
+    table.number("occurrences", "Occurrences", [](auto& row) { return row.op->count; });
+    table.number("self_time_us", "Self time (us)",
+                 [](auto& row) { return toMicros(row.op->self); });
+    table.number("flops", "FLOPs", [](auto& row) { return row.op->flops; });
+    table.number("bytes", "Bytes accessed", [](auto& row) { return row.op->bytes; });
+    table.event([](auto& row) { return row.op->event; });
+    return table.finish();
   }
-
-  [[nodiscard]] const Node& root() const { return nodes_[0]; }
 
  private:
-  uint32_t addChild(uint32_t parent, std::string_view name) {
-    const auto child = static_cast<uint32_t>(nodes_.size());
-    nodes_.emplace_back().name = name;
-    nodes_[parent].children.push_back(child);
-    return child;
+  void addLeaves(std::vector<LeafRow>& rows, const OpNode& node, const std::string& path) const {
+    if (node.op != nullptr) rows.push_back({node.op, path});
+    for (const uint32_t child : node.children) {
+      addLeaves(rows, nodes_[child], path.empty() ? node.name : path + " / " + node.name);
+    }
   }
 
-  void writeMetrics(JsonWriter& out, const Node& node, Picos allTime) const {
+  void writeMetrics(JsonWriter& out, const OpNode& node, PicoSum allTime) const {
     const double seconds = toMillis(node.total) / 1e3;
     const double share = toMillis(node.total) / toMillis(allTime);
     const double use = node.flops / seconds / hardware_.peakFlopsPerSecond;
@@ -112,7 +74,8 @@ class Tree {
     out.endObject();
   }
 
-  void writeNode(JsonWriter& out, const Node& node, Picos allTime, bool withIdle = false) const {
+  void writeNode(JsonWriter& out, const OpNode& node, PicoSum allTime,
+                 bool withIdle = false) const {
     out.beginObject().field("name", node.name);
     writeMetrics(out, node, allTime);
     if (const OpRow* op = node.op) {
@@ -139,32 +102,20 @@ class Tree {
 
   const Trace& trace_;
   const Hardware& hardware_;
-  std::vector<Node> nodes_;
-  Node idle_;
+  std::vector<OpNode> nodes_;
+  OpNode idle_;
 };
 
 Report run(HostSet& hostSet, const ToolOptions& options) {
   const std::string_view groupBy = options.groupBy.empty() ? "program" : options.groupBy;
-  if (!isAnyOf(groupBy, "program|category|provenance")) {
-    throw invalidArgument("op_profile groups by program, category or provenance.");
-  }
   const Tree tree(hostSet, groupBy);
-  std::string key = "by";
-  key.append(1, static_cast<char>(groupBy[0] - 'a' + 'A')).append(groupBy.substr(1));
+  const std::string key = "by" + capitalized(std::string(groupBy));
   JsonWriter out;
   tree.write(out.beginObject().key(key), true);
   tree.write(out.key(key + "ExcludeIdle"), false);
-  const ProcessKind kind = hostSet.hardware().kind;
-  out.field("deviceType", kind == ProcessKind::kTpu   ? "TPU"
-                          : kind == ProcessKind::kGpu ? "GPU"
-                                                      : "CPU_ONLY");
+  out.field("deviceType", hardwareTypeOf(hostSet));
   Report report{.json = out.endObject().take()};
-  tree.addRows(
-      report.tables.emplace_back(
-          "Op profile",
-          "group|Group|s\nname|Name|s\nprovenance|Framework op|s\noccurrences|Occurrences\n"
-          "self_time_us|Self time (us)\nflops|FLOPs\nbytes|Bytes accessed"),
-      tree.root(), "");
+  report.tables.emplace_back("Op profile", tree.table());
   return report;
 }
 

@@ -4,34 +4,26 @@ namespace tracelane {
 namespace {
 
 Report run(HostSet& hostSet, const ToolOptions&) {
-  Table table("Ops by input shape",
-              "rank|Rank\noperation|Operation|s\ninput_shapes|Input shapes|s\n"
-              "input_types|Input types|s\noccurrences|Occurrences\n"
-              "device_time_us|Device time (us)\nhost_time_us|Host time (us)\n"
-              "host_self_time_us|Host self time (us)\nflops|FLOPs per call\nbytes|Bytes per call\n"
-              "flop_rate|GFLOP/s");
-  const bool hasDevice = hostSet.hasStreams();
-  for (const ShapeRow& row : hostSet.shapes()) {
-    table.row(row.event).number(static_cast<double>(table.rowCount()));
-    table.text(row.op).text(row.shapes).text(row.types);
-    table.numbers({row.count, hasDevice ? toMicros(row.deviceTime) : kUnknown, toMicros(row.total),
-                   toMicros(row.self), row.flops / row.count, row.bytes / row.count,
-                   hasDevice && row.deviceTime == 0 ? kUnknown : row.work().gigaflopsPerSecond()});
-  }
-  return singleTable(std::move(table));
-}
-
-std::string_view missing(HostSet& hostSet) {
-  if (hostSet.threadsHave(trait::kShapes) &&
-      hostSet.threadsHave(trait::kTorchOp | trait::kTensorFlowOp)) {
-    return {};
-  }
-  return "The profile has no input shapes. Record with record_shapes=True in PyTorch, or with "
-         "host_tracer_level 3 in TensorFlow. For XLA, hlo_stats shows each op's shape.";
+  TableBuilder<ShapeRow> table(hostSet.shapes());
+  table.rank("rank", "Rank");
+  table.text("operation", "Operation", &ShapeRow::op);
+  table.text("input_shapes", "Input shapes", &ShapeRow::shapes);
+  table.text("input_types", "Input types", &ShapeRow::types);
+  table.number("occurrences", "Occurrences", &ShapeRow::count);
+  table.number("device_time_us", "Device time (us)",
+               [](auto& row) { return toMicros(row.knownDeviceTime()); });
+  table.number("host_time_us", "Host time (us)", [](auto& row) { return toMicros(row.total); });
+  table.number("host_self_time_us", "Host self time (us)",
+               [](auto& row) { return toMicros(row.self); });
+  table.number("flops", "FLOPs per call", [](auto& row) { return row.flops / row.count; });
+  table.number("bytes", "Bytes per call", [](auto& row) { return row.bytes / row.count; });
+  table.number("flop_rate", "GFLOP/s", [](auto& row) { return row.workFlopsPerSecond() / 1e9; });
+  table.event(&ShapeRow::event);
+  return singleTable({"Ops by input shape", table.finish()});
 }
 
 }  // namespace
 
-extern const Tool kOpsByShape{"ops_by_shape", "Ops by input shape", missing, run};
+extern const Tool kOpsByShape{"ops_by_shape", "Ops by input shape", missingShapes, run};
 
 }  // namespace tracelane

@@ -1,3 +1,4 @@
+#include "core/analysis/summaries/op_shares.h"
 #include "core/xprof/step_summary.h"
 
 namespace tracelane {
@@ -13,7 +14,7 @@ struct OpShares {
 
 OpShares sharesOf(const OpTable& ops, bool onDevice) {
   OpShares shares;
-  Picos eager = 0;
+  PicoSum eager = 0;
   for (const OpRow& row : ops.frameworkOps) {
     if (row.onDevice != onDevice) continue;
     shares.count += row.count;
@@ -26,29 +27,37 @@ OpShares sharesOf(const OpTable& ops, bool onDevice) {
   return shares;
 }
 
+bool isSixteenBit(HostSet& hostSet, const Tally& tally) {
+  const Trace& trace = hostSet.trace();
+  if (!hostSet.roles()[tally.longest].has(trait::kShapes))
+    return means(trace.name(tally.longest), Meaning::kSixteenBitKernel);
+  return means(fieldOf(trace, tally.longest, Field::kTensorShapes).text(),
+               Meaning::kSixteenBitShapes);
+}
+
 // Of the devices' compute.
 double percentIn16Bit(HostSet& hostSet) {
   double narrowMs = 0;
   double allMs = 0;
   for (const HostId host : hostSet.hosts()) {
     for (const Tally& tally : hostSet.model().measurements(host).tallies) {
-      const bool narrow = tally.activity == Activity::kCompute16;
-      if (narrow) narrowMs += toMillis(tally.total);
-      if (narrow || tally.activity == Activity::kCompute32) allMs += toMillis(tally.total);
+      if (tally.activity != Activity::kCompute) continue;
+      allMs += toMillis(tally.total);
+      if (isSixteenBit(hostSet, tally)) narrowMs += toMillis(tally.total);
     }
   }
   return 100 * narrowMs / allMs;
 }
 
-double planeFigure(HostSet& hostSet, std::string_view key) {
+double planeFigure(HostSet& hostSet, Field field) {
   for (const Process& process : hostSet.trace().processes) {
-    const auto value = hostSet.trace().property(process.properties, key).number();
+    const auto value = propertyOf(hostSet.trace(), process.properties, field).number();
     if (value && process.host == hostSet.hosts()[0]) return *value;
   }
   return kUnknown;
 }
 
-void addShares(Table& table, HostSet& hostSet) {
+void addShares(DataTable& table, HostSet& hostSet) {
   const OpShares host = sharesOf(hostSet.ops(), false);
   const OpShares device = sharesOf(hostSet.ops(), true);
   const auto percent = [&](std::string_view key, double value) {
@@ -58,8 +67,8 @@ void addShares(Table& table, HostSet& hostSet) {
   percent("device_tf_op_percent", 100 * device.count / (host.count + device.count));
   percent("host_op_time_eager_percent", host.eagerPercent);
   percent("device_op_time_eager_percent", device.eagerPercent);
-  percent("mxu_utilization_percent", planeFigure(hostSet, "matrix_unit_utilization_percent"));
-  percent("hbm_utilization_percent", planeFigure(hostSet, "hbm_utilization_percent"));
+  percent("mxu_utilization_percent", planeFigure(hostSet, Field::kMatrixUnitUsePercent));
+  percent("hbm_utilization_percent", planeFigure(hostSet, Field::kMemoryUsePercent));
   percent("host_idle_time_percent", host.idlePercent);
   percent("device_idle_time_percent", device.idlePercent);
   percent("device_duty_cycle_percent", 100 - device.idlePercent);
@@ -70,30 +79,36 @@ void addShares(Table& table, HostSet& hostSet) {
   table.property("remark_text", "").property("remark_color", "");
 }
 
-Table topOps(HostSet& hostSet) {
-  const bool gpu = hostSet.hardware().kind == ProcessKind::kGpu;
-  Table table("Top device ops",
-              "selfTimePercent|Time (%)\ncumulativeTimePercent|Cumulative time (%)\n"
-              "category|Category|s\noperation|Operation|s");
-  table.addColumns(gpu ? "flopRate|GFLOPs/Sec\ntcEligibility|TensorCore eligibility|b\n"
-                         "tcUtilization|Op is using TensorCore|b"
-                       : "flopRate|Bf16 Normalized Flop Rate(GFLOPs/Sec)");
-  const double totalMs = toMillis(hostSet.ops().selfTime(true));
-  double cumulative = 0;
-  for (const OpRow& op : hostSet.ops().frameworkOps) {
-    if (!op.onDevice || table.rowCount() == kTopOps) continue;
-    const double share = toMillis(op.self) / totalMs;
-    table.row(op.event).numbers({share, cumulative += share});
-    table.text(op.type).text(op.name).number(op.gigaflopsPerSecond());
-    if (gpu)
-      table.flag(op.tensorCoreTime > 0 || mayUseTensorCores(op.name)).flag(op.tensorCoreTime > 0);
+DataTable topOps(HostSet& hostSet) {
+  std::vector<OpShare> rows = frameworkOpShares(hostSet.ops(), true);
+  rows.resize(std::min(rows.size(), kTopOps));
+  TableBuilder<OpShare> ops(std::move(rows));
+  ops.number("selfTimePercent", "Time (%)", &OpShare::share);
+  ops.number("cumulativeTimePercent", "Cumulative time (%)", &OpShare::cumulative);
+  ops.text("category", "Category", [](auto& row) { return row->type; });
+  ops.text("operation", "Operation", [](auto& row) { return row->name; });
+  if (hostSet.hardware().kind == ProcessKind::kGpu) {
+    ops.number("flopRate", "GFLOPs/Sec", [](auto& row) { return row->gigaflopsPerSecond(); });
+    ops.flag("tcEligibility", "TensorCore eligibility", [](auto& row) {
+      return row->tensorCoreTime > 0 || means(row->name, Meaning::kTensorCoreOp);
+    });
+    ops.flag("tcUtilization", "Op is using TensorCore",
+             [](auto& row) { return row->tensorCoreTime > 0; });
+  } else {
+    ops.number("flopRate", "Bf16 Normalized Flop Rate(GFLOPs/Sec)",
+               [](auto& row) { return row->gigaflopsPerSecond(); });
   }
+  ops.event([](auto& row) { return row->event; });
+  DataTable table("Top device ops", ops.finish());
   addShares(table, hostSet);
   return table;
 }
 
-Table runEnvironment(HostSet& hostSet) {
-  Table table("Run environment", "host_id||s\ncommand_line||s\nstart_time||s\nbns_address||s");
+DataTable runEnvironment(HostSet& hostSet) {
+  TableBuilder<HostId> tasks({});
+  for (const char* id : {"host_id", "command_line", "start_time", "bns_address"})
+    tasks.unknown(id, id, Unit::kText);
+  DataTable table("Run environment", tasks.finish());
   const auto hosts = static_cast<double>(hostSet.hosts().size());
   table.property("host_count", hosts, 0)
       .property("task_count", hosts, 0, " (num tasks per host = 1)")
@@ -102,17 +117,23 @@ Table runEnvironment(HostSet& hostSet) {
   return table;
 }
 
-Table recommendations(HostSet& hostSet, const StepSummary& summary) {
-  Table table("Where to look next", "tip_type||s\nlink||s\ndescription||s");
-  const auto tip = [&](const char* type, const char* link, const char* description) {
-    table.row().text(type).text(link).text(description);
+DataTable recommendations(HostSet& hostSet, const StepSummary& summary) {
+  struct Tip {
+    std::string_view type;
+    std::string_view link;
+    std::string_view description;
   };
-  tip("faq", "tracelane explain", "What costs the most time, and what to try");
-  tip("host", "input_pipeline_analyzer", "Which input ops the steps wait for");
-  tip("host", "trace_viewer", "What the host does while the device is idle");
-  tip("device", "framework_op_stats", "Which ops take the device's time");
-  tip("device", "roofline_model", "Whether arithmetic or memory limits each op");
-
+  TableBuilder<Tip> tips({
+      {"faq", "tracelane explain", "What costs the most time, and what to try"},
+      {"host", "input_pipeline_analyzer", "Which input ops the steps wait for"},
+      {"host", "trace_viewer", "What the host does while the device is idle"},
+      {"device", "framework_op_stats", "Which ops take the device's time"},
+      {"device", "roofline_model", "Whether arithmetic or memory limits each op"},
+  });
+  tips.text("tip_type", "tip_type", &Tip::type);
+  tips.text("link", "link", &Tip::link);
+  tips.text("description", "description", &Tip::description);
+  DataTable table("Where to look next", tips.finish());
   const std::string_view level = summary.input.level;
   const bool wide = hostSet.hardware().kind == ProcessKind::kGpu && percentIn16Bit(hostSet) < 10;
   table.property("bottleneck", level)
@@ -133,21 +154,26 @@ Table recommendations(HostSet& hostSet, const StepSummary& summary) {
   return table;
 }
 
+DataTable inferenceLatency() {
+  TableBuilder<double> table({});
+  table.unknown("percentile", "percentile", Unit::kText);
+  table.unknown("hostTimeMs", "Host time (in ms)");
+  table.unknown("deviceTimeMs", "Device time (in ms)");
+  table.unknown("communicationTimeMs", "Host-device communication time (in ms)");
+  table.unknown("totalTimeMs", "Total latency (in ms)");
+  return {"Inference latency", table.finish()};
+}
+
 Report run(HostSet& hostSet, const ToolOptions&) {
   const StepSummary summary(hostSet);
-  Report report{.mainTable = 1};
-  report.tables.push_back(topOps(hostSet));
-  report.tables.push_back(summary.table(hostSet));
-  report.tables.push_back(runEnvironment(hostSet));
-  report.tables.push_back(recommendations(hostSet, summary));
-  report.tables.emplace_back("Inference latency",
-                             "percentile||s\nhostTimeMs|Host time (in ms)\n"
-                             "deviceTimeMs|Device time (in ms)\n"
-                             "communicationTimeMs|Host-device communication time (in ms)\n"
-                             "totalTimeMs|Total latency (in ms)");
-  report.tables.emplace_back("", "");
-  report.tables.push_back(diagnosticsTable(stepWarnings(hostSet)));
-  return report;
+  return {.tables = {topOps(hostSet),
+                     summary.table(hostSet),
+                     runEnvironment(hostSet),
+                     recommendations(hostSet, summary),
+                     inferenceLatency(),
+                     {},
+                     diagnosticsTable(stepWarnings(hostSet))},
+          .mainTable = 1};
 }
 
 std::string_view missing(HostSet& hostSet) {

@@ -5,45 +5,51 @@
 namespace tracelane {
 namespace {
 
-constexpr std::string_view kColumns =
-    "step|Step|s\nhost|Host|s\ntotal_us|Step time (us)\ndevice_compute_us|Device compute (us)\n"
-    "device_to_device_us|Device to device (us)\ncollectives_us|Collectives (us)\n"
-    "host_compute_us|Host compute (us)\nkernel_launch_us|Kernel launch (us)\ninput_us|Input (us)\n"
-    "output_us|Output (us)\ncompilation_us|Compilation (us)\nother_us|All others (us)\n"
-    "bottleneck|Largest part|s";
+const char* largestOf(const CategorisedStep& record) {
+  return kCategoryTexts[std::max_element(record.times.begin(), record.times.end()) -
+                        record.times.begin()]
+      .label;
+}
 
-void addRecord(JsonWriter& out, Table& table, const Trace& trace, const MeasuredStep& ref,
-               int64_t number) {
-  const auto& times = ref.split->categories;
-  const char* largest =
-      kCategoryTexts[std::max_element(times.begin(), times.end()) - times.begin()].label;
-  const std::string& host = trace.hosts[ref.step->host].name;
-  table.row(ref.step->event).text(ref.step->name).text(host).number(toMicros(ref.duration()));
-  out.key(std::to_string(ref.step->host)).beginObject().field("hostName", host);
-  out.field("stepNum", number).key("totalDurationUs").micros(ref.duration());
+void writeRecord(JsonWriter& out, const Trace& trace, const CategorisedStep& record,
+                 int64_t number) {
+  const Step& step = *record.step;
+  out.key(std::to_string(step.host)).beginObject().field("hostName", trace.hosts[step.host].name);
+  out.field("stepNum", number).key("totalDurationUs").micros(record.duration);
   out.key("stepBreakdownUs").beginObject();
-  for (size_t i = 0; i < times.size(); ++i) {
-    out.key(std::to_string(i + 1)).micros(times[i]);
-    table.number(toMicros(times[i]));
+  for (size_t i = 0; i < record.times.size(); ++i)
+    out.key(std::to_string(i + 1)).micros(record.times[i]);
+  out.endObject().field("bottleneck", largestOf(record)).field("event", step.event).endObject();
+}
+
+DataTable recordsTable(const Trace* trace, std::vector<CategorisedStep> records) {
+  TableBuilder<CategorisedStep> table(std::move(records));
+  table.text("step", "Step", [](auto& row) { return row.step->name; });
+  table.text("host", "Host", [trace](auto& row) { return trace->hosts[row.step->host].name; });
+  table.number("total_us", "Step time (us)", [](auto& row) { return toMicros(row.duration); });
+  for (size_t i = 0; i < category::kCount; ++i) {
+    table.number(kCategoryTexts[i].podColumnId, kCategoryTexts[i].podLabel,
+                 [i](auto& row) { return toMicros(row.times[i]); });
   }
-  out.endObject().field("bottleneck", largest).field("event", ref.step->event).endObject();
-  table.text(largest);
+  table.text("bottleneck", "Largest part", [](auto& row) { return largestOf(row); });
+  table.event([](auto& row) { return row.step->event; });
+  return {"Steps by host", table.finish()};
 }
 
 Report run(HostSet& hostSet, const ToolOptions&) {
   Report report;
-  Table& table = report.tables.emplace_back("Steps by host", kColumns);
+  std::vector<CategorisedStep> records;
   JsonWriter out;
   out.beginObject().field("deviceType", hostSet.hardware().deviceType);
   out.key("podStatsSequence").beginObject().key("podStatsMap").beginArray();
   int64_t position = 0;
-  for (const SharedStep& shared : hostSet.sharedSteps()) {
-    const Step& step = *shared.ofHosts[0].step;
+  for (const std::vector<CategorisedStep>& ofHosts : categoriseSteps(hostSet)) {
+    const Step& step = *ofHosts[0].step;
     const int64_t number = step.number.value_or(position++);
     out.beginObject().field("stepNum", number).field("stepName", step.name);
     out.key("podStatsPerCore").beginObject();
-    for (const MeasuredStep& ref : shared.ofHosts)
-      addRecord(out, table, hostSet.trace(), ref, number);
+    for (const CategorisedStep& record : ofHosts) writeRecord(out, hostSet.trace(), record, number);
+    records.insert(records.end(), ofHosts.begin(), ofHosts.end());
     out.endObject().endObject();
   }
   out.endArray().endObject().key("stepBreakdownEvents").beginArray();
@@ -59,6 +65,7 @@ Report run(HostSet& hostSet, const ToolOptions&) {
       .beginArray();
   for (const std::string_view warning : stepWarnings(hostSet)) out.value(warning);
   report.json = out.endArray().key("errors").raw("[]").endObject().endObject().take();
+  report.tables.push_back(recordsTable(&hostSet.trace(), std::move(records)));
   return report;
 }
 

@@ -7,10 +7,10 @@ namespace tracelane {
 
 namespace {
 
-std::string tablesJson(const std::vector<Table>& tables, bool bare) {
+std::string tablesJson(const std::vector<DataTable>& tables, bool bare) {
   JsonWriter out;
   if (!bare) out.beginArray();
-  for (const Table& table : tables) table.writeJson(out);
+  for (const DataTable& table : tables) table.writeJson(out);
   if (!bare) out.endArray();
   return out.take();
 }

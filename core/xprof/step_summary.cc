@@ -7,32 +7,22 @@
 namespace tracelane {
 
 const std::array<CategoryText, category::kCount> kCategoryTexts = {{
-    {"Device compute", "device_compute"},
-    {"Device to device", "device_to_device"},
-    {"Device collective communication", "device_collectives"},
-    {"Host compute", "host_compute"},
-    {"Kernel launch", "kernel_launch"},
-    {"Input", "infeed"},
-    {"Output", "outfeed"},
-    {"Compilation", "compile"},
-    {"All others", "other"},
+    {"Device compute", "device_compute", "deviceComputeTimeMs", "device_compute_us",
+     "Device compute (us)"},
+    {"Device to device", "device_to_device", "deviceToDeviceTimeMs", "device_to_device_us",
+     "Device to device (us)"},
+    {"Device collective communication", "device_collectives", "deviceCollectivesTimeMs",
+     "collectives_us", "Collectives (us)"},
+    {"Host compute", "host_compute", "hostComputeTimeMs", "host_compute_us", "Host compute (us)"},
+    {"Kernel launch", "kernel_launch", "kernelLaunchTimeMs", "kernel_launch_us",
+     "Kernel launch (us)"},
+    {"Input", "infeed", "infeedTimeMs", "input_us", "Input (us)"},
+    {"Output", "outfeed", "outfeedTimeMs", "output_us", "Output (us)"},
+    {"Compilation", "compile", "compileTimeMs", "compilation_us", "Compilation (us)"},
+    {"All others", "other", "otherTimeMs", "other_us", "All others (us)"},
 }};
 
 namespace {
-
-constexpr std::string_view kStepColumns =
-    "stepnum|Step number|s\ndeviceComputeTimeMs|Device compute\n"
-    "deviceToDeviceTimeMs|Device to device\n"
-    "deviceCollectivesTimeMs|Device collective communication\nhostComputeTimeMs|Host compute\n"
-    "kernelLaunchTimeMs|Kernel launch\ninfeedTimeMs|Input\noutfeedTimeMs|Output\n"
-    "compileTimeMs|Compilation\notherTimeMs|All others\ntooltip||s\nstepTimeMs|Step time";
-constexpr std::string_view kTpuStepColumns =
-    "stepnum||s\ntcComputeTimeMs|TensorCore compute (in ms)\n"
-    "scv0ComputeTimeMs|SparseCoreV0 compute (in ms)\nscv0InfeedTimeMs|SparseCoreV0 input (in ms)\n"
-    "tcInfeedTimeMs|TensorCore input (in ms)\ntcOutfeedTimeMs|TensorCore output (in ms)\n"
-    "tcIdleTimeMs|TensorCore idle (in ms)\nhostTransferTimeMs|Host transfer (in ms)\ntooltip||s\n"
-    "infeedPercentAverage|% step time waiting for input data\n"
-    "infeedPercentMin|Infeed percent min\ninfeedPercentMax|Infeed percent max";
 
 struct Moments {
   double mean = kUnknown;
@@ -43,21 +33,21 @@ struct Moments {
 };
 
 // Of one category in milliseconds, or with kCount, of whole steps.
-Moments momentsOf(const std::vector<MeasuredStep>& steps, size_t index) {
+Moments momentsOf(const std::vector<CategorisedStep>& steps, size_t index) {
   Moments moments;
   const auto count = static_cast<double>(steps.size());
-  const auto value = [&](const MeasuredStep& ref) {
-    return toMillis(index < category::kCount ? ref.split->categories[index] : ref.duration());
+  const auto value = [&](const CategorisedStep& ref) {
+    return toMillis(index < category::kCount ? ref.times[index] : ref.duration);
   };
   double sum = 0;
-  for (const MeasuredStep& ref : steps) {
+  for (const CategorisedStep& ref : steps) {
     sum += value(ref);
     moments.least = std::fmin(moments.least, value(ref));
     moments.most = std::fmax(moments.most, value(ref));
   }
   moments.mean = sum / count;
   double squares = 0;
-  for (const MeasuredStep& ref : steps)
+  for (const CategorisedStep& ref : steps)
     squares += (value(ref) - moments.mean) * (value(ref) - moments.mean);
   if (count > 1) moments.deviation = std::sqrt(squares / (count - 1));
   return moments;
@@ -72,29 +62,56 @@ Verdict judge(double percent, std::string_view rest) {
   return {percent >= 15 ? "high" : "moderate", shareSentence(percent, rest)};
 }
 
-std::string tooltipOf(const Trace& trace, const MeasuredStep& ref) {
+std::string tooltipOf(const Trace& trace, const CategorisedStep& ref) {
   std::string text = ref.step->name + " on " + trace.hosts[ref.step->host].name + ": ";
-  appendScaled(text, ref.duration() / kPicosPerMicro, 3);
+  appendScaled(text, ref.duration / kPicosPerMicro, 3);
   return text += " ms";
 }
 
-void addTpuRow(Table& table, const MeasuredStep& ref, const std::string& tooltip) {
-  const auto& categories = ref.split->categories;
-  const Picos input = ref.split->parts[part::kInput];
-  const Picos compute = ref.split->parts[part::kCompute] + ref.split->parts[part::kCommunication] -
-                        categories[category::kOutput];
-  const Picos idle = ref.duration() - compute - input - categories[category::kOutput];
-  table.numbers({toMillis(compute), kUnknown, kUnknown, toMillis(input),
-                 toMillis(categories[category::kOutput]), toMillis(idle), kUnknown});
+void addTpuColumns(TableBuilder<CategorisedStep>& table, const Trace* trace) {
+  using namespace category;
+  table.text("stepnum", "stepnum", [](auto& row) { return row.step->name; });
+  table.number("tcComputeTimeMs", "TensorCore compute (in ms)", [](auto& row) {
+    return toMillis(row.times[kDeviceCompute] + row.times[kDeviceToDevice] +
+                    row.times[kCollectives]);
+  });
+  table.unknown("scv0ComputeTimeMs", "SparseCoreV0 compute (in ms)");
+  table.unknown("scv0InfeedTimeMs", "SparseCoreV0 input (in ms)");
+  table.number("tcInfeedTimeMs", "TensorCore input (in ms)",
+               [](auto& row) { return toMillis(row.times[kInput]); });
+  table.number("tcOutfeedTimeMs", "TensorCore output (in ms)",
+               [](auto& row) { return toMillis(row.times[kOutput]); });
+  table.number("tcIdleTimeMs", "TensorCore idle (in ms)", [](auto& row) {
+    return toMillis(row.times[kHostCompute] + row.times[kKernelLaunch] + row.times[kCompilation] +
+                    row.times[kOther]);
+  });
+  table.unknown("hostTransferTimeMs", "Host transfer (in ms)");
+  table.text("tooltip", "tooltip", [trace](auto& row) { return tooltipOf(*trace, row); });
+  table.number("infeedPercentAverage", "% step time waiting for input data", [](auto& row) {
+    return 100 * toMillis(row.times[kInput]) / toMillis(row.duration);
+  });
   // The cores are pooled, so there is no least and greatest among them.
-  table.text(tooltip).numbers(
-      {100 * toMillis(input) / toMillis(ref.duration()), kUnknown, kUnknown});
+  table.unknown("infeedPercentMin", "Infeed percent min");
+  table.unknown("infeedPercentMax", "Infeed percent max");
+}
+
+void addCategoryColumns(TableBuilder<CategorisedStep>& table, const Trace* trace) {
+  table.text("stepnum", "Step number", [](auto& row) { return row.step->name; });
+  for (size_t i = 0; i < category::kCount; ++i) {
+    table.number(kCategoryTexts[i].columnId, kCategoryTexts[i].label,
+                 [i](auto& row) { return toMillis(row.times[i]); });
+  }
+  table.text("tooltip", "tooltip", [trace](auto& row) { return tooltipOf(*trace, row); });
+  table.number("stepTimeMs", "Step time", [](auto& row) { return toMillis(row.duration); });
 }
 
 }  // namespace
 
 StepSummary::StepSummary(HostSet& hostSet) {
-  for (const SharedStep& shared : hostSet.sharedSteps()) steps.push_back(shared.slowest());
+  for (const std::vector<CategorisedStep>& ofHosts : categoriseSteps(hostSet)) {
+    steps.push_back(*std::max_element(ofHosts.begin(), ofHosts.end(),
+                                      [](auto& a, auto& b) { return a.duration < b.duration; }));
+  }
   const double stepMs = momentsOf(steps, category::kCount).mean;
   const auto percent = [&](size_t index) { return 100 * momentsOf(steps, index).mean / stepMs; };
   kernelLaunch = judge(percent(category::kKernelLaunch),
@@ -123,20 +140,12 @@ StepSummary::StepSummary(HostSet& hostSet) {
   }
 }
 
-Table StepSummary::table(HostSet& hostSet) const {
+DataTable StepSummary::table(HostSet& hostSet) const {
   const ProcessKind kind = hostSet.hardware().kind;
-  Table table("Step time", kind == ProcessKind::kTpu ? kTpuStepColumns : kStepColumns);
-  for (const MeasuredStep& ref : steps) {
-    table.row(ref.step->event).text(ref.step->name);
-    const std::string tooltip = tooltipOf(hostSet.trace(), ref);
-    if (kind == ProcessKind::kTpu) {
-      addTpuRow(table, ref, tooltip);
-      continue;
-    }
-    for (const Picos time : ref.split->categories) table.number(toMillis(time));
-    table.text(tooltip).number(toMillis(ref.duration()));
-  }
-
+  TableBuilder<CategorisedStep> rows(steps);
+  (kind == ProcessKind::kTpu ? addTpuColumns : addCategoryColumns)(rows, &hostSet.trace());
+  rows.event([](auto& row) { return row.step->event; });
+  DataTable table("Step time", rows.finish());
   const Moments whole = momentsOf(steps, category::kCount);
   table.property("steptime_ms_average", whole.mean, 1)
       .property("steptime_ms_standard_deviation", whole.deviation, 1)
@@ -148,9 +157,7 @@ Table StepSummary::table(HostSet& hostSet) const {
     table.property(key + "_time_ms_avg", moments.mean, 1)
         .property(key + "_time_ms_sdv", moments.deviation, 1);
   }
-  table.property("hardware_type", kind == ProcessKind::kTpu   ? "TPU"
-                                  : kind == ProcessKind::kGpu ? "GPU"
-                                                              : "CPU_ONLY");
+  table.property("hardware_type", hardwareTypeOf(hostSet));
   table.property(
       "step_time_graph_column_ids",
       kind == ProcessKind::kTpu
@@ -185,12 +192,6 @@ std::vector<std::string_view> stepWarnings(HostSet& hostSet) {
   if (inferred) warnings.emplace_back(kInferred);
   if (partial) warnings.emplace_back("Some steps were not recorded on every host.");
   return warnings;
-}
-
-Table diagnosticsTable(std::span<const std::string_view> warnings) {
-  Table table("Diagnostics", "severity|Severity|s\nmessage|Message|s");
-  for (const std::string_view warning : warnings) table.row().text("WARNING").text(warning);
-  return table;
 }
 
 }  // namespace tracelane

@@ -5,6 +5,7 @@
 #include <array>
 #include <string>
 
+#include "core/xprof/step_categories.h"
 #include "core/xprof/tool.h"
 
 namespace tracelane {
@@ -13,6 +14,10 @@ struct CategoryText {
   const char* label;
   // As in "<key>_time_ms_avg".
   const char* key;
+  // In the step table, and in the pod viewer's.
+  const char* columnId;
+  const char* podColumnId;
+  const char* podLabel;
 };
 extern const std::array<CategoryText, category::kCount> kCategoryTexts;
 
@@ -26,9 +31,9 @@ struct StepSummary {
   explicit StepSummary(HostSet& hostSet);
 
   // A row for each step, with the summary's figures as properties.
-  [[nodiscard]] Table table(HostSet& hostSet) const;
+  [[nodiscard]] DataTable table(HostSet& hostSet) const;
 
-  std::vector<MeasuredStep> steps;
+  std::vector<CategorisedStep> steps;
   // "host", "both", "device" or "unknown".
   Verdict input;
   // "high", "moderate" or "no".
@@ -39,6 +44,5 @@ struct StepSummary {
 
 // What a reader of a step table should be told.
 std::vector<std::string_view> stepWarnings(HostSet& hostSet);
-Table diagnosticsTable(std::span<const std::string_view> warnings);
 
 }  // namespace tracelane

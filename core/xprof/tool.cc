@@ -28,23 +28,16 @@ const Tool& findTool(std::string_view name) {
   throw invalidArgument("There is no tool \"" + excerpt(name) + "\". The tools are " + names + ".");
 }
 
-Report singleTable(Table table) {
+Report singleTable(DataTable table) {
   Report report{.bare = true};
   report.tables.push_back(std::move(table));
   return report;
 }
 
-std::string_view missingSteps(HostSet& hostSet) {
-  static const std::string kReason =
-      std::string("The profile has no step markers, and nothing in it repeats regularly. ")
-          .append(kStepMarkerAdvice);
-  return hostSet.hasSteps() ? std::string_view() : kReason;
-}
-
-std::string_view missingOps(HostSet& hostSet) {
-  if (hostSet.threadsHave(trait::kAnyOp) || hostSet.hasStreams()) return {};
-  return "The profile has no framework ops. Record while the model runs, with host_tracer_level 2 "
-         "in JAX and TensorFlow, or with ProfilerActivity.CPU in PyTorch.";
+std::string_view hardwareTypeOf(HostSet& hostSet) {
+  const ProcessKind kind = hostSet.hardware().kind;
+  if (kind == ProcessKind::kTpu) return "TPU";
+  return kind == ProcessKind::kGpu ? "GPU" : "CPU_ONLY";
 }
 
 }  // namespace tracelane

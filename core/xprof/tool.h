@@ -7,14 +7,15 @@
 #include <string_view>
 #include <vector>
 
+#include "core/analysis/needs.h"
 #include "core/model/host_set.h"
+#include "core/xprof/data_table.h"
 #include "core/xprof/replies.h"
-#include "core/xprof/table.h"
 
 namespace tracelane {
 
 struct Report {
-  std::vector<Table> tables;
+  std::vector<DataTable> tables;
   // The one that CSV gives unless another is asked for.
   size_t mainTable = 0;
   // The reply is the one table, outside any array.
@@ -26,8 +27,7 @@ struct Report {
 struct Tool {
   std::string_view name;
   std::string_view title;
-  // What the profile lacks and how to record it. Empty where the tool has its data. It must be
-  // quick, since listing the tools asks each of them.
+  // From needs.h.
   std::string_view (*missing)(HostSet&);
   // Where data is missing, gives its usual shape with no rows.
   Report (*run)(HostSet&, const ToolOptions&);
@@ -38,10 +38,9 @@ std::span<const Tool* const> allTools();
 const Tool& findTool(std::string_view name);
 
 // The reply of a tool that has a single table, which comes outside any array.
-Report singleTable(Table table);
+Report singleTable(DataTable table);
 
-// Two common answers to `missing`.
-std::string_view missingSteps(HostSet& hostSet);
-std::string_view missingOps(HostSet& hostSet);
+// "TPU", "GPU" or "CPU_ONLY".
+std::string_view hardwareTypeOf(HostSet& hostSet);
 
 }  // namespace tracelane

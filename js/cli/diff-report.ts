@@ -1,7 +1,8 @@
 /** A diff as text, Markdown or CSV. */
 
 import type { Change, Diff } from "../engine/index.js";
-import { csvText, formatBytes, formatCount, formatDuration, safeText, textTable } from "./text.js";
+import { printCsv } from "./report.js";
+import { formatBytes, formatCount, formatDuration, safeText, textTable } from "./text.js";
 
 const LONGEST_MARKDOWN_NAME = 120;
 
@@ -88,12 +89,12 @@ export function diffMarkdown(diff: Diff, limit: number): string {
   );
 }
 
-export function diffCsv(diff: Diff, limit: number): string {
+export function printDiffCsv(diff: Diff, limit: number): Promise<void> {
   const fields = ["name", "a", "b", "delta", "percent", "spread", "status"] as const;
   const rows = sectionsOf(diff).flatMap(({ key, changes, unit }) =>
     changes
       .slice(0, limit)
       .map((change) => [key, ...fields.map((f) => change[f]), unit, diff.basis]),
   );
-  return csvText([["section", ...fields, "unit", "basis"], ...rows]);
+  return printCsv(["section", ...fields, "unit", "basis"], rows);
 }

@@ -8,11 +8,24 @@ import * as info from "./commands/info.js";
 import * as monitor from "./commands/monitor.js";
 import * as search from "./commands/search.js";
 import * as serve from "./commands/serve.js";
+import * as table from "./commands/table.js";
 import * as tool from "./commands/tool.js";
 import * as top from "./commands/top.js";
 
 /** In the order of the help. */
-const commands = [serve, info, explain, top, search, tool, diff, exporting, capture, monitor];
+const commands = [
+  serve,
+  info,
+  explain,
+  table,
+  top,
+  search,
+  tool,
+  diff,
+  exporting,
+  capture,
+  monitor,
+];
 
 export function createProgram(): Command {
   const program = new Command("tracelane")

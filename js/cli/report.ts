@@ -1,6 +1,7 @@
 /** What a command says. Results go to standard output, and all else to standard error. */
 
-import { type Note, TracelaneError } from "../engine/index.js";
+import { csvOf } from "../engine/csv.js";
+import { type Note, type TableCell, TracelaneError } from "../engine/index.js";
 import { formatCount, jsonText, safeLines, safeText } from "./text.js";
 
 /** The text must already be safe for a terminal. */
@@ -10,6 +11,11 @@ export function print(text: string): void {
 
 export function printJson(value: unknown): void {
   print(jsonText(value));
+}
+
+export async function printCsv(header: readonly string[], rows: TableCell[][]): Promise<void> {
+  const safe = (cell: TableCell) => (typeof cell === "string" ? safeText(cell) : cell);
+  process.stdout.write(await csvOf({ header, rows: rows.map((row) => row.map(safe)) }));
 }
 
 export function printNotes(notes: readonly Note[]): void {

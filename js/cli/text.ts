@@ -1,4 +1,4 @@
-/** Text for terminals, tables and CSV. What comes from a profile must stay text in all of them. */
+/** Text for terminals. What comes from a profile must stay text there. */
 
 /** Control characters, and those that reorder or break a line. */
 const unsafe = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
@@ -63,17 +63,4 @@ export function textTable<Row>(columns: Column<Row>[], rows: readonly Row[]): st
   const room = Math.max(process.stdout.columns || Infinity, leadWidth + 30);
   const fit = (line: string) => (line.length > room ? `${line.slice(0, room - 1)}…` : line);
   return cells.map((line) => fit(line.map(pad).join("  "))).join("\n");
-}
-
-export type CsvCell = string | number | boolean | null;
-
-function csvCell(cell: CsvCell): string {
-  if (typeof cell !== "string") return String(cell ?? "");
-  // A spreadsheet would run text that starts like a formula.
-  const text = (/^[=+\-@]/.test(cell) ? "'" : "") + safeText(cell);
-  return /[",]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-}
-
-export function csvText(rows: readonly (readonly CsvCell[])[]): string {
-  return rows.map((row) => row.map(csvCell).join(",")).join("\n");
 }

@@ -10,6 +10,7 @@ import type {
   ToolAvailability,
   ToolOptions,
 } from "./analysis-types.js";
+import type { Table, TableInfo, TableOptions } from "./table-types.js";
 import type {
   EventDetails,
   EventSummary,
@@ -103,6 +104,12 @@ export interface Trace {
   toolTables(name: string, options?: ToolOptions & Cancellable): Promise<DataTable[]>;
   /** One of the tool's tables as CSV: its main one, or the one at index `table`. */
   toolCsv(name: string, options?: ToolOptions & { table?: number } & Cancellable): Promise<string>;
+  /** Every typed table with its columns, and whether this profile has rows for it. */
+  tables(options?: Cancellable): Promise<TableInfo[]>;
+  /** A further page of the same query costs only its own rows. */
+  table(name: string, options?: TableOptions & Cancellable): Promise<Table>;
+  /** The same rows and columns, headed by the columns' ids. */
+  tableCsv(name: string, options?: TableOptions & Cancellable): Promise<string>;
   explain(options?: Cancellable): Promise<Explanation>;
   align(alignment: Alignment): Promise<TraceInfo>;
 

@@ -14,6 +14,7 @@ import type {
   ToolAvailability,
   ToolOptions,
 } from "./analysis-types.js";
+import type { Table, TableCell, TableInfo, TableOptions } from "./table-types.js";
 import type {
   EventDetails,
   EventSummary,
@@ -90,6 +91,14 @@ export interface Calls {
   tool(_: ToolOptions & { name: string }): unknown;
   toolTables(_: ToolOptions & { name: string }): DataTable[];
   toolCsv(_: ToolOptions & { name: string; table?: number }): string;
+  tables(_: None): TableInfo[];
+  table(_: TableOptions & { name: string }): Table;
+  tableCsv(_: TableOptions & { name: string }): string;
+  csv(_: {
+    header: readonly string[];
+    rows: readonly (readonly TableCell[])[];
+    quoteAll?: boolean;
+  }): string;
   explain(_: None): Explanation;
   align(_: Alignment): TraceInfo;
   /** Only `diff` reads it. */

@@ -41,8 +41,10 @@ export interface TableInfo {
 export interface TableOptions {
   /** All hosts by default. */
   host?: number;
-  /** Only the rows of the step with this name or number, in a table that has steps. */
+  /** Only what belongs to the step with this name or number. The tables of memory and tf.data refuse it. */
   step?: string | number;
+  /** Only rows whose columns have exactly these values. */
+  where?: Record<string, TableCell>;
   /** Only rows with each of these words in some column. Case does not matter. */
   filter?: string;
   /** A column's id. Unknown values come last, and text is in natural order. */

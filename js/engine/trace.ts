@@ -40,6 +40,9 @@ export class WorkerTrace implements Trace {
   toolTables: Trace["toolTables"] = (name, options) =>
     this.#call("toolTables", { ...options, name });
   toolCsv: Trace["toolCsv"] = (name, options) => this.#call("toolCsv", { ...options, name });
+  tables: Trace["tables"] = (options) => this.#call("tables", { ...options });
+  table: Trace["table"] = (name, options) => this.#call("table", { ...options, name });
+  tableCsv: Trace["tableCsv"] = (name, options) => this.#call("tableCsv", { ...options, name });
   explain: Trace["explain"] = (options) => this.#call("explain", { ...options });
   demangle: Trace["demangle"] = (names) => this.#call("demangle", { names });
 
@@ -71,6 +74,10 @@ export class WorkerTrace implements Trace {
       b.#call("diffSummary", { signal }),
     ]);
     return a.#call("diff", { a: before, b: after, signal });
+  }
+
+  static csv(trace: Trace, table: ParametersOf<"csv">): Promise<string> {
+    return (trace as WorkerTrace).#call("csv", table);
   }
 
   #call<Name extends CallName>(name: Name, parameters: ParametersOf<Name> & Cancellable) {

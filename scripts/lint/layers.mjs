@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { root } from "../setup/paths.mjs";
 import { ScriptError } from "../setup/process.mjs";
+import { secretViolations } from "./secrets.mjs";
 
 const store = ["core/base", "core/store"];
 const model = [...store, "core/tables", "core/query", "core/hlo", "core/dialects", "core/model"];
@@ -81,7 +82,8 @@ export function layerViolations(file, text) {
     .filter(({ name, isOurs }) =>
       isOurs ? !allowed.some((each) => isWithin(name, each)) : forbidden?.test(name),
     )
-    .map(({ name }) => `${file} uses ${name}, but ${layer} may use only ${allowed.join(", ")}`);
+    .map(({ name }) => `${file} uses ${name}, but ${layer} may use only ${allowed.join(", ")}`)
+    .concat(secretViolations(file, text));
 }
 
 /** @param {string[]} files */
@@ -90,5 +92,5 @@ export function checkLayers(files) {
     layerViolations(file, readFileSync(join(root, file), "utf8")),
   );
   for (const line of found) console.error(line);
-  if (found.length > 0) throw new ScriptError("Some files use a later layer");
+  if (found.length > 0) throw new ScriptError("Some files know more than their layer may");
 }

@@ -78,6 +78,10 @@ function exercise(call, info) {
   for (const { name } of call("tools").filter(({ available }) => available)) {
     for (const form of ["tool", "toolTables", "toolCsv"]) call(form, { name });
   }
+  for (const { name } of call("tables")) {
+    for (const form of ["table", "tableCsv"]) call(form, { name, limit: 50 });
+  }
+  call("csv", { header: ["name", "count"], rows: [["a", 1]] });
   const summary = call("diffSummary");
   call("diff", { a: summary, b: summary });
   const handle = call("exportStart");

@@ -123,7 +123,7 @@ class SelfTimeRecorder {
     bool transparent = false;
   };
   struct Booking {
-    Event event;
+    EventRef event;
     Rows rows;
     uint32_t step;
   };

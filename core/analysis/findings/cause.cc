@@ -140,7 +140,7 @@ std::string_view adviceFor(Activity activity) {
       return "Prepare batches ahead of the step and in parallel: prefetch and num_parallel_calls "
              "in tf.data, num_workers in PyTorch, or a loading thread.";
     case Activity::kCopyIn:
-    case Activity::kCopyInAsCompute:
+
     case Activity::kHostCopyIn:
       return "Copy from pinned memory without blocking, and start the copy a step ahead.";
     case Activity::kCompile:

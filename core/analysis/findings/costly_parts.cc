@@ -24,7 +24,7 @@ constexpr auto kRules = std::to_array<Rule>({
      "input-bound",
      0.1,
      "waiting for the input pipeline",
-     {Activity::kInput, Activity::kCopyIn, Activity::kCopyInAsCompute}},
+     {Activity::kInput, Activity::kCopyIn}},
     {part::kCommunication,
      "exposed-communication",
      0.1,

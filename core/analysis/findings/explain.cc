@@ -50,7 +50,7 @@ std::string describeTopOp(HostSet& hostSet) {
   const OpTable& ops = hostSet.ops();
   const bool onDevice = ops.hasDeviceOps();
   for (const OpRow& op : ops.frameworkOps) {
-    if (op.onDevice != onDevice || op.type == "Dataset") continue;
+    if (op.onDevice != onDevice || op.type == kDatasetOpType) continue;
     return sentence(
         " The largest op is {}, with {} of op time.",
         {quotedName(op.name), percentText(toMillis(op.self), toMillis(ops.selfTime(onDevice)))});

@@ -63,7 +63,8 @@ std::string FindingContext::nameOf(const Step& step) const {
   // "train" and "eval" read well before "step". The name of a runtime's call does not.
   constexpr size_t kLongestKind = 12;
   const std::string_view kind = trace.strings[step.kind];
-  const bool plain = kind.empty() || endsWithAny(kind, "step|Step") || kind.size() > kLongestKind;
+  const bool plain =
+      kind.empty() || endsWithAny(kind, {"step", "Step"}) || kind.size() > kLongestKind;
   return sentence("{}step {}{}", {plain ? "" : sentence("{} ", {kind}),
                                   std::to_string(*step.number), onHost(step.host)});
 }

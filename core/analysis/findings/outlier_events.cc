@@ -16,7 +16,7 @@ std::vector<OutlierEvent> findOutlierEvents(FindingContext& context,
   const Trace& trace = context.trace;
   KeyTable sumIndex;
   std::vector<OutlierEvent> sums;
-  const auto add = [&](const Event& event, bool onDevice) {
+  const auto add = [&](const EventRef& event, bool onDevice) {
     const Role& role = context.roles[event];
     if (role.has(trait::kNotWork | trait::kAnyMarker)) return;
     const auto after = std::partition_point(
@@ -34,17 +34,8 @@ std::vector<OutlierEvent> findOutlierEvents(FindingContext& context,
         !(use == TrackUse::kThread || use == TrackUse::kStream)) {
       continue;
     }
-    for (const Row& row : track.rows) {
-      for (const Summary& leaf : row.leaves()) {
-        if (leaf.longestDuration < least) continue;
-        const Block block(leaf);
-        for (uint32_t i = 0; i < block.size(); ++i) {
-          if (block.duration(i) < least) continue;
-          add({block.start(i) + track.shift, block.duration(i), block.type(i)},
-              use == TrackUse::kStream);
-        }
-      }
-    }
+    forEachLongEvent(track, least,
+                     [&](const EventRef& event) { add(event, use == TrackUse::kStream); });
   }
 
   KeyTable labelIndex;

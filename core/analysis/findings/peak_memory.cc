@@ -23,7 +23,7 @@ std::vector<Owner> ownersAtPeak(const FindingContext& context, const Allocator& 
     const Event event = context.trace.event(allocator.samples[sample].event);
     const Allocation allocation = describeAllocation(context.trace, context.roles, event);
     if (allocation.allocationBytes <= 0) continue;
-    const std::string_view op = isAnyOf(allocation.op, "(null)|dummy") ? "" : allocation.op;
+    const std::string_view op = means(allocation.op, Meaning::kPlaceholderOp) ? "" : allocation.op;
     Owner& owner = itemFor(hashBytes(op), index, owners);
     owner.op = op;
     owner.bytes += static_cast<double>(allocation.allocationBytes);
@@ -81,7 +81,7 @@ void findPeakMemory(FindingContext& context) {
          owners[i].bytes, "bytes"});
     if (owners[i].largest != peak.id) finding.events.push_back(owners[i].largest);
   }
-  const double reserved = trace.arg(peak, "bytes_reserved").number().value_or(0);
+  const double reserved = fieldOf(trace, peak, Field::kStackBytes).number().value_or(0);
   earlier -= reserved;
   if (reserved > 0) finding.figures.push_back({"Reserved for programs", reserved, "bytes"});
   if (!owners.empty() && earlier > 0) {

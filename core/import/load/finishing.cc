@@ -6,6 +6,7 @@
 #include "core/base/note_types.h"
 #include "core/base/text.h"
 #include "core/store/timings.h"
+#include "core/dialects/dialect.h"
 
 namespace tracelane {
 namespace {
@@ -16,7 +17,7 @@ constexpr int64_t kSameJobNs = int64_t{3600} * 1'000'000'000;
 constexpr uint32_t kOverlongKernelCover = 3;
 
 bool mentionsGpu(const Trace& trace, HostId host) {
-  if (trace.property(trace.hosts[host].properties, "deviceProperties").text().size() > 4)
+  if (propertyOf(trace, trace.hosts[host].properties, Field::kDeviceList).text().size() > 4)
     return true;
   return std::any_of(trace.processes.begin(), trace.processes.end(), [&](const Process& process) {
     return process.host == host && process.kind == ProcessKind::kGpu;
@@ -24,15 +25,18 @@ bool mentionsGpu(const Trace& trace, HostId host) {
 }
 
 bool launchesKernels(const Trace& trace) {
-  const auto isKnown = [&](const char* name) { return trace.strings.find(name) != kNoString; };
-  return isKnown("cudaLaunchKernel") || isKnown("cuLaunchKernel") || isKnown("hipLaunchKernel");
+  for (const NameRule& rule : rulesOf(Meaning::kKernelLaunchCall)) {
+    for (const std::string& name : rule.pattern.texts) {
+      if (trace.strings.find(name) != kNoString) return true;
+    }
+  }
+  return false;
 }
 
 void noteOverlongKernels(Trace& trace, const Track& track) {
-  const StringId details = trace.strings.find("kernel_details");
   const auto isKernel = [&](TypeId id) {
-    const std::string_view category = trace.strings[trace.types[id].category];
-    return category == "kernel" || category == "Kernel" || trace.types[id].find(details) != nullptr;
+    return (traitsOfCategory(trace.strings[trace.types[id].category]) & trait::kKernel) != 0 ||
+           findField(trace, id, Field::kLaunchDetails) != nullptr;
   };
   for (uint32_t row = 0; row + 1 < track.rows.size(); ++row) {
     const Row& below = track.rows[row + 1];

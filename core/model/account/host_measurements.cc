@@ -7,8 +7,8 @@
 #include <bit>
 
 #include "core/model/links/link_keys.h"
+#include "core/model/roles.h"
 #include "core/model/run_model.h"
-#include "core/model/scan.h"
 
 namespace tracelane {
 namespace {
@@ -51,7 +51,7 @@ class Scanner {
         steps_(model.steps(host)),
         bounds_{trace_.hosts[host].clock.offset,
                 trace_.hosts[host].clock.offset + trace_.hosts[host].duration},
-        hasLinks_((host_.threadTraits & trait::kConsumer) != 0),
+
         hasTorchOps_((host_.threadTraits & trait::kTorchOp) != 0),
         observer_(observer),
         tallies_(trace_, roles_),
@@ -99,8 +99,8 @@ class Scanner {
 
   void addAggregates(const Track& track, bool onDevice) {
     forEachEvent(trace_.types, track, {}, [&](Event event) {
-      const int64_t count = trace_.arg(event, "num_occurrences").integer().value_or(0);
-      const Picos time = trace_.arg(event, "total_duration_ps").integer().value_or(0);
+      const int64_t count = fieldOf(trace_, event, Field::kOccurrences).integer().value_or(0);
+      const Picos time = fieldOf(trace_, event, Field::kTotalPicos).integer().value_or(0);
       if (count <= 0 || count > INT32_MAX || time < 0 || time > kMaxSpan) return;
       event.duration = time / count;
       tallies_.add(tallies_.indexOf(event, {.onDevice = onDevice}), event, count, time);
@@ -145,7 +145,8 @@ class Scanner {
       if (role.has(trait::kTorchOp)) context.owner = outer.op;
     }
     context.eager = outer.eager && role.has(trait::kTensorFlowOp);
-    if (role.has(trait::kEagerCall)) inner.eager = trace_.arg(event, "is_func").integer() == 0;
+    if (role.has(trait::kEagerCall))
+      inner.eager = fieldOf(trace_, event, Field::kIsFunction).integer() == 0;
 
     const TallyIndex index = tallies_.indexOf(event, context);
     tallies_.add(index, event, 1, event.duration);
@@ -171,7 +172,7 @@ class Scanner {
       collectives_.push_back({index, {event.start, event.end()}});
     const bool leftOut =
         steps_.onDevice && steps_.groups.size() > 0 && !membership_.isLinked(event.id);
-    cover(lane, leftOut ? Activity::kUngrouped : activity, event.start, event.end());
+    cover(lane, leftOut ? Activity::kCopyWithin : activity, event.start, event.end());
   }
 
   void coverHostTime(Lane& lane, const Event& event, const Role& role, Activity activity) {
@@ -182,17 +183,12 @@ class Scanner {
     const bool always = activity == Activity::kXlaOp || activity == Activity::kHostCollective;
     if (!steps_.steps.empty() && !steps_.onDevice && !always) {
       const StepIndex step = membership_.step(event.id);
-      if (step == kNoStep || !(membership_.isLinked(event.id) || holdsUpStep(role, activity)))
+      if (step == kNoStep ||
+          !(membership_.isLinked(event.id) || holdsUpStep(host_, role, activity)))
         return;
       end = std::min(end, steps_.steps[step].span.end);
     }
     if (end > event.start) cover(lane, activity, event.start, end);
-  }
-
-  // For an event that nothing links to its step. Loading on such a thread is prefetching.
-  [[nodiscard]] bool holdsUpStep(const Role& role, Activity activity) const {
-    if (hasLinks_) return false;
-    return activity != Activity::kInput || role.has(trait::kGetNext | trait::kTensorFlowOp);
   }
 
   void cover(Lane& lane, Activity kind, Picos start, Picos end) {
@@ -264,7 +260,7 @@ class Scanner {
   const Membership& membership_;
   const HostSteps& steps_;
   TimeRange bounds_;
-  bool hasLinks_;
+
   bool hasTorchOps_;
 
   const TallyObserver* observer_;

@@ -21,9 +21,9 @@ struct HostMeasurements {
   // Longest first, and counted from the host's first event.
   std::vector<TimeRange> deviceGaps;
   // From each thread's first op to its last, summed.
-  Picos threadSpans = 0;
+  PicoSum threadSpans = 0;
   // From each device's first work to its last, summed.
-  Picos deviceSpans = 0;
+  PicoSum deviceSpans = 0;
   size_t activeDevices = 0;
 };
 

@@ -43,7 +43,7 @@ TimeByLabel::TimeByLabel(RunModel& model, HostId host, TimeRange range) : range_
       if (at == labels_.size()) {
         labels_.push_back(fresh);
         // A call that copies from pageable memory lasts as long as the copy.
-        if (fresh.activity == Activity::kLaunch && contains(trace.name(event), "Memcpy")) {
+        if (fresh.activity == Activity::kLaunch && means(trace.name(event), Meaning::kCopyCall)) {
           labels_.back().activity = Activity::kHostCopyIn;
         }
         covers.emplace_back();

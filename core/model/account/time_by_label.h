@@ -17,7 +17,7 @@ struct LabelTime {
   Picos total = 0;
   Picos self = 0;
   // The one with the most time in the range.
-  Event longest;
+  EventRef longest;
   Picos longestTime = 0;
 
   [[nodiscard]] uint64_t key() const { return uint64_t{label} * 2 + (onDevice ? 1 : 0); }

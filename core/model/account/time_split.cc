@@ -13,14 +13,13 @@ using A = Activity;
 constexpr uint32_t bitOf(Activity activity) { return 1U << static_cast<unsigned>(activity); }
 
 constexpr uint32_t kDeviceBits = bitOf(A::kXlaOp) - 1;
-constexpr uint32_t kComputeBits = bitOf(A::kCompute16) | bitOf(A::kCompute32);
+constexpr uint32_t kComputeBits = bitOf(A::kCompute);
 constexpr uint32_t kExplainsIdleBits = bitOf(A::kInput) | bitOf(A::kCompile);
 
 }  // namespace
 
 void TimeSplit::add(const TimeSplit& other, int64_t factor) {
   for (size_t i = 0; i < parts.size(); ++i) parts[i] += factor * other.parts[i];
-  for (size_t i = 0; i < categories.size(); ++i) categories[i] += factor * other.categories[i];
   deviceBusy += factor * other.deviceBusy;
   anyBusy += factor * other.anyBusy;
   inSync += factor * other.inSync;
@@ -33,7 +32,6 @@ void TimeSplit::scale(double factor) {
     value = std::llround(static_cast<double>(value) * factor);
   };
   std::for_each(parts.begin(), parts.end(), apply);
-  std::for_each(categories.begin(), categories.end(), apply);
   for (int64_t* value : {&deviceBusy, &anyBusy, &inSync, &idleAfterSync, &syncCount}) apply(*value);
 }
 
@@ -53,14 +51,11 @@ TimeSplitter::TimeSplitter(const HostSteps& steps, bool hasDevice, Picos start)
     : now_(start), steps_(steps.steps.size()), communicationBefore_(steps.steps.size()) {
   // With a device, the host's time counts only while the device waits for it.
   static constexpr auto kPartsWithDevice = std::to_array<Rank>({
-      {A::kCompute16, part::kCompute},
-      {A::kCompute32, part::kCompute},
+      {A::kCompute, part::kCompute},
       {A::kCollective, part::kCommunication},
       {A::kCopyIn, part::kInput},
-      {A::kCopyInAsCompute, part::kInput},
       {A::kCopyOut, part::kCompute},
       {A::kCopyWithin, part::kCompute},
-      {A::kUngrouped, part::kCompute},
       {A::kCompile, part::kCompilation},
       {A::kInput, part::kInput},
       {A::kHostCopyIn, part::kInput},
@@ -81,30 +76,7 @@ TimeSplitter::TimeSplitter(const HostSteps& steps, bool hasDevice, Picos start)
       {A::kSync, part::kCompute},
       {A::kHostOther, part::kCompute},
   });
-  static constexpr auto kCategories = std::to_array<Rank>({
-      {A::kCompute16, category::kDeviceCompute},
-      {A::kCompute32, category::kDeviceCompute},
-      {A::kCopyInAsCompute, category::kDeviceCompute},
-      {A::kCopyOut, category::kOutput},
-      {A::kCopyWithin, category::kDeviceToDevice},
-      {A::kInput, category::kInput},
-      {A::kCollective, category::kCollectives},
-      {A::kLaunch, category::kKernelLaunch},
-      {A::kCopyIn, category::kInput},
-      {A::kHostCopyIn, category::kInput},
-      {A::kCompile, category::kCompilation},
-      {A::kXlaOp, category::kHostCompute},
-      {A::kHostCollective, category::kHostCompute},
-      {A::kSync, category::kHostCompute},
-      {A::kOp, category::kHostCompute},
-      {A::kHostOther, category::kHostCompute},
-  });
   parts_.init(hasDevice ? std::span<const Rank>(kPartsWithDevice) : kPartsOnCpu);
-  categories_.init(kCategories);
-  if (steps.onDevice && steps.source == StepSource::kStepLines) {
-    std::fill(categories_.bit.begin() + static_cast<int>(A::kXlaOp), categories_.bit.end(), 0);
-  }
-
   for (StepIndex i = 0; i < steps.steps.size(); ++i) {
     marks_.push_back({steps.steps[i].window.start, i, -1});
     marks_.push_back({steps.steps[i].window.end, i, 1});
@@ -145,7 +117,6 @@ inline void TimeSplitter::advanceTo(Picos time) {
   const Picos elapsed = time - now_;
   now_ = time;
   parts_.won[std::countr_zero(parts_.active)] += elapsed;
-  categories_.won[std::countr_zero(categories_.active)] += elapsed;
   extras_.anyBusy += running_ != 0 ? elapsed : 0;
   extras_.deviceBusy += (running_ & kDeviceBits) != 0 ? elapsed : 0;
   if ((running_ & bitOf(A::kSync)) != 0) extras_.inSync += elapsed;
@@ -173,7 +144,6 @@ inline void TimeSplitter::toggle(Activity activity) {
   const bool deviceWasBusy = (running_ & kDeviceBits) != 0;
   running_ ^= bitOf(activity);
   parts_.active ^= parts_.bit[static_cast<size_t>(activity)];
-  categories_.active ^= categories_.bit[static_cast<size_t>(activity)];
   const bool syncing = (running_ & bitOf(A::kSync)) != 0;
   if (activity == A::kSync && syncing) ++extras_.syncCount;
   if (deviceWasBusy == ((running_ & kDeviceBits) != 0)) return;
@@ -212,11 +182,7 @@ TimeSplit TimeSplitter::total() const {
   for (size_t i = 0; i < parts_.ranks.size(); ++i) {
     split.parts[parts_.ranks[i].bucket] += parts_.won[i];
   }
-  for (size_t i = 0; i < categories_.ranks.size(); ++i) {
-    split.categories[categories_.ranks[i].bucket] += categories_.won[i];
-  }
   split.parts[part::kIdle] += parts_.won[parts_.ranks.size()];
-  split.categories[category::kOther] += categories_.won[categories_.ranks.size()];
   return split;
 }
 

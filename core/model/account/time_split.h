@@ -21,26 +21,10 @@ constexpr std::array<const char*, kCount> kPhrases = {"waiting for input",     "
                                                       "compilation",           "idle time"};
 }  // namespace part
 
-// XProf's, in the order of its step table.
-namespace category {
-enum Category : uint8_t {
-  kDeviceCompute,
-  kDeviceToDevice,
-  kCollectives,
-  kHostCompute,
-  kKernelLaunch,
-  kInput,
-  kOutput,
-  kCompilation,
-  kOther,
-  kCount,
-};
-}  // namespace category
-
 struct TimeSplit {
-  // Each of these two adds up to the whole.
+  // They add up to the whole.
   std::array<Picos, part::kCount> parts{};
-  std::array<Picos, category::kCount> categories{};
+
   Picos deviceBusy = 0;
   Picos anyBusy = 0;
   // The host waits for the device.
@@ -116,7 +100,7 @@ class TimeSplitter {
   std::vector<size_t> runStarts_;
 
   Ranking parts_;
-  Ranking categories_;
+
   std::array<int32_t, kActivityCount> depth_{};
   // A bit for each activity that runs.
   uint32_t running_ = 0;

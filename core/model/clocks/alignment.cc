@@ -20,9 +20,6 @@ namespace {
 constexpr size_t kMostCollectives = 512;
 // Fewer give no spread.
 constexpr size_t kEndsForSpread = 3;
-// These end on the sender before they do on the receiver.
-constexpr std::string_view kOneWayWords = " broadcast | bcast | send | recv | permute | start ";
-
 struct Sequence {
   uint64_t key = 0;
   HostId host = 0;
@@ -54,7 +51,7 @@ std::vector<uint8_t> findCandidateTypes(const Trace& trace) {
 class SequenceReader {
  public:
   explicit SequenceReader(const Trace& trace)
-      : trace_(trace), candidates_(findCandidateTypes(trace)) {}
+      : trace_(trace), classifier_(trace), candidates_(findCandidateTypes(trace)) {}
 
   // Longest first.
   std::vector<Sequence> read() && {
@@ -71,23 +68,16 @@ class SequenceReader {
     for (Sequence& sequence : sequences_) {
       sortBy(sequence.spans, [](TimeRange span) { return span.end; });
     }
-    sortBy(sequences_, [](const Sequence& s) { return -static_cast<double>(s.spans.size()); });
+    sortBy(sequences_, [](const Sequence& s) { return -std::ssize(s.spans); });
     sortBy(sequences_, [](const Sequence& s) { return !s.onDevice; });
     return std::move(sequences_);
   }
 
  private:
   void readRow(const Track& track, uint32_t row, bool onDevice) {
-    size_t found = 0;
-    for (const Summary& leaf : track.rows[row].leaves()) {
-      if (leaf.longestDuration == 0) continue;
-      const Block block(leaf);
-      for (uint32_t i = 0; i < block.size(); ++i) {
-        if (candidates_[block.type(i)] == 0) continue;
-        add(track, RowCursor(trace_.types, track, row, leaf.firstIndex + i).take(), onDevice);
-        if (++found == kMostCollectives) return;
-      }
-    }
+    forFirstOfTypes(
+        trace_, track, row, kMostCollectives, [&](TypeId type) { return candidates_[type] != 0; },
+        [&](const Event& event) { add(track, event, onDevice); });
   }
 
   void add(const Track& track, const Event& event, bool onDevice) {
@@ -95,7 +85,7 @@ class SequenceReader {
     if (kind == kinds_.size()) kinds_.push_back(kindOf(event, onDevice));
     if (kinds_[kind] == 0) return;
     const uint64_t key =
-        mixHash(kinds_[kind], hashBytes(trace_.arg(event, "Process Group Name").toString()));
+        mixHash(kinds_[kind], hashBytes(fieldOf(trace_, event, Field::kGroupName).toString()));
     // Each of a host's devices runs its own copy of a collective. The first device speaks for all.
     const uint64_t place = mixHash(key, track.host);
     if (processes_.slot(place) == nullptr) processes_.add(place, track.process);
@@ -108,15 +98,17 @@ class SequenceReader {
   }
 
   // 0 for an event whose end says nothing about the other hosts.
-  [[nodiscard]] uint64_t kindOf(const Event& event, bool onDevice) const {
+  [[nodiscard]] uint64_t kindOf(const Event& event, bool onDevice) {
     const std::string name = nameStem(trace_.name(event));
-    const Activity activity = activityOf(trace_, event, onDevice);
+    const Role role = classifier_.classify(event);
+    const Activity activity = onDevice ? classifier_.onDevice(role, event) : role.onHost;
     if (activity != Activity::kCollective && activity != Activity::kHostCollective) return 0;
-    if (containsAny(spacedWords(name), kOneWayWords)) return 0;
+    if (means(name, Meaning::kOneWayCollective)) return 0;
     return mixHash(hashBytes(name), onDevice ? 1 : 2) | 1;
   }
 
   const Trace& trace_;
+  Classifier classifier_;
   std::vector<uint8_t> candidates_;
   KeyTable kindIndex_;
   std::vector<uint64_t> kinds_;
@@ -252,11 +244,11 @@ std::optional<Clocks> clocksByCollectives(RunModel& model) {
 
 Clocks clocksByStep(RunModel& model, std::string_view step) {
   Clocks clocks = currentClocks(model.trace());
-  const std::optional<int64_t> number = parseInteger(step);
+
   std::optional<Picos> start;
   for (HostId host = 0; host < clocks.size(); ++host) {
     for (const Step& own : model.steps(host).steps) {
-      if (own.name != step && !(number && own.number == number)) continue;
+      if (!own.isCalled(step)) continue;
       if (!start) start = own.span.start;
       clocks[host] = {clocks[host].offset + *start - own.span.start, ClockMethod::kStep};
       break;

@@ -30,10 +30,7 @@ uint64_t keyBits(const ArgValue& value) { return hashBytes(value.toString()); }
 }  // namespace
 
 Flows::Flows(const Trace& trace, const Roles& roles, HostId host)
-    : trace_(&trace),
-      roles_(&roles),
-      host_(host),
-      bySequence_(trace.strings.find("fwdbwd") == kNoString) {
+    : trace_(&trace), roles_(&roles), host_(host) {
   for (const TrackId id : roles.host(host).tracks) {
     const Track& track = trace.tracks()[id];
     if (track.kind == TrackKind::kFlow) bindArrows(track);
@@ -63,19 +60,19 @@ void Flows::appendOwnEnds(const Track& track, const Event& event, std::vector<En
     if (in) ends.push_back({key, kind, false, true});
     if (out) ends.push_back({key, kind, true, true});
   };
-  if (const auto packed = trace.arg(event, "flow").integer()) {
+  if (const auto packed = fieldOf(trace, event, Field::kPackedFlow).integer()) {
     const auto bits = static_cast<uint64_t>(*packed);
     add(pairKey(kPackedFlow, bits >> 2), "flow", (bits & 1) != 0, (bits & 2) != 0);
   }
-  if (const ArgValue id = trace.arg(event, "bind_id", ArgPlace::kOuter)) {
-    const auto isSet = [&](std::string_view key) {
-      return trace.arg(event, key, ArgPlace::kOuter).integer().value_or(0) != 0;
+  if (const ArgValue id = fieldOf(trace, event, Field::kBindId)) {
+    const auto isSet = [&](Field flag) {
+      return fieldOf(trace, event, flag).integer().value_or(0) != 0;
     };
-    add(pairKey(kBindId, keyBits(id)), "flow", isSet("flow_in"), isSet("flow_out"));
+    add(pairKey(kBindId, keyBits(id)), "flow", isSet(Field::kFlowIn), isSet(Field::kFlowOut));
   }
   if (!bySequence_) return;
-  if (const auto sequence = trace.arg(event, "Sequence number").integer()) {
-    const bool backward = trace.arg(event, "Fwd thread id").integer().value_or(0) > 0;
+  if (const auto sequence = fieldOf(trace, event, Field::kSequenceNumber).integer()) {
+    const bool backward = fieldOf(trace, event, Field::kForwardThread).integer().value_or(0) > 0;
     add(pairKey(kSequence, static_cast<uint64_t>(*sequence)), "backward", backward, !backward);
   }
 }
@@ -83,11 +80,10 @@ void Flows::appendOwnEnds(const Track& track, const Event& event, std::vector<En
 void Flows::appendArrowEnds(const Event& arrow, std::vector<End>& ends) const {
   const EventType& type = trace_->types[arrow.type];
   std::string_view kind = trace_->strings[type.category];
-  if (isAnyOf(kind, "ac2g|async|async_gpu")) kind = "launch";
-  if (isAnyOf(kind, "fwdbwd|forward_backward")) kind = "backward";
+  if (means(kind, Meaning::kLaunchArrow)) kind = "launch";
+  if (means(kind, Meaning::kBackwardArrow)) kind = "backward";
   if (kind.empty()) kind = "flow";
-  ArgValue id = trace_->arg(arrow, "id", ArgPlace::kOuter);
-  if (!id) id = trace_->arg(arrow, "id2", ArgPlace::kOuter);
+  const ArgValue id = fieldOf(*trace_, arrow, Field::kArrowId);
   const uint64_t key = pairKey(kArrow + type.category, keyBits(id));
   if (type.phase != 's') ends.push_back({key, kind, false, true});
   if (type.phase != 'f') ends.push_back({key, kind, true, true});
@@ -109,14 +105,16 @@ void Flows::bindArrows(const Track& arrows) {
       open.push_back(slices.event());
     }
     closeBefore(arrow.start);
+    const Name category(trace_->strings[trace_->types[arrow.type].category]);
+    if (category.means(Meaning::kSequenceArrow)) bySequence_ = false;
     // PyTorch records a launch both as an arrow and as a correlation, which needs no index.
-    if (trace_->strings[trace_->types[arrow.type].category] == "ac2g" && !open.empty() &&
+    if (category.means(Meaning::kCorrelatedArrow) && !open.empty() &&
         (*roles_)[open.back()].has(trait::kCorrelated)) {
       continue;
     }
     EventId slice = open.empty() ? kNoEvent : open.back().id;
     const bool bindsToNext = trace_->types[arrow.type].phase == 'f' &&
-                             trace_->arg(arrow, "bp", ArgPlace::kOuter).text() != "e";
+                             fieldOf(*trace_, arrow, Field::kArrowBinding).text() != "e";
     if (bindsToNext && (open.empty() || open.back().start < arrow.start)) {
       slice = more ? slices.event().id : kNoEvent;
     }

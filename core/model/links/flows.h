@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/base/key_table.h"
-#include "core/dialects/roles.h"
+#include "core/model/roles.h"
 
 namespace tracelane {
 
@@ -55,7 +55,7 @@ class Flows {
   const Roles* roles_;
   HostId host_;
   // Old PyTorch traces tie backward to forward by a sequence number alone.
-  bool bySequence_;
+  bool bySequence_ = true;
   KeyTable sources_;
   KeyTable targets_;
   // The JSON flow events that each slice is bound to.

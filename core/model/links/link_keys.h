@@ -3,7 +3,7 @@
 // Two events of a host are linked when one's key as a source is the other's key as a target.
 
 #include "core/base/key_table.h"
-#include "core/dialects/roles.h"
+#include "core/model/roles.h"
 
 namespace tracelane {
 
@@ -22,10 +22,10 @@ inline uint64_t consumerKey(const Trace& trace, const Event& event, const Role& 
 
 // One iteration of a TensorFlow graph, and the tf.data call that it made.
 inline uint64_t iterationKey(const Trace& trace, const Event& event) {
-  const auto number = [&](std::string_view key) {
-    return static_cast<uint64_t>(trace.arg(event, key).integer().value_or(0));
+  const auto number = [&](Field field) {
+    return static_cast<uint64_t>(fieldOf(trace, event, field).integer().value_or(0));
   };
-  return pairKey(~number("id"), number("iter_num"));
+  return pairKey(~number(Field::kObjectId), number(Field::kGraphIteration));
 }
 
 }  // namespace tracelane

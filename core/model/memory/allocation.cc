@@ -1,20 +1,10 @@
 #include "core/model/memory/allocation.h"
 
 #include "core/base/names.h"
+#include "core/dialects/tensorflow_terms.h"
 
 namespace tracelane {
 namespace {
-
-std::string tensorFlowTypeName(int64_t code) {
-  constexpr int64_t kFirstReferenceType = 100;
-  std::string_view names =
-      "INVALID float double int32 uint8 int16 int8 string complex64 int64 bool qint8 quint8 qint32 "
-      "bfloat16 qint16 quint16 uint16 complex128 half resource variant uint32 uint64 float8_e5m2 "
-      "float8_e4m3fn float8_e4m3fnuz float8_e4m3b11fnuz float8_e5m2fnuz int4 uint4";
-  for (int64_t i = 0; i < code % kFirstReferenceType; ++i) takePart(names, " ");
-  return std::string(names.empty() ? "INVALID" : takePart(names, " "))
-      .append(code > kFirstReferenceType ? "_ref" : "");
-}
 
 // The outermost, since the innermost is nearly always "aten::empty".
 std::string_view torchOpAround(const Trace& trace, const Roles& roles, const Event& event) {
@@ -22,7 +12,7 @@ std::string_view torchOpAround(const Trace& trace, const Roles& roles, const Eve
   for (TrackCursor cursor(trace.types, track, {event.start, event.start}); cursor.next();) {
     const Event& outer = cursor.event();
     if (roles[outer].has(trait::kTorchOp) && outer.contains(event) &&
-        !trace.name(outer).starts_with("autograd::")) {
+        !means(trace.name(outer), Meaning::kBackwardWrapper)) {
       return trace.name(outer);
     }
   }
@@ -32,18 +22,19 @@ std::string_view torchOpAround(const Trace& trace, const Roles& roles, const Eve
 }  // namespace
 
 Allocation describeAllocation(const Trace& trace, const Roles& roles, const Event& event) {
-  const auto integer = [&](std::string_view key) {
-    return trace.arg(event, key).integer().value_or(0) % (int64_t{1} << 48);
-  };
-  if (trace.name(event) == "[memory]") {
-    const int64_t bytes = std::abs(integer("Bytes"));
+  const auto integer = [&](Field field) { return boundedBytes(fieldOf(trace, event, field)); };
+  if (means(trace.name(event), Meaning::kMemoryChange)) {
+    const int64_t bytes = std::abs(integer(Field::kBytesChange));
     return {.op = torchOpAround(trace, roles, event),
             .requestedBytes = bytes,
             .allocationBytes = bytes};
   }
-  return {trace.arg(event, "tf_op").text(), trace.arg(event, "region_type").text(),
-          trace.arg(event, "shape").text(), tensorFlowTypeName(integer("data_type")),
-          integer("requested_bytes"),       integer("allocation_bytes")};
+  return {fieldOf(trace, event, Field::kFrameworkOp).text(),
+          fieldOf(trace, event, Field::kMemoryRegion).text(),
+          fieldOf(trace, event, Field::kTensorShapes).text(),
+          tensorFlowTypeName(integer(Field::kDataTypeCode)),
+          integer(Field::kRequestedBytes),
+          integer(Field::kAllocatedBytes)};
 }
 
 }  // namespace tracelane

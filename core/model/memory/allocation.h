@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/dialects/roles.h"
+#include "core/model/roles.h"
 
 namespace tracelane {
 
@@ -16,6 +16,11 @@ struct Allocation {
   int64_t requestedBytes = 0;
   int64_t allocationBytes = 0;
 };
+
+// 0 for no value. Sizes beyond any memory are damage, and would overflow the sums.
+inline int64_t boundedBytes(const ArgValue& value) {
+  return value.integer().value_or(0) % (int64_t{1} << 48);
+}
 
 Allocation describeAllocation(const Trace& trace, const Roles& roles, const Event& event);
 

@@ -2,14 +2,15 @@
 
 #include "core/base/key_table.h"
 #include "core/base/ordering.h"
-#include "core/model/scan.h"
+#include "core/model/roles.h"
 
 namespace tracelane {
 namespace {
 
-// The arguments of one type of memory event, XSpace's or PyTorch's.
+// The arguments of one type of memory event.
 struct Fields {
-  bool torch = false;
+  // The sign of `change` tells an allocation from a free, and the allocator is a type of device.
+  bool bySign = false;
   bool isAllocation = false;
   const ArgField* allocator = nullptr;
   const ArgField* device = nullptr;
@@ -20,30 +21,22 @@ struct Fields {
 };
 
 Fields fieldsOf(const Trace& trace, const Event& event) {
-  const auto field = [&](std::string_view key) {
-    return trace.types[event.type].find(trace.strings.find(key));
-  };
-  if (trace.name(event) == "[memory]") {
-    return {.torch = true,
-            .allocator = field("Device Type"),
-            .device = field("Device Id"),
-            .allocated = field("Total Allocated"),
-            .change = field("Bytes"),
-            .address = field("Addr")};
-  }
-  Fields fields{.isAllocation = trace.name(event) == "MemoryAllocation",
-                .allocated = field("bytes_allocated"),
-                .reserved = field("bytes_reserved"),
-                .address = field("addr")};
-  for (const std::string_view key : {"allocator_name", "index_on_host", "device_ordinal"}) {
-    if (field(key) != nullptr) fields.allocator = field(key);
-  }
-  return fields;
+  const auto field = [&](Field wanted) { return findField(trace, event.type, wanted); };
+  const Name name(trace.name(event));
+  const bool bySign = name.means(Meaning::kMemoryChange);
+  return {.bySign = bySign,
+          .isAllocation = name.means(Meaning::kAllocation),
+          .allocator = field(bySign ? Field::kAllocatorDeviceType : Field::kAllocatorName),
+          .device = field(Field::kAllocatorDevice),
+          .allocated = field(Field::kBytesInUse),
+          .reserved = field(Field::kStackBytes),
+          .change = field(Field::kBytesChange),
+          .address = field(Field::kAddress)};
 }
 
 std::string allocatorName(const Trace& trace, const Event& event, const Fields& fields) {
   const ArgValue name = trace.arg(event, fields.allocator);
-  if (!fields.torch) return name.toString();
+  if (!fields.bySign) return name.toString();
   return name.integer() == 0 ? "CPU" : "GPU " + trace.arg(event, fields.device).toString();
 }
 
@@ -89,13 +82,13 @@ std::vector<Allocator> readAllocators(const Trace& trace, const Roles& roles, Ho
       const auto bytes = [&](const ArgField* field) {
         return static_cast<int64_t>(idBits(trace, event, field)) % (int64_t{1} << 48);
       };
-      const uint64_t key = pairKey(trace.arg(event, fields.allocator).bits() * 2 + fields.torch,
+      const uint64_t key = pairKey(trace.arg(event, fields.allocator).bits() * 2 + fields.bySign,
                                    idBits(trace, event, fields.device));
       Allocator& allocator = itemFor(key, names, allocators);
       if (allocator.samples.empty()) {
         allocator.name = allocatorName(trace, event, fields);
         allocator.process = track.process;
-        allocator.relative = fields.torch && fields.allocated == nullptr;
+        allocator.relative = fields.bySign && fields.allocated == nullptr;
       }
       allocator.samples.push_back({event.start - trace.hosts[host].clock.offset,
                                    allocator.relative
@@ -106,9 +99,7 @@ std::vector<Allocator> readAllocators(const Trace& trace, const Roles& roles, Ho
     });
   }
   for (Allocator& allocator : allocators) finish(allocator);
-  permute(allocators, sortedIndexes(allocators.size(), [&](uint32_t a, uint32_t b) {
-            return allocators[a].name < allocators[b].name;
-          }));
+  sortBy(allocators, [](const Allocator& allocator) { return allocator.name; });
   return allocators;
 }
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/dialects/roles.h"
+#include "core/model/roles.h"
 
 namespace tracelane {
 

@@ -14,7 +14,7 @@ std::string expressionOf(const Trace& trace, const OpRow& instruction) {
 std::string sourceOf(const Trace& trace, const OpRow& instruction) {
   const HloInstruction* hlo = instruction.origin.instruction;
   if (hlo == nullptr || hlo->sourceFile.empty()) {
-    return trace.arg(instruction.example, "source").toString();
+    return fieldOf(trace, instruction.example, Field::kSourceLine).toString();
   }
   std::string source(hlo->sourceFile);
   appendUnsigned(source += ':', hlo->sourceLine);

@@ -10,12 +10,9 @@ std::vector<IteratorCall> readIteratorCalls(const Trace& trace, const Roles& rol
     calls[child].hasParent = true;
     calls[parent].firstChild = child;
   };
-  const auto number = [&](const Event& event, StringId key) {
-    return idBits(trace, event, trace.types[event.type].find(key));
+  const auto number = [&](const Event& event, Field field) {
+    return idBits(trace, event, findField(trace, event.type, field));
   };
-  const StringId idKey = trace.strings.find("id");
-  const StringId parentKey = trace.strings.find("parent_id");
-  const StringId elementKey = trace.strings.find("element_id");
 
   struct Scope {
     uint32_t call = kNone;
@@ -39,17 +36,18 @@ std::vector<IteratorCall> readIteratorCalls(const Trace& trace, const Roles& rol
       inner = outer;
       if (roles[event].has(trait::kIterator)) {
         inner = {static_cast<uint32_t>(calls.size())};
-        calls.push_back({event, number(event, idKey), number(event, parentKey)});
+        calls.push_back({event, number(event, Field::kObjectId), number(event, Field::kParentId)});
         if (outer.call != kNone) adopt(outer.call, inner.call);
         if (outer.producedElement) {
           productions.push_back(
               {pairKey(calls.back().parentId, *outer.producedElement), inner.call});
         }
       } else if (roles[event].has(trait::kElementHandoff)) {
-        if (trace.name(event).ends_with("Produce")) {
-          inner = {kNone, number(event, elementKey)};
+        if (means(trace.name(event), Meaning::kElementProduction)) {
+          inner = {kNone, number(event, Field::kElementId)};
         } else if (outer.call != kNone) {
-          consumers.add(pairKey(calls[outer.call].id, number(event, elementKey)), outer.call);
+          consumers.add(pairKey(calls[outer.call].id, number(event, Field::kElementId)),
+                        outer.call);
         }
       }
     }

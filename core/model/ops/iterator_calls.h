@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "core/base/key_table.h"
-#include "core/dialects/roles.h"
+#include "core/model/roles.h"
 
 namespace tracelane {
 
@@ -12,7 +12,7 @@ namespace tracelane {
 struct IteratorCall {
   static constexpr uint32_t kNone = KeyTable::kAbsent;
 
-  Event event;
+  EventRef event;
   // Of the iterator, and of the one that it feeds.
   uint64_t id;
   uint64_t parentId;

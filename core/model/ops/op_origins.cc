@@ -26,10 +26,9 @@ OpOrigins::OpOrigins(const Trace& trace, const Roles& roles, HostId host)
     if (process.host != host) continue;
     for (const TypeId type : process.definitions) {
       const Event definition{.type = type};
-      ArgValue proto = trace.arg(definition, "Hlo Proto");
-      if (!proto) proto = trace.arg(definition, "HLO Proto");
+      const ArgValue proto = fieldOf(trace, definition, Field::kHloProto);
       if (!proto) continue;
-      define(fullName(trace, definition), trace.arg(definition, "program_id").integer(),
+      define(fullName(trace, definition), fieldOf(trace, definition, Field::kProgramId).integer(),
              proto.text());
     }
   }
@@ -46,24 +45,23 @@ void OpOrigins::define(std::string_view label, std::optional<int64_t> id, std::s
   byModule_.add(hashBytes(module), index);
 }
 
-OpOrigin OpOrigins::of(const Event& event) {
+OpOrigin OpOrigins::of(const EventRef& event) {
   const Trace& trace = *trace_;
   const Role& role = (*roles_)[event];
   OpOrigin origin;
   if (role.has(trait::kNamesOp)) {
-    const ArgValue named = trace.arg(event, "tf_op");
-    origin.frameworkOp = parseOpName((named ? named : trace.arg(event, "level 0")).text());
+    origin.frameworkOp = parseOpName(fieldOf(trace, event, Field::kFrameworkOp).text());
   }
   if (!role.has(trait::kHloOp)) return origin;
 
-  origin.hloPath = trace.arg(event, "hlo_op").text();
+  origin.hloPath = fieldOf(trace, event, Field::kHloOp).text();
   if (origin.hloPath.empty()) origin.hloPath = trace.name(event);
-  origin.module = trace.arg(event, "hlo_module").text();
-  if (const auto id = trace.arg(event, "program_id").integer()) origin.programId = *id;
+  origin.module = fieldOf(trace, event, Field::kHloModule).text();
+  if (const auto id = fieldOf(trace, event, Field::kProgramId).integer()) origin.programId = *id;
   const uint32_t index =
       origin.programId ? byId_.find(*origin.programId) : byModule_.find(hashBytes(origin.module));
   // XLA's own wrapper says nothing about the op.
-  if (origin.frameworkOp.name == "XlaModule") origin.frameworkOp = {};
+  if (means(origin.frameworkOp.name, Meaning::kProgramWrapperOp)) origin.frameworkOp = {};
   if (index == KeyTable::kAbsent) return origin;
 
   Definition& definition = definitions_[index];

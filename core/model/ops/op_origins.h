@@ -5,8 +5,9 @@
 #include <vector>
 
 #include "core/base/names.h"
-#include "core/dialects/roles.h"
+#include "core/dialects/op_name.h"
 #include "core/hlo/hlo_program.h"
+#include "core/model/roles.h"
 
 namespace tracelane {
 
@@ -32,7 +33,7 @@ class OpOrigins {
   OpOrigins(const Trace& trace, const Roles& roles, HostId host);
 
   // Slow: call it once for events that are alike.
-  OpOrigin of(const Event& event);
+  OpOrigin of(const EventRef& event);
 
  private:
   struct Definition {

@@ -4,16 +4,13 @@
 
 #include "core/base/ordering.h"
 #include "core/base/text.h"
-#include "core/model/ops/torch_cost.h"
+#include "core/dialects/torch_cost.h"
 
 namespace tracelane {
 namespace {
 
 void sortRows(std::vector<OpRow>& rows) {
-  permute(rows, sortedIndexes(rows.size(), [&](uint32_t a, uint32_t b) {
-            return rows[a].self != rows[b].self ? rows[a].self > rows[b].self
-                                                : rows[a].name < rows[b].name;
-          }));
+  sortBy(rows, [](const OpRow& row) { return std::pair(-row.self, row.name); });
 }
 
 void mergeRow(uint64_t key, const OpRow& row, KeyTable& index, std::vector<OpRow>& rows) {
@@ -35,7 +32,7 @@ uint64_t sideKey(const OpRow& row, std::string_view name) {
 void describeHlo(const Trace& trace, OpRow& row) {
   const OpOrigin& origin = row.origin;
   row.instruction = origin.hloName();
-  row.category = trace.arg(row.example, "hlo_category").text();
+  row.category = fieldOf(trace, row.example, Field::kHloCategory).text();
   if (origin.instruction == nullptr) {
     std::string_view name = row.instruction;
     if (row.category.empty()) row.category = takePart(name, ".");
@@ -77,8 +74,8 @@ void OpSums::add(const OpSums& other) {
   event = other.event;
 }
 
-Picos OpTable::selfTime(bool onDevice) const {
-  Picos sum = 0;
+PicoSum OpTable::selfTime(bool onDevice) const {
+  PicoSum sum = 0;
   for (const OpRow& row : frameworkOps) sum += row.onDevice == onDevice ? row.self : 0;
   return sum;
 }
@@ -86,27 +83,6 @@ Picos OpTable::selfTime(bool onDevice) const {
 bool OpTable::hasDeviceOps() const {
   return std::any_of(frameworkOps.begin(), frameworkOps.end(),
                      [](const OpRow& row) { return row.onDevice; });
-}
-
-bool usesTensorCores(std::string_view kernelName) {
-  return containsAny(kernelName,
-                     "16816|c1688|conv1x1|conv2d_c1_k1|dgrad_1x1_stride_2x2|direct_group|"
-                     "first_layer_wgrad_kernel|h1688|h884|hmma|i16832|i8816|s884|s1688|xmma_gemm|"
-                     "xmma_implicit_gemm|xmma_sparse_conv|xmma_sparse_gemm|"
-                     "xmma_warp_specialized_implicit_gemm|nvjet_|_tensorop_|flash_fwd|flash_bwd");
-}
-
-bool mayUseTensorCores(std::string_view opName) {
-  if (opName.starts_with("aten::")) {
-    return opName.ends_with("mm") || containsAny(opName, "convolution|attention");
-  }
-  return endsWithAny(opName,
-                     "Conv2D|Conv2DBackpropFilter|Conv2DBackpropInput|Conv3D|DepthwiseConv2dNative|"
-                     "NativeBackpropFilter|NativeBackpropInput|/MatMul|FusedMatMul|/CudnnRNN|"
-                     "XlaDot|XlaDotV2") ||
-         containsAny(opName,
-                     "BatchMatMul|CudnnRNNV|CudnnRNNForward|CudnnRNNBackprop|dot_general|"
-                     "conv_general_dilated");
 }
 
 std::vector<TorchWork> torchWorkOf(const Trace& trace, const Roles& roles,
@@ -137,18 +113,20 @@ std::vector<TorchWork> torchWorkOf(const Trace& trace, const Roles& roles,
 std::optional<OpRow> describeOp(RunModel& model, HostId host, const HostMeasurements& measurements,
                                 const Tally& tally) {
   const Trace& trace = model.trace();
-  const Event& event = tally.longest;
+  const EventRef& event = tally.longest;
   const Role& role = model.roles()[event];
   if (!tally.onDevice && !role.has(trait::kAnyOp)) return {};
   OpRow row{OpSums::of(tally), tally.onDevice};
   row.example = event;
   row.origin = model.origins(host).of(event);
   row.instruction = trace.name(event);
-  row.eager = tally.eager || trace.arg(event, "is_eager").integer() == 1;
+  row.eager = tally.eager || fieldOf(trace, event, Field::kIsEager).integer() == 1;
 
   OpName op = row.origin.frameworkOp;
   if (role.has(trait::kTorchOp) || tally.owner != kNoTally) {
-    const Event& torchOp = tally.onDevice ? measurements.tallies[tally.owner].longest : event;
+    const EventRef& torchOp = tally.onDevice && tally.owner != kNoTally
+                                  ? measurements.tallies[tally.owner].longest
+                                  : event;
     op = {.name = trace.name(torchOp), .type = trace.name(torchOp)};
     row.eager = true;
   } else if (!tally.onDevice && !role.has(trait::kHloOp)) {
@@ -168,7 +146,7 @@ std::optional<OpRow> describeOp(RunModel& model, HostId host, const HostMeasurem
   if (row.category.empty()) row.category = row.type;
   if (tally.onDevice && role.has(trait::kKernel)) {
     row.kernelTime = row.total;
-    row.tensorCoreTime = usesTensorCores(trace.name(event)) ? row.total : 0;
+    row.tensorCoreTime = means(trace.name(event), Meaning::kTensorCoreKernel) ? row.total : 0;
   }
   return row;
 }
@@ -176,8 +154,8 @@ std::optional<OpRow> describeOp(RunModel& model, HostId host, const HostMeasurem
 void OpTableBuilder::add(HostId host, const HostMeasurements& measurements) {
   const Trace& trace = model_->trace();
   const std::vector<TorchWork> torchWork = torchWorkOf(trace, model_->roles(), measurements);
-  Picos hostTime = 0;
-  Picos deviceTime = 0;
+  PicoSum hostTime = 0;
+  PicoSum deviceTime = 0;
   // For each instruction, the runs whose cost is counted already.
   KeyTable runIndex;
   std::vector<double> costedRuns;
@@ -215,12 +193,13 @@ void OpTableBuilder::add(HostId host, const HostMeasurements& measurements) {
               .flops = isMain ? torchWork[costly].flops : kUnknown,
               .bytes = isMain ? torchWork[costly].bytes : kUnknown});
   }
-  table_.hostIdle += std::max<Picos>(0, measurements.threadSpans - hostTime);
+  table_.hostIdle.self += std::max<PicoSum>(0, measurements.threadSpans - hostTime);
   // Kernels may overlap. Only for a single device is the exact busy time known.
-  if (measurements.activeDevices == 1 && trace.hosts[host].format == TraceFormat::kJson) {
-    deviceTime = std::min(deviceTime, measurements.whole.deviceBusy);
+  if (measurements.activeDevices == 1 &&
+      (model_->roles().host(host).streamTraits & trait::kMayOverlap) != 0) {
+    deviceTime = std::min<PicoSum>(deviceTime, measurements.whole.deviceBusy);
   }
-  table_.deviceIdle += std::max<Picos>(0, measurements.deviceSpans - deviceTime);
+  table_.deviceIdle.self += std::max<PicoSum>(0, measurements.deviceSpans - deviceTime);
 }
 
 OpTable OpTableBuilder::finish() && {
@@ -241,6 +220,12 @@ OpTable OpTableBuilder::finish() && {
     op.flops = launchers_[launcher].flops;
     op.bytes = launchers_[launcher].bytes;
   }
+  for (OpRow* idle : {&table_.hostIdle, &table_.deviceIdle}) {
+    idle->name = idle->type = "IDLE";
+    idle->total = idle->self;
+    idle->flops = idle->bytes = kUnknown;
+  }
+  table_.deviceIdle.onDevice = true;
   sortRows(table_.instructions);
   sortRows(ops);
   return std::move(table_);

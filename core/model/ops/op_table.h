@@ -12,8 +12,8 @@ namespace tracelane {
 // What the rows of every table of ops add up.
 struct OpSums {
   double count = 0;
-  Picos total = 0;
-  Picos self = 0;
+  PicoSum total = 0;
+  PicoSum self = 0;
   double flops = 0;
   double bytes = 0;
   // The longest event, which leads from the row to the timeline.
@@ -23,6 +23,11 @@ struct OpSums {
   static OpSums of(const Tally& tally);
   void add(const OpSums& other);
 
+  [[nodiscard]] PicoSum mean() const { return total / count; }
+  [[nodiscard]] PicoSum meanSelf() const { return self / count; }
+  [[nodiscard]] double flopsPerByte() const { return flops / bytes; }
+  [[nodiscard]] double flopsPerSecond() const { return flops / total * kPicosPerSecond; }
+  [[nodiscard]] double bytesPerSecond() const { return bytes / total * kPicosPerSecond; }
   [[nodiscard]] double gigaflopsPerSecond() const { return flops / toMicros(total) / 1e3; }
   [[nodiscard]] double gibibytesPerSecond() const {
     return bytes / toMicros(total) * 1e6 / (1 << 30);
@@ -35,26 +40,29 @@ struct OpRow : OpSums {
   // The framework op.
   std::string_view name;
   std::string_view type;
-  Picos kernelTime = 0;
-  Picos tensorCoreTime = 0;
+  PicoSum kernelTime = 0;
+  PicoSum tensorCoreTime = 0;
 
   // These describe an instruction: an XLA op, one kernel of a framework op, or a host op.
   std::string_view instruction;
   std::string_view category;
   OpOrigin origin;
   // To read further arguments from.
-  Event example;
+  EventRef example;
 };
 
 struct OpTable {
   // Both have the most self time first.
   std::vector<OpRow> instructions;
   std::vector<OpRow> frameworkOps;
-  Picos hostIdle = 0;
-  Picos deviceIdle = 0;
+  // The time between ops, as rows like theirs.
+  OpRow hostIdle;
+  OpRow deviceIdle;
 
-  [[nodiscard]] Picos selfTime(bool onDevice) const;
-  [[nodiscard]] Picos idleTime(bool onDevice) const { return onDevice ? deviceIdle : hostIdle; }
+  [[nodiscard]] PicoSum selfTime(bool onDevice) const;
+  [[nodiscard]] PicoSum idleTime(bool onDevice) const {
+    return (onDevice ? deviceIdle : hostIdle).self;
+  }
   // The side whose ops tell what the program costs: the device, where there is one.
   [[nodiscard]] bool hasDeviceOps() const;
 };
@@ -82,16 +90,13 @@ class OpTableBuilder {
 
 // For each tally of a PyTorch op: the device's work for it and for the ops inside it.
 struct TorchWork {
-  Picos ownDeviceTime = 0;
-  Picos deviceTime = 0;
+  PicoSum ownDeviceTime = 0;
+  PicoSum deviceTime = 0;
   // Of all its calls. Known only for the outermost op that has a cost, so nothing counts twice.
   double flops = kUnknown;
   double bytes = kUnknown;
 };
 std::vector<TorchWork> torchWorkOf(const Trace& trace, const Roles& roles,
                                    const HostMeasurements& measurements);
-
-bool usesTensorCores(std::string_view kernelName);
-bool mayUseTensorCores(std::string_view opName);
 
 }  // namespace tracelane

@@ -1,7 +1,7 @@
 #include "core/model/ops/shape_table.h"
 
 #include "core/base/ordering.h"
-#include "core/model/ops/torch_cost.h"
+#include "core/dialects/torch_cost.h"
 
 namespace tracelane {
 
@@ -17,13 +17,13 @@ void ShapeTableBuilder::add(HostId host, const HostMeasurements& measurements) {
   const std::vector<TorchWork> torchWork = torchWorkOf(trace, roles, measurements);
   for (size_t i = 0; i < measurements.tallies.size(); ++i) {
     const Tally& tally = measurements.tallies[i];
-    const Event& event = tally.longest;
+    const EventRef& event = tally.longest;
     if (!roles[event].has(trait::kShapes)) continue;
     ShapeRow row{OpSums::of(tally)};
     if (roles[event].has(trait::kTorchOp)) {
       row.op = trace.name(event);
-      row.shapes = inputDims(trace, event);
-      row.types = trace.arg(event, "Input type").text();
+      row.shapes = fieldOf(trace, event, Field::kInputShapes).text();
+      row.types = fieldOf(trace, event, Field::kInputTypes).text();
       row.deviceTime = torchWork[i].deviceTime;
       row.flops = torchWork[i].flops;
       row.bytes = torchWork[i].bytes;
@@ -34,7 +34,7 @@ void ShapeTableBuilder::add(HostId host, const HostMeasurements& measurements) {
     } else {
       row.op = parseOpName(fullName(trace, event)).type;
     }
-    if (row.shapes.empty()) row.shapes = trace.arg(event, "shape").text();
+    if (row.shapes.empty()) row.shapes = fieldOf(trace, event, Field::kTensorShapes).text();
     if (row.op.empty() || row.shapes.empty()) continue;
 
     const uint64_t key =

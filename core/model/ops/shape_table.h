@@ -13,8 +13,16 @@ struct ShapeRow : OpSums {
   std::string_view shapes;
   std::string_view types;
   // Of all that these calls launched, through other ops too.
-  Picos deviceTime = 0;
+  PicoSum deviceTime = 0;
 
+  // Whether the profile has a device at all.
+  bool hasDevice = false;
+
+  [[nodiscard]] PicoSum knownDeviceTime() const { return hasDevice ? deviceTime : kUnknown; }
+  // Unknown for an op that should have run on the device, and launched nothing.
+  [[nodiscard]] double workFlopsPerSecond() const {
+    return hasDevice && deviceTime == 0 ? kUnknown : work().flopsPerSecond();
+  }
   // The same sums, with the device's time where there is any.
   [[nodiscard]] OpSums work() const;
 };

@@ -4,13 +4,11 @@
 #include <vector>
 
 #include "core/base/key_table.h"
-#include "core/dialects/roles.h"
+#include "core/base/numbers.h"
 #include "core/model/arg_fingerprint.h"
+#include "core/model/roles.h"
 
 namespace tracelane {
-
-// A figure that the profile does not give. Sums and rates of it stay unknown, and print as null.
-constexpr double kUnknown = NAN;
 
 using TallyIndex = uint32_t;
 constexpr TallyIndex kNoTally = KeyTable::kAbsent;
@@ -28,15 +26,15 @@ struct TallyContext {
 // than on the many events.
 struct Tally : TallyContext {
   Activity activity = Activity::kNone;
-  // Read arguments from it. Its start does not follow a move of the host.
-  Event longest{.duration = -1};
+  // Its fields that describe the work are those of all the others.
+  EventRef longest = Event{.duration = -1};
   int64_t count = 0;
-  Picos total = 0;
+  PicoSum total = 0;
   // Less the ops directly inside.
-  Picos self = 0;
+  PicoSum self = 0;
   Picos shortest = kForever;
   // Of a collective on a device: the time during which a device also computed.
-  Picos hidden = 0;
+  PicoSum hidden = 0;
   // As the events themselves state them.
   double flops = kUnknown;
   double bytes = kUnknown;
@@ -54,7 +52,7 @@ class Tallies {
   }
 
   // `event` stands for `count` occurrences that took `time` together.
-  void add(TallyIndex index, const Event& event, int64_t count, Picos time) {
+  void add(TallyIndex index, const Event& event, int64_t count, PicoSum time) {
     Tally& tally = all[index];
     tally.count += count;
     tally.total += time;

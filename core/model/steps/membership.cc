@@ -5,7 +5,7 @@
 
 #include "core/base/ordering.h"
 #include "core/model/links/link_keys.h"
-#include "core/model/scan.h"
+#include "core/model/roles.h"
 
 namespace tracelane {
 namespace {
@@ -184,7 +184,7 @@ void Membership::setWindows(const Trace& trace, const Roles& roles, HostId host,
     const bool stream = roles[track].use == TrackUse::kStream;
     if (hasStreams ? !stream : (roles[track].traits & trait::kHloOp) == 0) continue;
     const auto isWork = [&](TypeId type) {
-      const Role& role = roles[Event{.type = type}];
+      const Role& role = roles.ofType(type);
       return stream ? !role.has(trait::kNotWork) : role.has(trait::kHloOp);
     };
     forEachOfTypes(trace, track, isWork, [&](const Event& event) {

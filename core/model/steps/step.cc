@@ -2,7 +2,13 @@
 
 #include <algorithm>
 
+#include "core/base/numbers.h"
+
 namespace tracelane {
+
+bool Step::isCalled(std::string_view text) const {
+  return name == text || (number && number == parseInteger(text));
+}
 
 bool HostSteps::isHome(TrackId track) const {
   return std::find(homeTracks.begin(), homeTracks.end(), track) != homeTracks.end();

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/base/key_table.h"
-#include "core/dialects/roles.h"
+#include "core/model/roles.h"
 
 namespace tracelane {
 
@@ -29,6 +29,9 @@ struct Step {
   TimeRange window;
   // The span, and all device work of the step.
   TimeRange reach;
+
+  // By its name or its number.
+  [[nodiscard]] bool isCalled(std::string_view text) const;
 };
 
 constexpr std::string_view kStepMarkerAdvice =

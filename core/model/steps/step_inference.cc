@@ -100,11 +100,12 @@ bool isRegular(const Occurrences& occurrences, const Track& track) {
 }
 
 // What repeats within one call of a PyTorch module is its layers.
-bool areLayers(const Trace& trace, const Track& track, const Occurrences& occurrences) {
+bool areLayers(const Trace& trace, const Roles& roles, const Track& track,
+               const Occurrences& occurrences) {
   const Picos time = occurrences[occurrences.size() / 2].start;
   for (TrackCursor cursor(trace.types, track, {time, time}); cursor.next();) {
     const Event& outer = cursor.event();
-    if (trace.name(outer).starts_with("nn.Module: ") && outer.start <= occurrences[0].start &&
+    if (roles[outer].has(trait::kModuleCall) && outer.start <= occurrences[0].start &&
         outer.end() >= occurrences.back().start) {
       return true;
     }
@@ -177,7 +178,7 @@ HostSteps inferSteps(const Trace& trace, const Roles& roles, HostId host) {
     const std::vector<Occurrences> all = findOccurrences(trace, roles, candidate);
     for (const Occurrences& occurrences : all) {
       if (!isRegular(occurrences, *candidate.track)) continue;
-      if (areLayers(trace, *candidate.track, occurrences)) return {};
+      if (areLayers(trace, roles, *candidate.track, occurrences)) return {};
       const Occurrences* first = &occurrences;
       for (const Occurrences& other : all) {
         if (leads(other, *first)) first = &other;

@@ -3,14 +3,14 @@
 #include "core/base/names.h"
 #include "core/base/numbers.h"
 #include "core/base/ordering.h"
-#include "core/model/scan.h"
+#include "core/model/roles.h"
 #include "core/model/steps/step.h"
 
 namespace tracelane {
 namespace {
 
 struct Marker {
-  Event event;
+  EventRef event;
   TrackId track;
 };
 
@@ -24,8 +24,7 @@ std::vector<Marker> findMarkers(const Trace& trace, const Roles& roles, HostId h
     if ((roles[track].traits & traits) != traits) continue;
     std::vector<Marker> found;
     forEachOfTypes(
-        trace, track,
-        [&](TypeId type) { return (roles[Event{.type = type}].traits & traits) == traits; },
+        trace, track, [&](TypeId type) { return (roles.ofType(type).traits & traits) == traits; },
         [&](const Event& event) {
           if (event.duration > 0) found.push_back({event, id});
         });
@@ -41,16 +40,16 @@ std::vector<Marker> findMarkers(const Trace& trace, const Roles& roles, HostId h
   return markers;
 }
 
-Step describeStep(Trace& trace, const Event& marker, bool fromLine, size_t position) {
+Step describeStep(Trace& trace, const EventRef& marker, bool fromLine, size_t position) {
   const std::string_view name = trace.name(marker);
   const std::optional<int64_t> numberInName = parseInteger(lastPart(lastPart(name, "#"), " "));
   Step step{.name = std::string(name), .event = marker.id, .span = {marker.start, marker.end()}};
-  step.number = trace.arg(marker, "step_num").integer();
-  if (!step.number) step.number = trace.arg(marker, "iter_num").integer();
+  step.number = fieldOf(trace, marker, Field::kStepNumber).integer();
+  if (!step.number) step.number = fieldOf(trace, marker, Field::kGraphIteration).integer();
   if (!step.number) step.number = numberInName;
   if (!fromLine && !(numberInName && numberInName == step.number)) {
-    const std::string_view given = trace.arg(marker, "step_name").text();
-    const std::string_view graph = trace.arg(marker, "graph_type").text();
+    const std::string_view given = fieldOf(trace, marker, Field::kStepName).text();
+    const std::string_view graph = fieldOf(trace, marker, Field::kGraphType).text();
     if (given.empty()) {
       step.name = std::string(graph.empty() ? name : graph) + ' ';
       appendInteger(step.name, step.number.value_or(static_cast<int64_t>(position)));
@@ -85,14 +84,14 @@ HostSteps stepsOf(Trace& trace, const Roles& roles, HostId host, const std::vect
     found.onDevice |= fromLines && roles.host(host).hasStreams;
   }
 
-  std::vector<double> starts;
-  for (const Step& step : found.steps) starts.push_back(static_cast<double>(step.span.start));
+  std::vector<Picos> starts;
+  for (const Step& step : found.steps) starts.push_back(step.span.start);
   const std::vector<uint32_t> order = ascendingIndexes(starts);
   std::vector<StepIndex> sortedIndex(order.size());
   for (StepIndex i = 0; i < order.size(); ++i) sortedIndex[order[i]] = i;
   permute(found.steps, order);
   for (size_t i = 0; i < markers.size(); ++i) {
-    const Event& event = markers[i].event;
+    const Event event = trace.event(markers[i].event.id);
     found.markers.add(event.id, sortedIndex[stepOfMarker[i]]);
     if (const ArgField* group = roles[event].group) {
       const uint64_t key = idBits(trace, event, group);

@@ -15,21 +15,23 @@ using Path = std::vector<StringId>;
 
 struct OpLine {
   std::string_view title;
-  // What the same line is called in files.
-  std::string_view namesInFiles;
+  // Of the same line in a file.
+  Meaning inFiles;
 };
 enum Line : size_t { kScopes, kFrameworkOps, kModules, kXlaOps, kLineCount };
 constexpr std::array<OpLine, kLineCount> kOpLines = {{
-    {"Framework Name Scope", "Framework Name Scope|TensorFlow Name Scope"},
-    {"Framework Ops", "Framework Ops|TensorFlow Ops"},
-    {"XLA Modules", "XLA Modules"},
-    {"XLA Ops", "XLA Ops"},
+    {"Framework Name Scope", Meaning::kScopeSummaryLine},
+    {"Framework Ops", Meaning::kFrameworkOpSummaryLine},
+    {"XLA Modules", Meaning::kModuleSummaryLine},
+    {"XLA Ops", Meaning::kOpSummaryLine},
 }};
+constexpr std::array kOriginFields = {Field::kFrameworkOp, Field::kHloOp, Field::kHloModule,
+                                      Field::kProgramId};
+
 using Paths = std::array<Path, kLineCount>;
 
-// Kept out of line: the builder's fast path is large, and speed matters little here.
-[[gnu::noinline]] void addEvent(TrackBuilder& builder, TypeEncoder& encoder, TimeRange span,
-                                const EventHead& head, std::span<const RawArg> args = {}) {
+void addEvent(TrackBuilder& builder, TypeEncoder& encoder, TimeRange span, const EventHead& head,
+              std::span<const RawArg> args = {}) {
   builder.add(span.start, span.duration(), head, args, encoder);
 }
 
@@ -124,7 +126,7 @@ class OpTracks {
         roles_(roles),
         host_(roles.host(host)),
         origins_(origins),
-        fingerprint_(trace, "tf_op|level 0|hlo_op|hlo_module|program_id"),
+        fingerprint_(trace, kOriginFields),
         encoder_(trace.types) {}
 
   void addAll() {
@@ -156,7 +158,7 @@ class OpTracks {
       for (const Event& outer : cursor.ancestors()) {
         const Role& role = roles_[outer];
         const StringId name = trace_.types[outer.type].name;
-        const bool isModule = trace_.strings[name].starts_with("nn.Module: ");
+        const bool isModule = role.has(trait::kModuleCall);
         if (role.has(trait::kStepRoot) || (role.has(trait::kPythonFrame) && !isModule)) continue;
         if (role.has(trait::kTorchOp)) paths[kFrameworkOps].clear();
         paths[role.has(trait::kTorchOp) ? kFrameworkOps : kScopes].push_back(name);
@@ -182,7 +184,7 @@ class OpTracks {
   [[nodiscard]] bool fileHas(ProcessId process, const OpLine& line) const {
     return std::any_of(host_.tracks.begin(), host_.tracks.end(), [&](TrackId id) {
       const Track& track = trace_.tracks()[id];
-      return track.process == process && startsWithAny(track.name, line.namesInFiles);
+      return track.process == process && means(track.name, line.inFiles);
     });
   }
 

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { type Diff, diff } from "../../engine/index.js";
-import { diffCsv, diffMarkdown, diffText } from "../diff-report.js";
+import { diffMarkdown, diffText, printDiffCsv } from "../diff-report.js";
 import { parseCount, parseNumber } from "../flags.js";
 import { addLoadFlags, type LoadFlags, withTrace } from "../load.js";
 import { print, printJson } from "../report.js";
@@ -23,9 +23,9 @@ function parsePercent(text: string): number {
   return percent;
 }
 
-function report(result: Diff, { json, csv, markdown, limit }: Flags): void {
+async function report(result: Diff, { json, csv, markdown, limit }: Flags): Promise<void> {
   if (json) printJson(result);
-  else if (csv) print(diffCsv(result, limit ?? Infinity));
+  else if (csv) await printDiffCsv(result, limit ?? Infinity);
   else print((markdown ? diffMarkdown : diffText)(result, limit ?? TEXT_ROWS));
 }
 
@@ -71,7 +71,7 @@ export function register(program: Command): void {
       const result = await withTrace([pathA], { ...flags, run: flags.runA ?? flags.run }, (a) =>
         withTrace([pathB], { ...flags, run: flags.runB ?? flags.run }, (b) => diff(a, b)),
       );
-      report(result, flags);
+      await report(result, flags);
       if (flags.failAbove !== undefined && !passesGate(result, flags.failAbove))
         process.exitCode = 1;
     });

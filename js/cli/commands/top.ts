@@ -2,8 +2,8 @@ import { type Command, Option } from "commander";
 import type { NameStatistics } from "../../engine/index.js";
 import { addScopeFlags, parseCount, type ScopeFlags, scopeOf } from "../flags.js";
 import { addLoadFlags, type LoadFlags, PATHS_HELP, withTrace } from "../load.js";
-import { print, printJson } from "../report.js";
-import { type Column, csvText, formatCount, formatDuration, textTable } from "../text.js";
+import { print, printCsv, printJson } from "../report.js";
+import { type Column, formatCount, formatDuration, textTable } from "../text.js";
 
 const TEXT_ROWS = 30;
 const sortFields = { total: "totalMs", self: "selfMs", count: "count", max: "maxMs" } as const;
@@ -32,12 +32,16 @@ const columns: Column<NameStatistics>[] = [
   { title: "Name", cell: (row) => row.name },
 ];
 
-function report(all: NameStatistics[], flags: Flags): void {
+async function report(all: NameStatistics[], flags: Flags): Promise<void> {
   const field = sortFields[flags.sort];
   const limit = flags.limit ?? (flags.json || flags.csv ? Infinity : TEXT_ROWS);
   const rows = all.toSorted((a, b) => b[field] - a[field]).slice(0, limit);
   if (flags.json) return printJson(rows);
-  if (flags.csv) return print(csvText([csvFields, ...rows.map((r) => csvFields.map((f) => r[f]))]));
+  if (flags.csv)
+    return printCsv(
+      csvFields,
+      rows.map((row) => csvFields.map((field) => row[field])),
+    );
   print(textTable(columns, rows));
   const rest = all.length - rows.length;
   if (rest > 0) print(`… and ${formatCount(rest)} more names (see --limit)`);

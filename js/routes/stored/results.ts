@@ -8,7 +8,7 @@ import { inputPipeline } from "./input-pipeline.js";
 import { Message } from "./message.js";
 import { kernelStats, opStats } from "./op-tables.js";
 import { overview } from "./overview.js";
-import { toCsv } from "./tables.js";
+import { csvOf } from "../../engine/csv.js";
 
 const CONVERTERS: Record<string, (message: Message) => unknown> = {
   overview_page: overview,
@@ -54,5 +54,10 @@ export async function storedCsv(file: RunFile): Promise<string> {
   const parts = [await decode(file)].flat() as (Partial<DataTable> | null)[];
   const table = parts.find((part) => part?.cols?.length);
   if (!table) throw new Refusal(500, `${file.path} holds no table.`);
-  return toCsv({ cols: [], rows: [], ...table });
+  const { cols = [], rows = [] } = table;
+  return csvOf({
+    header: cols.map(({ label }) => label),
+    rows: rows.map(({ c }) => cols.map((_, i) => c[i]?.v ?? null)),
+    quoteAll: true,
+  });
 }

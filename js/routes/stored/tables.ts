@@ -51,14 +51,3 @@ export function diagnostics(message: Message): DataTable {
   );
   return textTable({ severity: "Severity", message: "Message" }, rows);
 }
-
-function csvCell(value: Value | null | undefined): string {
-  // A spreadsheet would run such text as a formula.
-  const guard = typeof value === "string" && /^[=+\-@\t\r]/.test(value) ? "'" : "";
-  return `"${guard}${String(value ?? "").replaceAll('"', '""')}"`;
-}
-
-export function toCsv({ cols, rows }: DataTable): string {
-  const lines = [cols.map(({ label }) => label), ...rows.map(({ c }) => c.map((cell) => cell?.v))];
-  return lines.map((line) => `${line.map(csvCell).join(",")}\n`).join("");
-}

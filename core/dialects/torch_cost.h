@@ -3,6 +3,8 @@
 #include <optional>
 #include <string_view>
 
+#include "core/base/numbers.h"
+#include "core/dialects/fields.h"
 #include "core/store/trace.h"
 
 namespace tracelane {
@@ -15,10 +17,8 @@ struct OpCost {
 
 // Of one call of a PyTorch matrix product, convolution or attention op, from its recorded shapes.
 // `caller` is the op around it, if any.
-std::optional<OpCost> torchOpCost(const Trace& trace, const Event& op, const Event* caller);
+std::optional<OpCost> torchOpCost(const Trace& trace, const EventRef& op, const EventRef* caller);
 
-// The "Input Dims" argument, as JSON text.
-std::string_view inputDims(const Trace& trace, const Event& op);
 // The size of an element of a type as PyTorch spells it, such as "c10::BFloat16" or "Float".
 double torchElementBytes(std::string_view type);
 

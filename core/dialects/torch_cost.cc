@@ -1,4 +1,4 @@
-#include "core/model/ops/torch_cost.h"
+#include "core/dialects/torch_cost.h"
 
 #include <cmath>
 
@@ -6,7 +6,7 @@
 #include "core/base/names.h"
 #include "core/base/numbers.h"
 #include "core/base/text.h"
-#include "core/model/ops/tallies.h"
+#include "core/dialects/fields.h"
 
 namespace tracelane {
 namespace {
@@ -14,10 +14,10 @@ namespace {
 // An op's recorded inputs. What is missing reads as unknown, and makes the cost unknown.
 class Inputs {
  public:
-  Inputs(const Trace& trace, const Event& op)
-      : dims_(parse(inputDims(trace, op))),
-        types_(parse(trace.arg(op, "Input type").text())),
-        values_(parse(trace.arg(op, "Concrete Inputs").text())) {}
+  Inputs(const Trace& trace, const EventRef& op)
+      : dims_(parse(fieldOf(trace, op, Field::kInputShapes).text())),
+        types_(parse(fieldOf(trace, op, Field::kInputTypes).text())),
+        values_(parse(fieldOf(trace, op, Field::kInputValues).text())) {}
 
   [[nodiscard]] size_t rank(size_t input) const { return item(dims_, input).items.size(); }
   [[nodiscard]] double size(size_t input, size_t axis) const {
@@ -129,18 +129,19 @@ size_t causalFlagOf(std::string_view name) {
   return 5;
 }
 
-std::optional<OpCost> costOf(const Trace& trace, std::string_view name, const Event& op,
-                             const Event* caller) {
-  if (isAnyOf(name, "mm|bmm|_scaled_mm|_int_mm")) return matrixProduct({trace, op}, 0);
-  if (isAnyOf(name, "addmm|baddbmm|_addmm_activation")) return matrixProduct({trace, op}, 1);
+std::optional<OpCost> costOf(const Trace& trace, std::string_view name, const EventRef& op,
+                             const EventRef* caller) {
+  if (isAnyOf(name, {"mm", "bmm", "_scaled_mm", "_int_mm"})) return matrixProduct({trace, op}, 0);
+  if (isAnyOf(name, {"addmm", "baddbmm", "_addmm_activation"}))
+    return matrixProduct({trace, op}, 1);
   if (name == "convolution") return convolution({trace, op});
   if (name == "convolution_backward") return convolutionBackward({trace, op});
   // Before 2022 each gradient had its own op, and only the caller recorded all three shapes.
-  if (isAnyOf(name, "cudnn_convolution_backward_input|cudnn_convolution_backward_weight") &&
+  if (isAnyOf(name, {"cudnn_convolution_backward_input", "cudnn_convolution_backward_weight"}) &&
       caller != nullptr) {
     return convolutionGradients({trace, *caller}, 1, 0, 1);
   }
-  if (startsWithAny(name, "scaled_dot_product_attention|_scaled_dot_product_")) {
+  if (startsWithAny(name, {"scaled_dot_product_attention", "_scaled_dot_product_"})) {
     const Inputs in(trace, op);
     return attention(in, name.ends_with("_backward") ? 1 : 0,
                      in.value(causalFlagOf(name)) == "True");
@@ -150,22 +151,18 @@ std::optional<OpCost> costOf(const Trace& trace, std::string_view name, const Ev
 
 }  // namespace
 
-std::string_view inputDims(const Trace& trace, const Event& op) {
-  const ArgValue dims = trace.arg(op, "Input Dims");
-  return (dims ? dims : trace.arg(op, "Input dims")).text();
-}
-
 double torchElementBytes(std::string_view type) {
   const std::string name = foldCase(lastPart(type, "::"));
-  if (isAnyOf(name, "half|bfloat16|short|short int")) return 2;
-  if (isAnyOf(name, "float|int")) return 4;
-  if (isAnyOf(name, "double|long|long int")) return 8;
-  return isAnyOf(name, "bool|byte|char|unsigned char|signed char") || name.starts_with("float8")
+  if (isAnyOf(name, {"half", "bfloat16", "short", "short int"})) return 2;
+  if (isAnyOf(name, {"float", "int"})) return 4;
+  if (isAnyOf(name, {"double", "long", "long int"})) return 8;
+  return isAnyOf(name, {"bool", "byte", "char", "unsigned char", "signed char"}) ||
+                 name.starts_with("float8")
              ? 1
              : kUnknown;
 }
 
-std::optional<OpCost> torchOpCost(const Trace& trace, const Event& op, const Event* caller) {
+std::optional<OpCost> torchOpCost(const Trace& trace, const EventRef& op, const EventRef* caller) {
   std::string_view name = trace.name(op);
   if (takePart(name, "::") != "aten") return {};
   const std::optional<OpCost> cost = costOf(trace, name, op, caller);

@@ -1,0 +1,73 @@
+#include "core/analysis/needs.h"
+
+namespace tracelane {
+
+std::string_view missingNothing(HostSet&) { return {}; }
+
+std::string_view missingSteps(HostSet& hostSet) {
+  static const std::string kReason =
+      std::string("The profile has no step markers, and nothing in it repeats regularly. ")
+          .append(kStepMarkerAdvice);
+  return hostSet.hasSteps() ? std::string_view() : kReason;
+}
+
+std::string_view missingOps(HostSet& hostSet) {
+  if (hostSet.threadsHave(trait::kAnyOp) || hostSet.hasStreams()) return {};
+  return "The profile has no framework ops. Record while the model runs, with host_tracer_level 2 "
+         "in JAX and TensorFlow, or with ProfilerActivity.CPU in PyTorch.";
+}
+
+std::string_view missingXlaOps(HostSet& hostSet) {
+  if (hostSet.threadsHave(trait::kHloOp) || hostSet.streamsHave(trait::kHloOp)) return {};
+  return "The profile has no XLA ops. They come from jax.jit, and from tf.function with "
+         "jit_compile=True. For other programs, see the table of ops.";
+}
+
+std::string_view missingKernels(HostSet& hostSet) {
+  if (hostSet.streamsHave(trait::kKernel)) return {};
+  return "The profile has no GPU kernels. Record on a GPU, with device_tracer_level 1 in JAX and "
+         "TensorFlow, or with ProfilerActivity.CUDA in PyTorch.";
+}
+
+std::string_view missingShapes(HostSet& hostSet) {
+  if (hostSet.threadsHave(trait::kShapes) &&
+      hostSet.threadsHave(trait::kTorchOp | trait::kTensorFlowOp)) {
+    return {};
+  }
+  return "The profile has no input shapes. Record with record_shapes=True in PyTorch, or with "
+         "host_tracer_level 3 in TensorFlow. For XLA, the table of XLA ops shows each op's shape.";
+}
+
+std::string_view missingCosts(HostSet& hostSet) {
+  if (hostSet.threadsHave(trait::kHloOp) || hostSet.streamsHave(trait::kHloOp) ||
+      (hostSet.threadsHave(trait::kTorchOp) && hostSet.threadsHave(trait::kShapes))) {
+    return {};
+  }
+  return "The profile does not tell how many FLOPs and bytes its ops take. Record with "
+         "record_shapes=True in PyTorch, or compile with XLA in JAX and TensorFlow.";
+}
+
+std::string_view missingCollectives(HostSet& hostSet) {
+  if (hostSet.streamsHave(trait::kCollective) || hostSet.threadsHave(trait::kCollective)) return {};
+  return "The profile has no collectives. Record a job that runs on several devices or hosts, with "
+         "device tracing on.";
+}
+
+std::string_view missingAllocations(HostSet& hostSet) {
+  if (hostSet.threadsHave(trait::kMemory)) return {};
+  return "The profile has no allocations. Record with profile_memory=True in PyTorch. JAX and "
+         "TensorFlow record them for a GPU's or TPU's allocator, with host_tracer_level 2.";
+}
+
+std::string_view missingInput(HostSet& hostSet) {
+  return hostSet.threadsHave(trait::kIterator | trait::kInput) ? std::string_view()
+                                                               : missingSteps(hostSet);
+}
+
+std::string_view missingIterators(HostSet& hostSet) {
+  if (hostSet.threadsHave(trait::kIterator)) return {};
+  return "The profile has no tf.data iterators. They are recorded when a tf.data.Dataset feeds the "
+         "model. For other loaders, see the table of input ops.";
+}
+
+}  // namespace tracelane

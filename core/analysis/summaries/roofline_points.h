@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/model/host_set.h"
+
+namespace tracelane {
+
+// An op whose cost is known, against the peaks of its device.
+struct RooflinePoint : OpSums {
+  std::string_view category;
+  std::string operation;
+  // Null for the calls of an op with one set of shapes.
+  const OpRow* instruction = nullptr;
+  const Hardware* hardware = nullptr;
+
+  // These three are fractions.
+  [[nodiscard]] double computeUse() const {
+    return flopsPerSecond() / hardware->peakFlopsPerSecond;
+  }
+  [[nodiscard]] double memoryUse() const { return bytesPerSecond() / hardware->peakBytesPerSecond; }
+  [[nodiscard]] double efficiency() const {
+    return std::isnan(computeUse() + memoryUse()) ? kUnknown : std::max(computeUse(), memoryUse());
+  }
+  [[nodiscard]] const char* boundBy() const { return hardware->boundBy(flops, bytes); }
+};
+
+// The most time first.
+std::vector<RooflinePoint> findRooflinePoints(HostSet& hostSet);
+// Why figures are missing from them.
+std::vector<std::string_view> rooflineWarnings(HostSet& hostSet, size_t pointCount);
+
+}  // namespace tracelane

@@ -1,0 +1,79 @@
+#include "core/analysis/tables/catalog.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/base/error.h"
+#include "core/base/wording.h"
+
+namespace tracelane {
+
+using BuildTable = Table(const TableRequest&);
+BuildTable stepsTable, opsTable, opTreeTable, opsByShapeTable, kernelTotalsTable, xlaOpsTable,
+    rooflineTable, collectivesTable, inputOpsTable, dataPipelinesTable, dataIteratorsTable,
+    memoryPeaksTable, memoryTimelineTable, peakBlocksTable, hardwareTable, eventsTable;
+
+namespace {
+
+constexpr auto kTables = std::to_array<TableDefinition>({
+    {"steps", "Steps", "A step of a host", missingSteps, stepsTable, true},
+    {"ops", "Ops", "A framework op, on the host or on the device", missingOps, opsTable},
+    {"op_tree", "Op tree", "An op, or a group of ops", missingOps, opTreeTable},
+    {"ops_by_shape", "Ops by input shape", "The calls of an op with one set of shapes",
+     missingShapes, opsByShapeTable},
+    {"kernel_totals", "GPU kernels", "The runs of a kernel with one launch shape, from one op",
+     missingKernels, kernelTotalsTable},
+    {"xla_ops", "XLA ops", "An instruction of a compiled program", missingXlaOps, xlaOpsTable},
+    {"roofline", "Roofline", "An op against its device's peaks", missingCosts, rooflineTable},
+    {"collectives", "Collectives", "The calls of a collective with one size", missingCollectives,
+     collectivesTable},
+    {"input_ops", "Input ops", "An op or a call that prepares input", missingInput, inputOpsTable},
+    {"data_pipelines", "tf.data pipelines", "A tf.data pipeline of a host", missingIterators,
+     dataPipelinesTable},
+    {"data_iterators", "tf.data iterators", "An iterator's share of one call of a pipeline",
+     missingIterators, dataIteratorsTable},
+    {"memory_peaks", "Memory peaks", "An allocator's peak", missingAllocations, memoryPeaksTable},
+    {"memory_timeline", "Memory over time", "The fullest moment of a stretch of allocations",
+     missingAllocations, memoryTimelineTable},
+    {"peak_blocks", "Alive at the peak", "Like blocks that are alive at the peak",
+     missingAllocations, peakBlocksTable},
+    {"hardware", "Hardware", "The devices' type and peak rates", missingNothing, hardwareTable},
+    {"events", "Events", "An event of the file", missingNothing, eventsTable, true},
+});
+
+bool hasStep(HostSet& hostSet, std::string_view text) {
+  for (const HostId host : hostSet.hosts()) {
+    for (const Step& step : hostSet.model().steps(host).steps) {
+      if (step.isCalled(text)) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+std::span<const TableDefinition> allTables() { return kTables; }
+
+const TableDefinition& findTable(std::string_view name) {
+  std::string names;
+  for (const TableDefinition& table : kTables) {
+    if (table.name == name) return table;
+    names.append(names.empty() ? "" : ", ").append(table.name);
+  }
+  throw invalidArgument(
+      sentence("There is no table {}. The tables are {}.", {quotedName(name), names}));
+}
+
+Table buildTable(const TableDefinition& definition, const TableRequest& request) {
+  if (!request.step.empty() && !definition.takesStep) {
+    throw invalidArgument(
+        sentence("The table {} covers the whole profile, and takes no step.", {definition.name}));
+  }
+  if (!request.step.empty() && !hasStep(request.hostSet, request.step)) {
+    throw invalidArgument(
+        sentence("There is no step {}. The table steps lists them.", {quotedName(request.step)}));
+  }
+  return definition.build(request);
+}
+
+}  // namespace tracelane

@@ -1,0 +1,65 @@
+// PyTorch, and its profiler Kineto. Capitalised categories are those from before 2022.
+
+#include "core/dialects/dialect.h"
+
+namespace tracelane {
+
+Dialect dialect::kineto() {
+  Dialect dialect;
+  dialect.fields = {
+      {Field::kCorrelation, "correlation", trait::kCorrelated},
+      {Field::kSequenceNumber, "Sequence number", trait::kOtherFlow},
+      {Field::kForwardThread, "Fwd thread id"},
+      {Field::kInputShapes, "Input Dims", trait::kShapes},
+      {Field::kInputShapes, "Input dims", trait::kShapes},
+      {Field::kInputTypes, "Input type"},
+      {Field::kInputValues, "Concrete Inputs"},
+      {Field::kGrid, "grid"},
+      {Field::kBlock, "block"},
+      {Field::kRegistersPerThread, "registers per thread"},
+      {Field::kSharedBytes, "shared memory"},
+      {Field::kAchievedOccupancy, "est. achieved occupancy %"},
+      {Field::kCollectiveType, "Collective name", trait::kCollective},
+      {Field::kInputElements, "In msg nelems"},
+      {Field::kOutputElements, "Out msg nelems"},
+      {Field::kElementType, "dtype"},
+      {Field::kGroupSize, "Group size"},
+      {Field::kGroupName, "Process Group Name"},
+      {Field::kAllocatorDeviceType, "Device Type"},
+      {Field::kAllocatorDevice, "Device Id"},
+      {Field::kAddress, "Addr"},
+      {Field::kBytesInUse, "Total Allocated"},
+      {Field::kPoolBytes, "Total Reserved"},
+      {Field::kBytesChange, "Bytes"},
+      {Field::kDeviceList, "deviceProperties"},
+  };
+  dialect.categories = {
+      {trait::kTorchOp, is({"cpu_op", "Operator"})},
+      {trait::kKernel | trait::kMayOverlap, is({"kernel", "Kernel"})},
+      {trait::kPythonFrame, is({"python_function"})},
+      {trait::kAnnotation, is({"user_annotation"})},
+      {trait::kNotWork, is({"Trace", "overhead", "gpu_user_annotation", "cuda_sync"})},
+  };
+  dialect.names = {
+      {trait::kStepRoot, startsWith({"ProfilerStep#"})},
+      {trait::kModuleCall, startsWith({"nn.Module: "})},
+      {trait::kMemory, is({"[memory]"})},
+  };
+  dialect.meanings = {
+      {Meaning::kMemoryChange, is({"[memory]"})},
+      {Meaning::kInputOp, startsWith({"enumerate(DataLoader)"})},
+      {Meaning::kInputFrame, endsWith({"__next__"}), has({"dataloader.py", "data_loader.py"})},
+      {Meaning::kSyncOp, is({"aten::_local_scalar_dense"})},
+      {Meaning::kBackwardWrapper, startsWith({"autograd::"})},
+      {Meaning::kTensorCoreOp, startsWith({"aten::"}), endsWith({"mm"})},
+      {Meaning::kTensorCoreOp, startsWith({"aten::"}), has({"convolution", "attention"})},
+      {Meaning::kNarrowTypes, has({"Half", "BFloat16", "Float8", "char"})},
+      {Meaning::kLaunchArrow, is({"ac2g", "async", "async_gpu"})},
+      {Meaning::kCorrelatedArrow, is({"ac2g"})},
+      {Meaning::kBackwardArrow, is({"fwdbwd", "forward_backward"})},
+      {Meaning::kSequenceArrow, is({"fwdbwd"})},
+  };
+  return dialect;
+}
+
+}  // namespace tracelane

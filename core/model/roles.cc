@@ -1,0 +1,85 @@
+#include "core/model/roles.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "core/base/key_table.h"
+#include "core/base/names.h"
+#include "core/base/text.h"
+#include "core/model/roles.h"
+
+namespace tracelane {
+namespace {
+
+// A rarer name is taken for one that carries a counter, such as "load_batch 17".
+constexpr uint32_t kRepeatingNameCount = 3;
+
+}  // namespace
+
+Roles::Roles(Trace& trace)
+    : types_(trace.types.size()), tracks_(trace.tracks().size()), hosts_(trace.hosts.size()) {
+  Classifier classifier(trace);
+  std::vector<uint32_t> counts(types_.size());
+  std::vector<uint32_t> countsOnTrack(types_.size());
+  std::vector<uint8_t> seenOnDevice(types_.size());
+  std::vector<Event> examples;
+  for (const Track& track : trace.tracks()) {
+    if (track.derived || track.eventCount == 0) continue;
+    examples.clear();
+    forEachOfTypes(
+        trace, track, [&](TypeId type) { return countsOnTrack[type]++ == 0; },
+        [&](const Event& event) { examples.push_back(event); });
+
+    TrackRole& summary = tracks_[track.id];
+    summary.use = useOf(trace, track);
+    bool stream = summary.use == TrackUse::kStream;
+    for (const Event& event : examples) {
+      Role& role = types_[event.type];
+      const uint32_t count = std::exchange(countsOnTrack[event.type], 0);
+      if (counts[event.type] == 0) role = classifier.classify(event);
+      counts[event.type] += count;
+      if (stream && std::exchange(seenOnDevice[event.type], 1) == 0) {
+        role.onDevice = classifier.onDevice(role, event);
+      }
+      const Activity activity = stream ? role.onDevice : role.onHost;
+      const bool collective =
+          activity == Activity::kCollective || activity == Activity::kHostCollective;
+      summary.traits |= (role.traits & ~trait::kCollective) | (collective ? trait::kCollective : 0);
+      if (role.has(trait::kProducer | (stream ? 0 : trait::kCorrelated)))
+        summary.linkSourceCount += count;
+    }
+    // PyTorch files the frames of a thread that it does not know under process 0, the first GPU's.
+    if (stream && (summary.traits & ~trait::kModuleCall) == trait::kPythonFrame) {
+      summary.use = TrackUse::kNone;
+      stream = false;
+    }
+    HostRole& host = hosts_[track.host];
+    host.tracks.push_back(track.id);
+    if (summary.use == TrackUse::kThread) host.threadTraits |= summary.traits;
+    if (stream) host.streamTraits |= summary.traits;
+    host.hasStreams |= stream && summary.traits != trait::kNotWork;
+  }
+
+  const bool hasDevice = std::any_of(hosts_.begin(), hosts_.end(),
+                                     [](const HostRole& host) { return host.hasStreams; });
+  for (Role& role : types_) {
+    // With a device, JAX's call of a program only prepares and queues it.
+    if (hasDevice && role.onHost == Activity::kHostOther &&
+        means(trace.strings[role.label], Meaning::kProgramCall)) {
+      role.onHost = Activity::kOp;
+    }
+  }
+
+  KeyTable names;
+  std::vector<uint32_t> nameCounts;
+  for (size_t type = 0; type < types_.size(); ++type) {
+    itemFor(types_[type].label, names, nameCounts) += counts[type];
+  }
+  for (Role& role : types_) {
+    if (nameCounts[names.find(role.label)] >= kRepeatingNameCount) continue;
+    role.label = trace.strings.intern(nameStem(trace.strings[role.label]));
+  }
+}
+
+}  // namespace tracelane

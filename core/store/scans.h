@@ -1,0 +1,90 @@
+#pragma once
+
+#include <vector>
+
+#include "core/store/trace.h"
+
+namespace tracelane {
+
+// Loops over all of a track's events. A Wasm engine swaps in a function's optimised code only
+// between calls, so one long call would run to its end as unoptimised code. These make many short
+// calls instead, through a pointer that no optimiser sees through.
+
+template <class Work, class... Arguments>
+auto callOutOfLine(Work& work, Arguments... arguments) {
+  static auto* volatile const kCall =
+      +[](Work& called, Arguments... passed) { return called(passed...); };
+  return kCall(work, arguments...);
+}
+
+// Calls `turn()` until it gives false.
+template <class Turn>
+void repeatInBatches(Turn turn) {
+  constexpr int kTurnsPerBatch = 1024;
+  auto batch = [&] {
+    for (int i = 0; i < kTurnsPerBatch; ++i) {
+      if (!turn()) return false;
+    }
+    return true;
+  };
+  while (callOutOfLine(batch)) {
+  }
+}
+
+// Calls `visit(event)`, row by row, for the events whose type passes `wanted(type)`. The others
+// cost only a look at their type.
+template <class Wanted, class Visit>
+void forEachOfTypes(const Trace& trace, const Track& track, Wanted wanted, Visit visit) {
+  auto readBlock = [&](const Summary* leaf, EventId firstId) {
+    const Block block(*leaf);
+    const uint8_t* payload = block.payloads();
+    for (uint32_t i = 0, passed = 0; i < block.size(); ++i) {
+      const TypeId type = block.type(i);
+      if (!wanted(type)) continue;
+      for (; passed < i; ++passed) payload += trace.types.payloadBytes(block.type(passed));
+      visit(Event{block.start(i) + track.shift, block.duration(i), type, firstId + i, payload});
+    }
+  };
+  for (size_t row = 0; row < track.rows.size(); ++row) {
+    const std::vector<Summary>& leaves = track.rows[row].leaves();
+    for (size_t i = 0; i + 1 < leaves.size(); ++i) {
+      callOutOfLine(readBlock, &leaves[i], track.firstIdOfRow[row] + leaves[i].firstIndex);
+    }
+  }
+}
+
+// Calls `visit(event)`, row by row, for the events that last at least `least`. Blocks without one
+// are not opened.
+template <class Visit>
+void forEachLongEvent(const Track& track, Picos least, Visit visit) {
+  for (size_t row = 0; row < track.rows.size(); ++row) {
+    for (const Summary& leaf : track.rows[row].leaves()) {
+      if (leaf.longestDuration == 0 || leaf.longestDuration < least) continue;
+      const Block block(leaf);
+      const EventId firstId = track.firstIdOfRow[row] + leaf.firstIndex;
+      for (uint32_t i = 0; i < block.size(); ++i) {
+        if (block.duration(i) < least) continue;
+        visit(EventRef(
+            {block.start(i) + track.shift, block.duration(i), block.type(i), firstId + i}));
+      }
+    }
+  }
+}
+
+// Calls `visit(event)` for the first `most` events of a row whose type passes `wanted(type)`.
+// Blocks that hold only instants are passed over.
+template <class Wanted, class Visit>
+void forFirstOfTypes(const Trace& trace, const Track& track, uint32_t row, size_t most,
+                     Wanted wanted, Visit visit) {
+  for (const Summary& leaf : track.rows[row].leaves()) {
+    if (leaf.longestDuration == 0) continue;
+    const Block block(leaf);
+    for (uint32_t i = 0; i < block.size(); ++i) {
+      if (!wanted(block.type(i))) continue;
+      visit(RowCursor(trace.types, track, row, leaf.firstIndex + i).take());
+      if (--most == 0) return;
+    }
+  }
+}
+
+}  // namespace tracelane

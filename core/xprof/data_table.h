@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/base/json_writer.h"
+#include "core/tables/table.h"
+
+namespace tracelane {
+
+// A table as XProf sends it: a Google Charts DataTable. A column of events becomes each row's `p`.
+class DataTable {
+ public:
+  DataTable() = default;
+  DataTable(std::string_view title, Table table);
+
+  DataTable& property(std::string_view key, std::string_view value);
+  DataTable& property(std::string_view key, double value, int decimals, std::string_view unit = {});
+
+  void writeJson(JsonWriter& out) const;
+  [[nodiscard]] std::string csv() const;
+
+ private:
+  Table table_;
+  std::optional<Column> events_;
+  std::vector<std::pair<std::string, std::string>> properties_;
+};
+
+DataTable diagnosticsTable(std::vector<std::string_view> warnings);
+
+}  // namespace tracelane
