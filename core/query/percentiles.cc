@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 
 #include "core/store/timings.h"
 
@@ -62,6 +63,7 @@ void PercentileFinder::run() {
     if (position != kUnwanted) out[position++] = duration;
   });
   for (const Pick& pick : picks_) {
+    assert(pick.binFrom <= pick.position && pick.position < pick.binTo);
     Picos* const all = gathered_.data();
     std::nth_element(all + pick.binFrom, all + pick.position, all + pick.binTo);
     *pick.result = all[pick.position];

@@ -1,6 +1,7 @@
 #include "core/rpc/endpoint.h"
 
 #include <algorithm>
+#include <cassert>
 #include <stdexcept>
 #include <utility>
 
@@ -43,6 +44,7 @@ Answer Endpoint::answerTo(Work work) {
     Reply out;
     const size_t emptySize = out.beginObject().key("value").sizeBytes();
     work(out);
+    assert(out.sizeBytes() > emptySize || out.buffers.empty());
     if (out.sizeBytes() == emptySize) out.null();
     return {out.endObject().take(), std::move(out.buffers)};
   } catch (const Paused&) {

@@ -72,7 +72,14 @@ void writeHost(JsonWriter& out, const Host& host, size_t id) {
   host.clock.uncertainty ? out.millis(*host.clock.uncertainty) : out.null();
   out.key("wallClockStartNs");
   host.wallClockStartNs ? out.value(std::to_string(*host.wallClockStartNs)) : out.null();
-  out.field("fileStartSeconds", host.fileStartSeconds).endObject();
+  out.field("fileStartSeconds", host.fileStartSeconds);
+  out.field("rank", host.rank).field("worldSize", host.worldSize).key("recordings").beginArray();
+  for (const Recording& recording : host.recordings) {
+    out.beginObject().field("file", recording.file).field("stage", recording.stage);
+    out.key("startMs").millis(host.clock.offset + recording.range.start);
+    out.key("endMs").millis(host.clock.offset + recording.range.end).endObject();
+  }
+  out.endArray().endObject();
 }
 
 void writeNote(JsonWriter& out, const Note& note) {

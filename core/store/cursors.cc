@@ -1,9 +1,8 @@
 #include "core/store/cursors.h"
 
 #include <algorithm>
+#include <functional>
 #include <tuple>
-
-#include "core/base/ordering.h"
 
 namespace tracelane {
 
@@ -48,7 +47,7 @@ TrackCursor::TrackCursor(const EventTypes& types, const Track& track, TimeRange 
       ++position_;
     }
   }
-  sortWith(straddlers, std::greater());
+  std::sort(straddlers.begin(), straddlers.end(), std::greater());
   for (const auto& straddler : straddlers) straddling_.push_back(std::get<2>(straddler));
 }
 

@@ -4,6 +4,7 @@
 // but not a move of its host.
 
 #include <algorithm>
+#include <cassert>
 #include <span>
 #include <vector>
 
@@ -41,6 +42,7 @@ class RowCursor {
   [[nodiscard]] bool atEnd() const { return position_ == block_.size(); }
   // Gives the next event and moves past it.
   Event take() {
+    assert(!atEnd());
     const Event event{block_.start(position_) + shift_, block_.duration(position_),
                       block_.type(position_), id_++, payload_};
     payload_ += types_->payloadBytes(event.type);
@@ -117,6 +119,7 @@ class NestingCursor {
     if (!cursor_.next()) return false;
     size_t depth = nests_ ? chainLength_ : 0;
     while (depth > 0 && !chain_[depth - 1].contains(cursor_.event())) --depth;
+    assert(depth < chain_.size());
     chain_[depth] = cursor_.event();
     chainLength_ = depth + 1;
     return true;

@@ -1,6 +1,7 @@
 #include "core/store/row.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace tracelane {
 namespace {
@@ -19,6 +20,7 @@ uint32_t firstNotBefore(const std::vector<Summary>& leaves, LeafBefore leafBefor
 }  // namespace
 
 const Summary* Row::leafOf(uint32_t index) const {
+  assert(index <= size());
   const auto after =
       std::partition_point(leaves().begin(), leaves().end(),
                            [&](const Summary& leaf) { return leaf.firstIndex <= index; });

@@ -1,6 +1,7 @@
 #include "core/store/trace.h"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <map>
 #include <utility>
@@ -38,6 +39,9 @@ uint32_t lastAtOrBelow(const std::vector<EventId>& firstIds, EventId id) {
 
 TrackId Trace::addTrack(Track track) {
   if (track.eventCount >= kNoEvent - idCount_) throw limitExceeded("events", kNoEvent, "events");
+  assert(track.process < processes.size());
+  assert(track.firstIdOfRow.size() == track.rows.size());
+  assert(track.kind != TrackKind::kFlow || track.flowsOf < tracks_.size());
   track.id = static_cast<TrackId>(tracks_.size());
   track.host = processes[track.process].host;
   for (EventId& first : track.firstIdOfRow) first += idCount_;
@@ -54,6 +58,7 @@ Picos Trace::duration() const {
 }
 
 void Trace::setClocks(std::span<const HostClock> clocks) {
+  assert(clocks.size() == hosts.size());
   Picos origin = kForever;
   for (const HostClock& clock : clocks) {
     if (std::abs(clock.offset) > kMaxSpan / 2) {

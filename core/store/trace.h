@@ -25,6 +25,16 @@ struct HostClock {
   std::optional<Picos> uncertainty;
 };
 
+// One of several files that a process wrote, one after another.
+struct Recording {
+  // From the host's first event. Ids, such as a launch's, may start again in the next recording.
+  TimeRange range;
+  std::string file;
+  // "prefill" or "decode" where the file's name says so, else empty.
+  std::string stage;
+};
+
+// One process of a job, usually a rank. It may take several files, or share one with others.
 struct Host {
   std::string name;
   std::string file;
@@ -40,6 +50,10 @@ struct Host {
   double fileStartSeconds = 0;
   // The members of a JSON trace's outer object, such as "deviceProperties".
   std::vector<RawArg> properties;
+  std::optional<uint32_t> rank;
+  std::optional<uint32_t> worldSize;
+  // In time order. Empty for a host of one recording. Nothing is known of the time between them.
+  std::vector<Recording> recordings;
 };
 
 enum class ProcessKind { kHost, kGpu, kTpu, kOther };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <span>
 #include <vector>
 
@@ -52,6 +53,7 @@ class TrackBuilder {
 
  private:
   [[gnu::always_inline]] EventBuffer& place(Picos start, Picos duration) {
+    assert(duration >= 0);
     if (start <= lastStart_ && (start < lastStart_ || duration > lastDuration_)) {
       lastStart_ = INT64_MAX;
       return unsorted_;

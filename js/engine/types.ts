@@ -16,6 +16,14 @@ export interface Note {
 
 export type ClockMethod = "none" | "wall-clock" | "collectives" | "step" | "manual";
 
+/** One of several files that a process wrote. Nothing is known of the time between them. */
+export interface Recording extends TimeRange {
+  file: string;
+  /** Such as `prefill`, where the file's name says. Otherwise empty. */
+  stage: string;
+}
+
+/** One process of a job, usually a rank. It may take several files, or share one with others. */
 export interface Host {
   id: number;
   name: string;
@@ -30,6 +38,11 @@ export interface Host {
   wallClockStartNs: string | null;
   /** That event's time as the file writes it, such as a JSON `ts`, in seconds. */
   fileStartSeconds: number;
+  /** Its place in a distributed job and the job's size, where the files say. */
+  rank: number | null;
+  worldSize: number | null;
+  /** In time order, where the host was recorded more than once. Otherwise empty. */
+  recordings: Recording[];
 }
 
 /** A device, or a process of a host: the group that tracks are listed under. */
