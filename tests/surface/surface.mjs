@@ -4,50 +4,21 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { open } from "tracelane";
 import { TraceLaneElement } from "tracelane/viewer";
-import ts from "typescript";
 import { projectFiles } from "../../scripts/setup/files.mjs";
 import { root } from "../support/profiles.mjs";
 import { importSource } from "../support/source.mjs";
 import { regularTrace } from "../support/traces.mjs";
+import { exportedLines } from "./type-lines.mjs";
 
 export const snapshotPath = join(import.meta.dirname, "snapshot.txt");
 
 const read = (path) => readFileSync(join(root, path), "utf8");
 const manifest = JSON.parse(read("package.json"));
 
-/** A line per export, and per member of a class or an interface. The element's events are one. */
 function typeLines() {
   const entries = Object.entries(manifest.exports).filter(([, { types }]) => types);
-  const paths = entries.map(([, { types }]) => join(root, types));
-  const program = ts.createProgram(paths, {
-    module: ts.ModuleKind.NodeNext,
-    noLib: true,
-    types: [],
-  });
-  const checker = program.getTypeChecker();
-  const printer = ts.createPrinter({ removeComments: true });
-  const print = (node) =>
-    printer
-      .printNode(ts.EmitHint.Unspecified, node, node.getSourceFile())
-      .replace(/\s+/g, " ")
-      .replace(/^(export )?(declare )?/, "");
-  const describe = (node) => {
-    if (!ts.isClassDeclaration(node) && !ts.isInterfaceDeclaration(node)) return [print(node)];
-    const head = `${ts.isClassDeclaration(node) ? "class" : "interface"} ${node.name.text}`;
-    const members = node.members.map(print).filter((text) => !/^(#|private )/.test(text));
-    return [
-      [head, ...(node.heritageClauses ?? []).map((clause) => clause.getText())].join(" "),
-      ...members.map((text) => `${head}: ${text}`),
-    ];
-  };
-  return entries.flatMap(([subpath], i) =>
-    checker
-      .getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(paths[i])))
-      .map((symbol) =>
-        symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol,
-      )
-      .flatMap((symbol) => symbol.declarations.flatMap(describe))
-      .map((line) => `type ${join("tracelane", subpath)} ${line}`),
+  return exportedLines(entries.map(([, { types }]) => join(root, types))).flatMap((lines, i) =>
+    lines.map((line) => `type ${join("tracelane", entries[i][0])} ${line}`),
   );
 }
 
@@ -101,6 +72,13 @@ function sourceLines() {
   );
 }
 
+/**
+ * Error codes that nothing raises any more, as when a format that was refused becomes readable.
+ * They stay in the snapshot, so that none is given another meaning.
+ * @type {string[]}
+ */
+const retiredErrorCodes = [];
+
 export async function surfaceLines() {
   const lines = [
     ...Object.keys(manifest.exports).map((subpath) => `export ${join("tracelane", subpath)}`),
@@ -109,6 +87,7 @@ export async function surfaceLines() {
     ...(await commandLines()),
     ...(await toolLines()),
     ...sourceLines(),
+    ...retiredErrorCodes.map((code) => `error ${code}`),
   ];
   return [...new Set(lines)].sort();
 }
