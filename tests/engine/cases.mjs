@@ -252,6 +252,51 @@ export const cases = {
     expected: [...Array(4).fill("invalid-argument"), 1],
   },
 
+  "answers views during a long call, which can be cancelled and made again": {
+    async run({ open }) {
+      // A path of its own for each event makes the flame graph take many slices of time.
+      const count = 200_000;
+      const bytes = chromeTrace(Array.from({ length: count }, (_, i) => slice(`op ${i}`, i, 1)));
+      return using(open(bytes), async (trace) => {
+        const abort = new AbortController();
+        const long = failureOf(trace.flameGraph({ signal: abort.signal }));
+        const first = await Promise.race([
+          long,
+          trace.view({ startMs: 0, endMs: 1, pixels: 10 }).then(() => "view"),
+        ]);
+        abort.abort();
+        const moved = trace.align({ method: "manual", host: 0, offsetMs: 0 });
+        return [first, await long, (await moved).events, (await trace.flameGraph()).length];
+      });
+    },
+    expected: ["view", "cancelled", 200_000, 200_000],
+  },
+
+  "refuses every long call whose signal has fired, and keeps the trace": {
+    run: ({ open, diff }) =>
+      using(open(regularTrace(3)), async (trace) => {
+        const options = { signal: AbortSignal.abort() };
+        const plain = ["statistics", "flameGraph", "steps", "stepBreakdown", "tracks", "tools"];
+        const calls = [
+          ...[...plain, "explain"].map((method) => trace[method](options)),
+          ...["search", "distribution", "tool", "toolCsv"].map((name) => trace[name]("x", options)),
+          trace.export(options).getReader().read(),
+          diff(trace, trace, options),
+        ];
+        const codes = new Set(await Promise.all(calls.map(failureOf)));
+        return [...codes, (await trace.search("op")).total];
+      }),
+    expected: ["cancelled", 3],
+  },
+
+  "demangles C++ names, and leaves others alone": {
+    run: ({ open }) =>
+      using(open(regularTrace(1)), (trace) =>
+        trace.demangle(["_ZN2at6native4gemmIfEEvPT_", "f", "_Z9", "aten::mm"]),
+      ),
+    expected: ["void at::native::gemm<float>(float*)", "f", "_Z9", "aten::mm"],
+  },
+
   "gives views that later calls do not disturb": {
     run: ({ open }) =>
       using(open(chromeTrace([slice("a", 0, 1000), slice("b", 2000, 500)])), async (trace) => {

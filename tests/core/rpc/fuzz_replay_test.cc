@@ -4,6 +4,8 @@
 
 #include <filesystem>
 
+#include "tests/fuzz/fuzz_calls.h"
+#include "tests/fuzz/fuzz_hlo.h"
 #include "tests/fuzz/fuzz_load.h"
 
 namespace tracelane {
@@ -35,6 +37,16 @@ TEST(FuzzReplay, LegacyTrace) {
 
 TEST(FuzzReplay, Containers) {
   for (const std::string& bytes : corpusOf("container")) fuzzLoader(bytes);
+}
+
+TEST(FuzzReplay, Calls) {
+  for (const std::string& bytes : corpusOf("calls")) fuzzCalls(bytes);
+}
+
+TEST(FuzzReplay, Hlo) {
+  size_t instructionCount = 0;
+  for (const std::string& bytes : corpusOf("hlo")) instructionCount += fuzzHlo(bytes);
+  EXPECT_GT(instructionCount, 10U);
 }
 
 }  // namespace
