@@ -3,9 +3,13 @@ import { type Call, describeFailure, type Transport } from "./transport.js";
 import type { Capture, CapturedFile, CaptureStatus, HostStatus, WaitOptions } from "./types.js";
 
 const POLL_INTERVAL_MS = 100;
+/** A wait outlasts a gap in the network of this length. The capture goes on meanwhile. */
+const OUTAGE_GRACE_MS = 2000;
 
 /** Best first: the later ones are lossy copies where a host has an earlier one. */
 const TRACE_SUFFIXES = [".xplane.pb", ".trace", ".trace.json.gz"];
+
+const pause = () => new Promise((resolve) => setTimeout(resolve, POLL_INTERVAL_MS));
 
 function tracesOf(host: HostStatus, run: string | undefined): CapturedFile[] {
   const files = host.files.filter((file) => file.run === run);
@@ -18,6 +22,11 @@ export function latestTraces({ hosts }: CaptureStatus): CapturedFile[] {
   const runs = hosts.flatMap((host) => host.files.map((file) => file.run));
   const latest = runs.sort((a, b) => a.localeCompare(b, "en", { numeric: true })).at(-1);
   return hosts.flatMap((host) => tracesOf(host, latest));
+}
+
+/** Where the proxy serves a file of a capture, below its `v1/`. */
+export function tracePath({ id }: CaptureStatus, { run, name }: CapturedFile): string {
+  return ["captures", id, "files", run, name].map(encodeURIComponent).join("/");
 }
 
 /** Why a host has nothing to show here, or null if it has. */
@@ -68,10 +77,9 @@ export class RemoteCapture implements Capture {
       throw new TracelaneError("nothing-captured", message);
     }
     return Promise.all(
-      traces.map(({ run, name }) => {
-        const path = ["captures", this.status.id, "files", run, name].map(encodeURIComponent);
-        const toFile = async (response: Response) => new File([await response.blob()], name);
-        return this.#transport.read(path.join("/"), { signal }, toFile);
+      traces.map((file) => {
+        const toFile = async (response: Response) => new File([await response.blob()], file.name);
+        return this.#transport.read(tracePath(this.status, file), { signal }, toFile);
       }),
     );
   }
@@ -84,15 +92,28 @@ export class RemoteCapture implements Capture {
     return this.status;
   }
 
+  async #pollThroughOutage(signal?: AbortSignal): Promise<CaptureStatus> {
+    const deadlineMs = Date.now() + OUTAGE_GRACE_MS;
+    for (;;) {
+      try {
+        return await this.#update("", { signal });
+      } catch (error) {
+        const isOutage = error instanceof TracelaneError && error.code === "proxy-unreachable";
+        if (!isOutage || Date.now() > deadlineMs) throw error;
+      }
+      await pause();
+    }
+  }
+
   async #pollUntil(
     isEnough: (status: CaptureStatus) => boolean,
     { onProgress, signal }: WaitOptions = {},
   ): Promise<CaptureStatus> {
     for (;;) {
-      const status = await this.#update("", { signal });
+      const status = await this.#pollThroughOutage(signal);
       onProgress?.(status);
       if (status.state !== "running" || isEnough(status)) return status;
-      await new Promise((resolve) => setTimeout(resolve, POLL_INTERVAL_MS));
+      await pause();
     }
   }
 }
