@@ -17,7 +17,7 @@ async function download(server, url) {
 test("named files open at once, and viewing needs no proxy", async (t) => {
   const folder = writeLogdir({ "a b#.bin": profile });
   const server = await serve(t, [join(folder, "a b#.bin")], {
-    env: { TRACELANE_PROXY: "/absent" },
+    env: { TRACELANE_PROXY: "/absent", XDG_CACHE_HOME: folder },
   });
   assert.match(
     String(await download(server, "")),

@@ -18,6 +18,8 @@ export interface Served {
   basePath: string;
   guard: Guard;
   logdir: LogdirScanner | null;
+  /** Without a logdir, where captures are saved. */
+  captures: LogdirScanner | null;
   named: DiskFile[];
   routes: Routes;
   proxy: LazyProxy | null;
@@ -38,7 +40,13 @@ function sendFile(file: DiskFile | undefined, context: Context<Env, string>, nex
   return file ? serveStatic({ path: file.data })(context, next) : next();
 }
 
-function addData(app: Hono, { basePath, guard, logdir, named, routes, proxy }: Served): void {
+/** The folder of captures stands in for a logdir once it holds one. */
+async function listedFolder({ logdir, captures }: Served): Promise<LogdirScanner | null> {
+  return (await captures?.scan())?.files.length ? captures : logdir;
+}
+
+function addData(app: Hono, served: Served): void {
+  const { basePath, guard, logdir, captures, named, routes, proxy } = served;
   // Any origin may read its answer, which without the token is a refusal.
   const sharing = cors({ exposeHeaders: ["Content-Disposition", "Tracelane-Format"] });
   for (const path of ["/api/*", "/data/*"]) {
@@ -47,13 +55,15 @@ function addData(app: Hono, { basePath, guard, logdir, named, routes, proxy }: S
   const pathBelow = ({ req }: Context, prefix: string) =>
     new URL(req.url).pathname.slice(basePath.length + prefix.length);
 
-  app.get("/api/catalog", async (c) => c.json(await catalog(logdir, named, proxy !== null)));
+  app.get("/api/catalog", async (c) =>
+    c.json(await catalog(await listedFolder(served), named, proxy !== null)),
+  );
   app.get("/api/status", (c) => c.json({ cache: routes.cacheStatistics() }));
   app.get("/api/open/:index/*", (c, next) =>
     sendFile(named[Number(c.req.param("index"))], c, next),
   );
   app.get("/api/files/:path{.+}", async (c, next) =>
-    sendFile(await logdir?.find(c.req.param("path")), c, next),
+    sendFile(await (logdir ?? captures)?.find(c.req.param("path")), c, next),
   );
   if (proxy) {
     app.on(["GET", "POST"], "/api/capture/v1/*", (c) =>

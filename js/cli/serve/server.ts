@@ -36,13 +36,15 @@ async function sortPaths(paths: string[]) {
   return { named, logdir };
 }
 
+const defaultCaptureFolder = () => join(cacheFolder(), "captures");
+
 function createProxy(options: ServeOptions, logdir: string | undefined): LazyProxy | null {
   const { capture, analysisService, allowTarget = [], remoteLogdir } = options;
   if (!capture && analysisService) {
     throw new TracelaneError("invalid-argument", "--analysis-service cannot go with --no-capture.");
   }
   const allowTargets = analysisService ? [...allowTarget, analysisService] : allowTarget;
-  logdir ??= join(cacheFolder(), "captures");
+  logdir ??= defaultCaptureFolder();
   return capture
     ? new LazyProxy({ logdir, remoteLogdir, allowTargets, onBuild: announceBuild })
     : null;
@@ -74,7 +76,8 @@ export async function startServer(paths: string[], options: ServeOptions) {
   });
 
   const { basePath } = options;
-  const app = createApp({ basePath, guard, logdir, named, routes, proxy });
+  const captures = proxy && !logdir ? new LogdirScanner(defaultCaptureFolder()) : null;
+  const app = createApp({ basePath, guard, logdir, captures, named, routes, proxy });
   const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const server = createServer((request, response) => void listener(request, response));
   await listen(server, options.host, options.port);
