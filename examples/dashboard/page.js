@@ -2,7 +2,7 @@ import "tracelane/viewer";
 
 const viewer = document.querySelector("trace-lane");
 const byId = (id) => document.getElementById(id);
-const COLUMNS = ["total_self_time", "occurrences", "operation"];
+const COLUMNS = ["self_ms", "calls", "name"];
 
 /** Names come from the profile, so they go in as text, never as markup. */
 function element(tag, ...children) {
@@ -12,24 +12,21 @@ function element(tag, ...children) {
 }
 
 async function showOps(trace) {
-  const tool = (await trace.tools()).find(({ name }) => name === "framework_op_stats");
-  if (!tool.available)
-    return byId("ops").replaceChildren(element("tr", element("td", tool.reason)));
-  // The second table leaves out idle time.
-  const [, { cols, rows }] = await trace.tool(tool.name);
-  const shown = COLUMNS.map((wanted) => cols.findIndex(({ id }) => id === wanted));
+  const { available, reason } = (await trace.tables()).find(({ name }) => name === "ops");
+  if (!available) return byId("ops").replaceChildren(element("tr", element("td", reason)));
+  const { columns, rows } = await trace.table("ops", { columns: COLUMNS, limit: 20 });
+  const heading = ({ label, unit }) => element("th", unit === "ms" ? `${label} (ms)` : label);
+  const cells = (row) => columns.map(({ id }) => element("td", row[id]?.toLocaleString() ?? ""));
   byId("ops").replaceChildren(
-    element("tr", ...shown.map((i) => element("th", cols[i].label))),
-    ...rows
-      .slice(0, 20)
-      .map(({ c }) => element("tr", ...shown.map((i) => element("td", c[i].v.toLocaleString())))),
+    element("tr", ...columns.map(heading)),
+    ...rows.map((row) => element("tr", ...cells(row))),
   );
 }
 
-async function openRun({ name, urls }) {
+async function openRun({ name, files }) {
   for (const button of byId("runs").children) button.ariaCurrent = button.textContent === name;
   byId("ops").replaceChildren();
-  const trace = await viewer.load(urls, { title: name });
+  const trace = await viewer.load(files, { title: name });
   if (!trace) return;
   await showOps(trace).catch((error) => {
     // Opening another run closes this one.

@@ -1,27 +1,43 @@
 /** node server.js LOGDIR [TARGET]: serves the dashboard on loopback, at PORT or a free port. */
 
+import { once } from "node:events";
 import { readdir, readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { dirname, extname, join } from "node:path";
+import { basename, dirname, extname, join, posix, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { startProxy } from "tracelane/capture";
 
 const [logdir = ".", target = "localhost:9999"] = process.argv.slice(2);
-const runsFolder = join(logdir, "plugins/profile");
+const profileName = /(\.xplane\.pb|\.trace|trace.*\.json(\.gz)?)$/;
 const packageFolder = dirname(fileURLToPath(import.meta.resolve("tracelane/worker.js")));
 const mediaTypes = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
 
-/** Each run with the addresses of its profiles, newest first. */
-async function listRuns() {
-  const runs = [];
-  for (const name of await readdir(runsFolder).catch(() => [])) {
-    const files = await readdir(join(runsFolder, name)).catch(() => []);
-    const urls = files
-      .filter((file) => /(xplane\.pb|trace\.json(\.gz)?)$/.test(file))
-      .map((file) => `/profiles/${encodeURIComponent(name)}/${encodeURIComponent(file)}`);
-    if (urls.length > 0) runs.push({ name, urls });
+/** The profiles below a folder of the logdir, at any depth. Links are not followed. */
+async function findProfiles(folder = ".") {
+  const entries = await readdir(join(logdir, folder), { withFileTypes: true }).catch(() => []);
+  const found = [];
+  for (const entry of entries.filter(({ name }) => !name.startsWith("."))) {
+    const path = posix.join(folder, entry.name);
+    if (entry.isDirectory()) found.push(...(await findProfiles(path)));
+    else if (entry.isFile() && profileName.test(entry.name)) found.push(path);
   }
-  return runs.sort((a, b) => b.name.localeCompare(a.name));
+  return found;
+}
+
+const urlOf = (path) => `/profiles/${path.split("/").map(encodeURIComponent).join("/")}`;
+
+/** Each folder that holds profiles is a run. Time stamps in their names put the newest first. */
+async function listRuns() {
+  const runs = new Map();
+  for (const path of await findProfiles()) {
+    const folder = posix.dirname(path);
+    const name =
+      folder === "." ? basename(resolve(logdir)) : folder.replace("plugins/profile/", "");
+    if (!runs.has(folder)) runs.set(folder, { name, files: [] });
+    // With a path, the viewer treats the files as a folder's, and reads each host once.
+    runs.get(folder).files.push({ path: `${name}/${posix.basename(path)}`, data: urlOf(path) });
+  }
+  return [...runs.values()].sort((a, b) => b.name.localeCompare(a.name));
 }
 
 async function captureRun() {
@@ -43,8 +59,8 @@ async function pathOf(url) {
   }
   const asset = (await readdir(packageFolder)).find((name) => url === `/tracelane/${name}`);
   if (asset) return join(packageFolder, asset);
-  const isProfile = (await listRuns()).some(({ urls }) => urls.includes(url));
-  return isProfile ? join(runsFolder, decodeURIComponent(url.slice("/profiles/".length))) : null;
+  const profile = (await findProfiles()).find((path) => url === urlOf(path));
+  return profile ? join(logdir, profile) : null;
 }
 
 async function answer({ method, url, headers }) {
@@ -64,6 +80,6 @@ const server = createServer(async (request, response) => {
   const [status, type, body] = await answer(request).catch((e) => [500, "text/plain", e.message]);
   response.writeHead(status, { "content-type": type }).end(body);
 });
-await new Promise((resolve) => server.listen(process.env.PORT ?? 0, "127.0.0.1", resolve));
+await once(server.listen(process.env.PORT ?? 0, "127.0.0.1"), "listening");
 const host = `127.0.0.1:${server.address().port}`;
 console.log(`http://${host}/`);
