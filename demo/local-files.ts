@@ -14,11 +14,12 @@ async function filesIn(entry: FileSystemEntry): Promise<NamedSource[]> {
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const entries: FileSystemEntry[] = [];
   // A reader gives a folder's entries in batches, and then an empty one.
-  for (let more = true; more;) {
+  for (;;) {
     const batch = await new Promise<FileSystemEntry[]>((resolve, reject) =>
       reader.readEntries(resolve, reject),
     );
-    more = entries.length < entries.push(...batch);
+    if (batch.length === 0) break;
+    entries.push(...batch);
   }
   // A file that has gone, or a link that leads nowhere, must not cost the rest of the folder.
   const results = await Promise.allSettled(entries.map(filesIn));
@@ -33,9 +34,10 @@ async function openDropped(viewer: TraceLaneElement, transfer: DataTransfer): Pr
     .filter((item) => item.kind === "file")
     .map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
   const sources = await Promise.all(
-    items.map(async ({ entry, file }) =>
-      entry?.isDirectory ? filesIn(entry) : file ? [file] : [],
-    ),
+    items.map(async ({ entry, file }) => {
+      if (entry?.isDirectory) return filesIn(entry);
+      return file ? [file] : [];
+    }),
   );
   if (items.length === 0) return;
   await (isComparing(viewer) ? viewer.compare(sources.flat()) : viewer.load(sources.flat()));

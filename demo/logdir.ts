@@ -21,6 +21,11 @@ interface Catalog {
   captureUrl: string | null;
 }
 
+/** The proxy serves a capture only until it ends. The logdir that it was saved in has it for good. */
+export function lastingUrl(url: string): string {
+  return url.replace(/^api\/capture\/v1\/captures\/[^/]+\/files\//, "api/files/plugins/profile/");
+}
+
 function profileOf({ name, files }: CatalogRun, host?: string): { title: string; urls: string[] } {
   const urls = files
     .filter((file) => host === undefined || file.host === host)

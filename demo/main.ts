@@ -4,7 +4,7 @@ import "tracelane/viewer";
 import type { TraceLaneElement } from "tracelane/viewer";
 import { byId, preferences } from "./dom.js";
 import { acceptHandOver } from "./hand-over.js";
-import { syncWithHistory } from "./history.js";
+import { ViewerHistory } from "./history.js";
 import { linkFields } from "./link.js";
 import { acceptLocalFiles } from "./local-files.js";
 import { followCatalog } from "./logdir.js";
@@ -12,8 +12,9 @@ import { showSamples } from "./samples.js";
 
 function offerThemes(viewer: TraceLaneElement): void {
   const apply = (theme: string | null): void => {
-    if (theme === "light" || theme === "dark")
-      document.documentElement.dataset.theme = viewer.theme = theme;
+    if (theme !== "light" && theme !== "dark") return;
+    viewer.theme = theme;
+    document.documentElement.dataset.theme = theme;
   };
   apply(preferences.get("theme"));
   byId("theme").addEventListener("click", () => {
@@ -36,9 +37,11 @@ if (window.parent === window) {
   viewer.addEventListener("load", () => viewer.focus());
   viewer.focus();
 }
+viewer.addEventListener("load", ({ detail }) => (document.title = `${detail.title} – Tracelane`));
+viewer.addEventListener("close", () => (document.title = "Tracelane"));
 offerThemes(viewer);
 showSamples(viewer);
 acceptLocalFiles(viewer);
 acceptHandOver(viewer);
-syncWithHistory(viewer);
+new ViewerHistory(viewer).start();
 if (catalogUrl) void followCatalog(viewer, catalogUrl);

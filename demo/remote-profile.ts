@@ -1,4 +1,4 @@
-import type { NamedProfile, TraceLaneElement, ViewState } from "tracelane/viewer";
+import type { NamedProfile, TraceLaneElement } from "tracelane/viewer";
 
 /** A profile that has URLs, so that a link can name it. */
 export interface RemoteProfile {
@@ -9,12 +9,8 @@ export interface RemoteProfile {
   run?: string;
 }
 
-export function openRemote(
-  viewer: TraceLaneElement,
-  { urls, title, run }: RemoteProfile,
-  state?: ViewState,
-): void {
-  void viewer.load(urls, { title, run, state });
+export function openRemote(viewer: TraceLaneElement, { urls, title, run }: RemoteProfile): void {
+  void viewer.load(urls, { title, run });
 }
 
 export function offerForComparison(

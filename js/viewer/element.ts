@@ -11,8 +11,10 @@ import type {
   ThemeName,
   ViewState,
 } from "./state/public-types.js";
+import { restoreView } from "./state/restore-view.js";
+import { saveView } from "./state/save-view.js";
 import { Settings } from "./state/settings.js";
-import { captureState, restoreState } from "./state/view-state.js";
+
 import type { Workspace } from "./state/workspace.js";
 
 export interface TraceLaneEventMap {
@@ -109,7 +111,7 @@ export class TraceLaneElement extends ElementBase {
   }
 
   get state(): ViewState {
-    return this.#loader.workspace ? captureState(this.#loader.workspace) : {};
+    return this.#loader.workspace ? saveView(this.#loader.workspace) : {};
   }
 
   /** Gives `null` if the load was cancelled or failed. A failure is shown, and fires `error`. */
@@ -153,7 +155,9 @@ export class TraceLaneElement extends ElementBase {
 
   /** Goes to a view that `state` gave. */
   async restore(state: ViewState): Promise<void> {
-    await restoreState(this.#workspace(), state);
+    const workspace = this.#workspace();
+    if (this.#loader.failure) this.#loader.cancel();
+    await restoreView(workspace, state);
   }
 
   /** Gives the keys to the viewer. */
@@ -175,10 +179,9 @@ export class TraceLaneElement extends ElementBase {
     this.#adoptEarlyProperties("assets", "src", "source", "theme", "profiles");
     this.#prefersDark.addEventListener("change", this.#applyTheme);
     this.#applyTheme();
-    this.#shell ??= import("./shell/shell.js").then(({ Shell }) => {
-      const parts = { loader: this.#loader, compared: this.#compared, settings: this.#settings };
-      return this.#root.appendChild(Object.assign(new Shell(), parts));
-    });
+    this.#shell ??= import("./shell/shell.js").then(({ Shell }) =>
+      this.#root.appendChild(new Shell(this.#loader, this.#compared, this.#settings)),
+    );
     if (this.#deferred) void this.load(this.#deferred.source, this.#deferred.options);
   }
 
@@ -246,10 +249,13 @@ export class TraceLaneElement extends ElementBase {
   #relayChanges(workspace: Workspace): void {
     let selection: Selection | null = null;
     workspace.subscribe(() => {
-      if (selection !== workspace.selection)
-        this.#emit("selection", (selection = workspace.selection));
+      if (selection !== workspace.selection) {
+        selection = workspace.selection;
+        this.#emit("selection", selection);
+      }
       this.#emit("statechange", null);
     });
+    workspace.tracks.scroll.subscribe(() => this.#emit("statechange", null));
     workspace.viewport.subscribe(() => {
       this.#emit("range", workspace.viewport.range);
       this.#emit("statechange", null);

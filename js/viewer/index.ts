@@ -4,9 +4,12 @@ import { TraceLaneElement } from "./element.js";
 
 export { TraceLaneElement };
 export type { TraceLaneEventMap } from "./element.js";
-export { PAGES } from "./state/public-types.js";
+export { DRAWER_TABS, PAGES } from "./state/public-types.js";
 export type {
+  ClockChange,
+  DrawerTab,
   LoadOptions,
+  Mark,
   NamedProfile,
   Page,
   Selection,

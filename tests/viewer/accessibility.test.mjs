@@ -50,7 +50,7 @@ for (const colorScheme of ["light", "dark"]) {
 
     await viewer.pick(sample("tf-keras-compute-bound"));
     await viewer.drawn();
-    for (const tool of ["framework_op_stats", "memory_profile", "op_profile"]) {
+    for (const tool of ["ops", "memory_peaks", "op_tree"]) {
       await viewer.openTool(tool);
       await check(tool, page.getByRole("cell"));
     }

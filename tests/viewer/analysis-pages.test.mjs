@@ -33,21 +33,84 @@ test("a step's bar and its row lead to its range", async (t) => {
   assert.deepEqual(await selectedStep(), [20, 30]);
 });
 
-test("a tool's table sorts, filters, downloads as CSV and leads to the timeline", async (t) => {
+test("a table sorts and filters, downloads what is on screen, and is as it was after Back", async (t) => {
   const viewer = await site.open(t, torch);
-  await viewer.openTool("kernel_stats");
-  const cells = async () => (await viewer.rows("Kernels")).map((row) => row.slice(0, 2).join());
-  assert.deepEqual(await cells(), ["gemm_kernel,32 ms", "relu_kernel,4.28 ms"]);
-  await viewer.button("Total Duration").dblclick();
-  assert.deepEqual(await cells(), ["relu_kernel,4.28 ms", "gemm_kernel,32 ms"]);
-  await viewer.page.getByLabel("Filter Kernels").fill("RELU");
-  assert.deepEqual(await cells(), ["relu_kernel,4.28 ms"]);
+  const { page } = viewer;
+  await viewer.openTool("kernel_totals");
+  const cells = async () => (await viewer.rows("GPU kernels")).map((row) => `${row[0]} ${row[3]}`);
+  const csv = async () => {
+    const { name, bytes } = await viewer.download(viewer.button("Download GPU kernels as CSV"));
+    assert.equal(name, "torch-kernel_totals.csv");
+    return bytes.toString().trim().split(/\r?\n/);
+  };
+  assert.deepEqual(await cells(), ["gemm_kernel 32 ms", "relu_kernel 4.28 ms"]);
+  await viewer.button("Total time").dblclick();
+  assert.deepEqual(await cells(), ["relu_kernel 4.28 ms", "gemm_kernel 32 ms"]);
+  const [heading, ...lines] = await csv();
+  assert.equal(heading.split(",").length, await page.getByRole("columnheader").count());
+  assert.deepEqual(
+    lines.map((line) => /\w+_kernel/.exec(line)[0]),
+    ["relu_kernel", "gemm_kernel"],
+  );
 
-  const { name, bytes } = await viewer.download(viewer.button("Download Kernels as CSV"));
-  assert.equal(name, "torch-kernel_stats.csv");
-  assert.match(bytes.toString(), /^"Rank","Kernel Name".*\n1,"gemm_kernel",.*,8,32000,/);
+  for (const filter of ["RELU ", "4.28"]) {
+    await page.getByLabel("Filter GPU kernels").fill(filter);
+    assert.deepEqual(await cells(), ["relu_kernel 4.28 ms"]);
+  }
+  await page.getByLabel("All columns").check();
+  const [longer, ...kept] = await csv();
+  assert.ok(longer.length > heading.length && kept.length === 1);
+
   await viewer.button("relu_kernel").click();
   await viewer.selected("relu_kernel");
+  await page.goBack();
+  assert.deepEqual(await cells(), ["relu_kernel 4.28 ms"]);
+  await page.getByLabel("Filter GPU kernels").fill("");
+  assert.deepEqual(await cells(), ["relu_kernel 4.28 ms", "gemm_kernel 32 ms"]);
+});
+
+test("steps sort by their numbers, and a row with no event is no link", async (t) => {
+  const viewer = await site.open(t, sample("jax-mlp-train"));
+  await viewer.openTool("steps");
+  await viewer.button("Step").click();
+  const numbers = (await viewer.rows("Steps")).map(([name]) => Number(/\d+/.exec(name)));
+  assert.deepEqual(
+    numbers,
+    Array.from({ length: 20 }, (_, i) => i),
+  );
+
+  await viewer.openTool("hardware");
+  const [[device]] = await viewer.rows("Hardware");
+  assert.equal(await viewer.button(device).count(), 0);
+});
+
+test("a link to any of the plugin's tools opens the page that took its place", async (t) => {
+  const viewer = await site.visit(
+    t,
+    "tools/tracelane/#v=1&url=samples/jax-mlp-train/host0.xplane.pb",
+  );
+  await viewer.drawn();
+  const headings = {
+    overview_page: "Step times",
+    framework_op_stats: "Ops",
+    op_profile: "Op tree",
+    ops_by_shape: "Ops by input shape",
+    kernel_stats: "GPU kernels",
+    hlo_stats: "XLA ops",
+    roofline_model: "Roofline",
+    collectives: "Collectives",
+    pod_viewer: "Steps",
+    input_pipeline_analyzer: "Input ops",
+    tf_data_bottleneck_analysis: "tf.data pipelines",
+    memory_profile: "Memory peaks",
+  };
+  const link = await viewer.link();
+  for (const [tool, name] of Object.entries(headings)) {
+    await viewer.page.goto(`${link}&page=tools&tool=${tool}`);
+    await viewer.page.getByRole("heading", { name, exact: true }).waitFor();
+  }
+  await viewer.page.goBack();
+  await viewer.page.getByRole("heading", { name: "tf.data pipelines" }).waitFor();
 });
 
 test("a table of 100,000 rows has elements only for those on screen", async (t) => {
@@ -55,38 +118,47 @@ test("a table of 100,000 rows has elements only for those on screen", async (t) 
     slice(`kernel_${i}_of`, i * 200, 1 + i / 1000, { cat: "kernel", args: { stream: 1 } }),
   );
   const viewer = await site.open(t, writeProfile("kernels.json", kernels));
-  await viewer.openTool("kernel_stats");
+  await viewer.openTool("kernel_totals");
   await viewer.page.getByText("100,000 rows").waitFor();
   await viewer.button("kernel_99999_of").hover();
   await eventually(async () => {
     await viewer.page.mouse.wheel(0, 1e7);
     return viewer.button("kernel_0_of").isVisible();
   });
-  assert.ok((await viewer.rows("Kernels")).length < 60);
-  await viewer.page.getByLabel("Filter Kernels").fill("_4242_");
+  assert.ok((await viewer.rows("GPU kernels")).length < 60);
+  await viewer.button("kernel_0_of").click();
+  await viewer.selected("kernel_0_of");
+  await viewer.page.goBack();
+  await viewer.button("kernel_0_of").waitFor();
+  await viewer.page.getByLabel("Filter GPU kernels").fill("_4242_");
   assert.deepEqual(
-    (await viewer.rows("Kernels")).map(([name]) => name),
+    (await viewer.rows("GPU kernels")).map(([name]) => name),
     ["kernel_4242_of"],
   );
 });
 
 test("the memory page shows the peak, and leads to it", async (t) => {
   const viewer = await site.open(t, sample("tf-keras-compute-bound"));
-  await viewer.openTool("memory_profile");
+  await viewer.openTool("memory_peaks");
   await viewer.page.getByText("62.57 MiB").waitFor();
   await viewer.page.getByRole("img", { name: "Memory in use over time" }).waitFor();
+  const whole = await viewer.span();
   await viewer.button("Show the peak").click();
-  assert.equal((await viewer.selected("MemoryAllocation")).args.bytes_allocated, 65_610_240);
+  const peak = await viewer.selected("MemoryAllocation");
+  assert.equal(peak.args.bytes_allocated, 65_610_240);
+  assert.ok((await viewer.span()) <= whole / 20);
+  const { findings } = await viewer.element.evaluate(({ trace }) => trace.explain());
+  assert.equal(findings.find(({ code }) => code === "peak-memory").events[0].id, peak.id);
 });
 
 test("the op tree unfolds, and an op leads to the timeline", async (t) => {
   const viewer = await site.open(t, sample("jax-mlp-train"));
-  await viewer.openTool("op_profile");
-  const tree = viewer.page.getByRole("table", { name: "Ops" });
+  await viewer.openTool("op_tree");
+  const tree = viewer.page.getByRole("table", { name: "Op tree" });
   await tree.waitFor();
   const rowCount = await tree.getByRole("row").count();
   await tree.getByRole("button", { expanded: false }).first().click();
-  assert.ok((await tree.getByRole("row").count()) > rowCount);
+  await eventually(async () => (await tree.getByRole("row").count()) > rowCount);
   const op = tree.locator("button:not([aria-expanded])").first();
   const name = (await op.innerText()).trim();
   await op.click();
@@ -95,7 +167,7 @@ test("the op tree unfolds, and an op leads to the timeline", async (t) => {
 
 test("a point of the roofline leads to its op", async (t) => {
   const viewer = await site.open(t, torch);
-  await viewer.openTool("roofline_model");
+  await viewer.openTool("roofline");
   const plot = viewer.page.getByRole("img", { name: /^Roofline/ });
   // The one point is the only blue on the plot.
   const findBlue = (canvas) => {
@@ -117,7 +189,7 @@ for (const [framework, path] of [
 ]) {
   test(`every tool shows rows or says what is missing, for ${framework}`, async (t) => {
     const viewer = await site.open(t, path);
-    const tools = await viewer.element.evaluate(({ trace }) => trace.tools());
+    const tools = await viewer.element.evaluate(({ trace }) => trace.tables());
     assert.ok(tools.some((tool) => tool.available) && tools.some((tool) => !tool.available));
     for (const { name, reason } of tools) {
       await viewer.openTool(name);
@@ -127,19 +199,20 @@ for (const [framework, path] of [
   });
 }
 
-test("an analysis that is under way can be left, and one that failed tried again", async (t) => {
+test("an analysis that is under way is cancelled, and one that failed tried again", async (t) => {
   const viewer = await site.open(t, sample("jax-mlp-train"));
   await viewer.element.evaluate(({ trace }) => {
     const answers = [
-      () => new Promise(() => {}),
+      ({ signal }) => new Promise(() => (window.analysisSignal = signal)),
       () => Promise.reject(new Error("No room.")),
       trace.explain.bind(trace),
     ];
-    trace.explain = () => answers.shift()();
+    trace.explain = (options) => answers.shift()(options);
   });
   await viewer.goTo("Overview");
   await viewer.button("Cancel").click();
   await viewer.drawn();
+  assert.ok(await viewer.page.evaluate(() => window.analysisSignal.aborted));
   await viewer.goTo("Overview");
   await viewer.page.getByText("No room.").waitFor();
   await viewer.button("Try again").click();

@@ -72,6 +72,41 @@ test("a comparison ranks the regression first, and lines up the two timelines", 
   await eventually(async () => (await xOfStep(a, 2)) > before);
   await eventually(async () => (await xOfStep(a, 2)) === (await xOfStep(b, 5)));
 
+  const shown = await xOfStep(a, 2);
+  await viewer.button("Kernels").click();
+  await page.getByLabel("Filter Kernels").fill("relu");
+  await viewer.goTo("Hosts");
+  await viewer.goTo("Compare");
+  assert.deepEqual(
+    (await viewer.rows("Kernels")).map(([name]) => name),
+    ["relu_kernel"],
+  );
+  await viewer.button("Timelines").click();
+  assert.deepEqual([await xOfStep(a, 2), await xOfStep(b, 5)], [shown, shown]);
+
   await viewer.button("Change B").click();
   await eventually(() => page.workers().length === 1);
+});
+
+test("each op of a JAX comparison has hits, and the steps of every host are offered", async (t) => {
+  const viewer = await site.open(t, twoHosts);
+  const { page } = viewer;
+  await viewer.goTo("Compare");
+  await viewer.button("JAX training").click();
+  await page.getByLabel("Host of A").selectOption("host1");
+  const slowest = page.getByLabel("Step of A").getByRole("option", { name: /107 · 14\d/ });
+  assert.equal(await slowest.count(), 1);
+
+  const ops = page.getByRole("table", { name: "Ops" }).locator("tbody button");
+  for (let row = 0; row < 4; row++) {
+    await viewer.button("Ops").click();
+    await ops.nth(row).click();
+    await page
+      .getByRole("status")
+      .getByText(/\d hits?/)
+      .first()
+      .waitFor();
+    for (const field of await page.getByLabel("Search events").all())
+      if (await field.isVisible()) await field.fill("");
+  }
 });

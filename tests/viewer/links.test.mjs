@@ -16,6 +16,21 @@ test("a link carries any name unharmed", () => {
     selectedEvent: { track, row: 3, timeMs: 0.5 },
     pins: [track, "other"],
     search: track,
+    hit: 3,
+    selectedEventId: 0,
+    trackFilter: track,
+    toggled: [track],
+    scroll: { track, offsetPixels: -12 },
+    marks: [
+      { startMs: 1, endMs: 2, kept: true },
+      { startMs: 3, endMs: 4, kept: false },
+    ],
+    clocks: [
+      { method: "collectives" },
+      { method: "step", step: track },
+      { method: "manual", host: track, offsetMs: -1.5 },
+    ],
+    choices: { "tools.ops.filter": track },
   };
   const link = { urls: ["a b.json?x=1&y=%2F", "../c.pb"], title: track, state };
   assert.deepEqual(parse(formatLink(link)), link);

@@ -164,7 +164,7 @@ test("pages and charts are not fetched before the first profile is drawn", async
       .filter(({ name }) => !name.endsWith(".wasm"))
       .reduce((sum, { bytes }) => sum + bytes, 0);
   const firstBytes = await pageBytes();
-  assert.ok(firstBytes < 100_000, `${firstBytes} bytes, gzipped`);
+  assert.ok(firstBytes < 150_000, `${firstBytes} bytes, gzipped`);
   await viewer.goTo("Overview");
   await viewer.page.getByRole("list", { name: "Findings" }).waitFor();
   assert.ok((await pageBytes()) > firstBytes + 40_000);

@@ -2,10 +2,12 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { cpSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
+import { recordsUntilStopped, startMock } from "../capture/support/mock-target.mjs";
+import { program } from "../capture/support/proxy.mjs";
 import { startTarget } from "../capture/support/real-target.mjs";
 import { startCli } from "../support/cli.mjs";
 import { tempDir } from "../support/temp.mjs";
@@ -15,12 +17,12 @@ import { eventually, useSite } from "./support/viewer-page.mjs";
 const PROXY_BUILD_TIMEOUT_MS = 900_000;
 const site = useSite();
 
-async function visitServed(t, ...args) {
-  const server = startCli(["serve", "--port", "0", ...args]);
+async function visitServed(t, args, { env, ...options } = {}) {
+  const server = startCli(["serve", "--port", "0", ...args], { env });
 
   try {
     const [url] = await server.waitFor(/http:\/\/\S+/);
-    return await site.visit(t, url);
+    return await site.visit(t, url, options);
   } finally {
     // After the page has closed, which would otherwise complain of a server that is gone.
     t.after(() => server.stop());
@@ -31,13 +33,13 @@ const hostNames = (viewer) =>
   viewer.element.evaluate(({ trace }) => trace?.info.hosts.map(({ name }) => name).join());
 
 test("files named on the command line open at once", async (t) => {
-  const viewer = await visitServed(t, sample("jax-mlp-train"));
+  const viewer = await visitServed(t, [sample("jax-mlp-train")]);
   await viewer.find("checkpoint");
 });
 
 test("an empty logdir says so, and a new run appears and opens, whole or by host", async (t) => {
   const logdir = tempDir();
-  const viewer = await visitServed(t, logdir, "--base-path", "/profiles/");
+  const viewer = await visitServed(t, [logdir, "--base-path", "/profiles/"]);
   await viewer.page.getByText(`No profiles in ${logdir}`).waitFor();
 
   const run = join(logdir, "plugins/profile/first");
@@ -59,7 +61,7 @@ async function startCapture(viewer, address, durationMs) {
 
 test("the dialog captures from JAX, is stopped early, and opens the steps", async (t) => {
   const { address, hostName } = await startTarget(t, "jax");
-  const viewer = await visitServed(t, tempDir());
+  const viewer = await visitServed(t, [tempDir()]);
   await viewer.button("Capture").click();
   await startCapture(viewer, address, 600_000);
   await viewer.page.getByText(/^([2-9]|\d\d+)\.\d of 600\.0 s/).waitFor();
@@ -80,11 +82,60 @@ test("a capture that fails says what to try, and keeps the form", async (t) => {
   await once(deaf, "listening");
   t.after(() => deaf.close());
   const address = `127.0.0.1:${deaf.address().port}`;
-  const viewer = await visitServed(t, tempDir());
+  const viewer = await visitServed(t, [tempDir()]);
   await viewer.button("Capture").click();
   await startCapture(viewer, address, 100);
   await viewer.button("Start").waitFor();
   const outcome = await viewer.page.getByRole("list", { name: "Hosts" }).innerText();
   assert.match(outcome, /attempt 3 of 3[^]*Failed[^]*start_server/);
   assert.equal(await viewer.page.getByLabel("Addresses").inputValue(), address);
+
+  await viewer.page.keyboard.press("Escape");
+  await viewer.page.getByRole("dialog").waitFor({ state: "detached" });
+  await viewer.button("Capture").click();
+  await viewer.button("Start").waitFor();
+  assert.equal(await viewer.page.getByRole("list", { name: "Hosts" }).count(), 0);
+});
+
+const twoHostsProfile = readFileSync(sample("jax-two-hosts"));
+
+test("a capture outlasts a gap in the network and a reload, and can then be stopped", async (t) => {
+  const { address, hostName } = await startMock(t, recordsUntilStopped(twoHostsProfile));
+  const viewer = await visitServed(t, [tempDir()], { losesNetwork: true });
+  const { page } = viewer;
+  await viewer.button("Capture").click();
+  await startCapture(viewer, address, 600_000);
+  await page.context().setOffline(true);
+  await page.getByText("The server does not answer").waitFor();
+  await page.context().setOffline(false);
+  await page.getByText("The server does not answer").waitFor({ state: "detached" });
+
+  await page.reload();
+  await viewer.button("Capturing…").click();
+  await viewer.button("Stop and open").click();
+  await viewer.drawn();
+  assert.equal(await hostNames(viewer), hostName);
+});
+
+test("a capture that ends behind a closed dialog asks first, has a link, and is listed with no logdir", async (t) => {
+  const methods = recordsUntilStopped(twoHostsProfile);
+  const { address, hostName } = await startMock(t, methods);
+  const env = { XDG_CACHE_HOME: tempDir(), TRACELANE_PROXY: program };
+  const viewer = await visitServed(t, [sample("jax-mlp-train")], { env });
+  const { page } = viewer;
+  await viewer.drawn();
+  await viewer.button("Capture").click();
+  await startCapture(viewer, address, 600_000);
+  await page.keyboard.press("Escape");
+  await viewer.button("Capturing…").waitFor();
+
+  methods.Terminate();
+  await viewer.button("Open the capture").waitFor();
+  assert.equal(await hostNames(viewer), "host0");
+  await viewer.button("Open the capture").click();
+  await eventually(() => page.url().includes("api/files/"));
+  await page.reload();
+  await eventually(async () => (await hostNames(viewer)) === hostName);
+  await viewer.button("Tracelane").click();
+  await viewer.button(hostName).waitFor();
 });

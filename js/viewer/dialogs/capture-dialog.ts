@@ -1,13 +1,14 @@
 import { css, html, nothing, type TemplateResult } from "lit";
 import { describeMissingData } from "../../capture/remote-capture.js";
 import type { CaptureStatus, HostPhase, HostStatus } from "../../capture/types.js";
-import type { ShellContext } from "../shell/shell.js";
-import type { Loader } from "../state/loader.js";
+import type { ViewerContext } from "../common/viewer-context.js";
+
+import type { CaptureSession } from "../state/capture-session.js";
 import type { Observable } from "../state/observable.js";
 import { define, submitted } from "../ui/component.js";
 import { formatBytes } from "../ui/format.js";
 import { readCaptureFields, renderCaptureFields } from "./capture-form.js";
-import { CaptureSession } from "./capture-session.js";
+
 import { DialogComponent } from "./dialog.js";
 
 const PHASE_TITLES: Record<HostPhase, string> = {
@@ -41,8 +42,6 @@ const styles = css`
     }
   }
 `;
-
-const sessions = new WeakMap<Loader, CaptureSession>();
 
 function renderHost(host: HostStatus, capture: CaptureStatus): TemplateResult {
   const { target, phase, attempt, elapsedMs, bytes } = host;
@@ -84,10 +83,12 @@ class CaptureDialog extends DialogComponent {
   static override sheets = [...DialogComponent.sheets, styles];
 
   get #session(): CaptureSession {
-    const { loader } = this.context;
-    const session = sessions.get(loader) ?? new CaptureSession();
-    sessions.set(loader, session);
-    return session;
+    return this.context.capture;
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#session.dismissOutcome();
   }
 
   protected override observed(): readonly Observable[] {
@@ -106,7 +107,7 @@ class CaptureDialog extends DialogComponent {
 
   #renderForm(problem: unknown): TemplateResult {
     const { options, status, hasTrouble } = this.#session;
-    return html`<form class="stack" @submit=${(event: SubmitEvent) => void this.#record(event)}>
+    return html`<form class="stack" @submit=${(event: SubmitEvent) => this.#record(event)}>
       ${renderCaptureFields(options)} ${hasTrouble ? renderOutcomes(status) : nothing} ${problem}
       <div class="row buttons">
         <button type="button" @click=${() => this.close()}>Close</button>
@@ -117,12 +118,9 @@ class CaptureDialog extends DialogComponent {
 
   #renderProgress(problem: unknown): TemplateResult {
     const session = this.#session;
-    const { phase, status } = session;
-    if (phase !== "running") {
-      const label =
-        phase === "starting"
-          ? "Starting. The first capture builds the proxy, which can take a few minutes."
-          : "Fetching the profile…";
+    const { phase, status, isOffline } = session;
+    if (phase === "starting") {
+      const label = "Starting. The first capture builds the proxy, which can take a few minutes.";
       return html`<div class="stack">
         <p class="muted" role="status">${label}</p>
         <progress aria-label=${label}></progress>
@@ -130,33 +128,24 @@ class CaptureDialog extends DialogComponent {
     }
     return html`<div class="stack">
       ${renderOutcomes(status)} ${problem}
+      ${isOffline ? html`<p class="warning" role="status">The server does not answer. Trying again…</p>` : nothing}
       <div class="row buttons">
-        <button @click=${() => session.end("cancel")}>Discard</button>
-        <button
-          class="primary"
-          ?disabled=${status?.stopRequested}
-          @click=${() => session.end("stop")}
-        >
+        <button @click=${() => session.discard()}>Discard</button>
+        <button class="primary" ?disabled=${status?.stopRequested} @click=${() => session.stop()}>
           Stop and open
         </button>
       </div>
     </div>`;
   }
 
-  async #record(event: SubmitEvent): Promise<void> {
-    const { loader, settings, showDialog, closeDialog } = this.context;
-    const session = this.#session;
+  #record(event: SubmitEvent): void {
     const options = readCaptureFields(submitted(event));
-    const files = await session.record(settings.captureUrl ?? "", options);
-    // The user may have closed the dialog while waiting, or closed it and opened it again.
-    if (session.hasTrouble) showDialog("capture");
-    else if (files.length > 0) closeDialog("capture");
-    if (files.length > 0) await loader.load(files, { title: session.status?.run });
+    void this.#session.record(this.context.settings.captureUrl ?? "", options);
   }
 }
 
 define("tracelane-capture-dialog", CaptureDialog);
 
-export function render(context: ShellContext): TemplateResult {
+export function render(context: ViewerContext): TemplateResult {
   return html`<tracelane-capture-dialog .context=${context}></tracelane-capture-dialog>`;
 }

@@ -1,6 +1,6 @@
 import { css, html, type TemplateResult } from "lit";
 import { property } from "lit/decorators.js";
-import type { ShellContext } from "../shell/shell.js";
+import type { ViewerContext } from "../common/viewer-context.js";
 import { Component } from "../ui/component.js";
 import { iconButton } from "../ui/icons.js";
 
@@ -45,7 +45,7 @@ const dialogStyles = css`
 /** A part that is one dialog. */
 export class DialogComponent extends Component {
   static override sheets = [dialogStyles];
-  @property({ attribute: false }) context!: ShellContext;
+  @property({ attribute: false }) context!: ViewerContext;
 
   protected renderDialog(title: string, body: unknown, wide = false): TemplateResult {
     return html`<dialog

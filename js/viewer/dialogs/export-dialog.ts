@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { state } from "lit/decorators.js";
 import type { ExportOptions, Scope } from "../../engine/types.js";
-import type { ShellContext } from "../shell/shell.js";
+import type { ViewerContext } from "../common/viewer-context.js";
 import { messageOf } from "../../engine/errors.js";
 import type { Workspace } from "../state/workspace.js";
 import { define, submitted } from "../ui/component.js";
@@ -46,8 +46,9 @@ function trackChoices({ trace, tracks, selection }: Workspace): Choice[] {
     ids.length > 0
       ? [{ title: `${title} (${formatCount(ids.length, "track")})`, scope: { tracks: ids } }]
       : [];
-  const filtered =
-    tracks.filter === "" ? [] : trace.info.tracks.filter((track) => tracks.matchesFilter(track));
+  const filtered = tracks.isFiltered
+    ? tracks.drawn.filter((track) => tracks.matchesFilter(track))
+    : [];
   const hosts = trace.info.hosts.length > 1 ? trace.info.hosts : [];
   return [
     { title: "All tracks", scope: {} },
@@ -108,6 +109,7 @@ class ExportDialog extends DialogComponent {
       "Export",
       html`<form
         class="stack"
+        @change=${() => (this.failure = "")}
         @submit=${(event: SubmitEvent) => void this.#export(workspace, submitted(event))}
       >
         ${select("Format", "format", FORMATS)}
@@ -129,12 +131,16 @@ class ExportDialog extends DialogComponent {
   async #export(workspace: Workspace, field: (name: string) => string): Promise<void> {
     const { trace, title } = workspace;
     const format = FORMATS[Number(field("format"))];
+    const derived = field("derived") !== "";
     const options = {
       ...format?.options,
       ...rangeChoices(workspace)[Number(field("range"))]?.scope,
       ...trackChoices(workspace)[Number(field("tracks"))]?.scope,
-      derived: field("derived") !== "",
+      derived,
     };
+    // A derived track that is named is exported, whatever `derived` says.
+    if (options.tracks && !derived)
+      options.tracks = workspace.tracks.withoutRepeats(options.tracks);
     const counter = new TransformStream<Uint8Array, Uint8Array>({
       transform: (chunk, output) => {
         this.writtenBytes = (this.writtenBytes ?? 0) + chunk.length;
@@ -160,6 +166,6 @@ class ExportDialog extends DialogComponent {
 
 define("tracelane-export-dialog", ExportDialog);
 
-export function render(context: ShellContext): TemplateResult {
+export function render(context: ViewerContext): TemplateResult {
   return html`<tracelane-export-dialog .context=${context}></tracelane-export-dialog>`;
 }

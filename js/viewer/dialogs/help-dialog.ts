@@ -1,5 +1,5 @@
 import { css, html, type TemplateResult } from "lit";
-import type { ShellContext } from "../shell/shell.js";
+import type { ViewerContext } from "../common/viewer-context.js";
 import { type Command, COMMANDS } from "../timeline/commands.js";
 import { define } from "../ui/component.js";
 import { DialogComponent } from "./dialog.js";
@@ -73,6 +73,6 @@ class HelpDialog extends DialogComponent {
 
 define("tracelane-help-dialog", HelpDialog);
 
-export function render(context: ShellContext): TemplateResult {
+export function render(context: ViewerContext): TemplateResult {
   return html`<tracelane-help-dialog .context=${context}></tracelane-help-dialog>`;
 }

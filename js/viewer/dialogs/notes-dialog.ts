@@ -1,6 +1,6 @@
 import { css, html, nothing, type TemplateResult } from "lit";
 import type { Note } from "../../engine/types.js";
-import type { ShellContext } from "../shell/shell.js";
+import type { ViewerContext } from "../common/viewer-context.js";
 import { define } from "../ui/component.js";
 import { formatNumber } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
@@ -61,6 +61,6 @@ class NotesDialog extends DialogComponent {
 
 define("tracelane-notes-dialog", NotesDialog);
 
-export function render(context: ShellContext): TemplateResult {
+export function render(context: ViewerContext): TemplateResult {
   return html`<tracelane-notes-dialog .context=${context}></tracelane-notes-dialog>`;
 }

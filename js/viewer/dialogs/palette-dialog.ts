@@ -1,7 +1,7 @@
 import { css, html, type TemplateResult } from "lit";
 import { state } from "lit/decorators.js";
-import type { ShellContext } from "../shell/shell.js";
-import { PAGE_TITLES } from "../shell/top-bar.js";
+import type { ViewerContext } from "../common/viewer-context.js";
+import { PAGE_TITLES } from "../common/page-titles.js";
 import { type Page, PAGES } from "../state/public-types.js";
 import { type Command, COMMANDS } from "../timeline/commands.js";
 import { define, valueOf } from "../ui/component.js";
@@ -51,7 +51,7 @@ class PaletteDialog extends DialogComponent {
 
   protected override render(): TemplateResult {
     const choices = CHOICES.filter(({ title }) =>
-      title.toLowerCase().includes(this.text.toLowerCase()),
+      title.toLowerCase().includes(this.text.trim().toLowerCase()),
     );
     const onInput = (event: Event): void => {
       this.text = valueOf(event);
@@ -111,6 +111,6 @@ class PaletteDialog extends DialogComponent {
 
 define("tracelane-palette-dialog", PaletteDialog);
 
-export function render(context: ShellContext): TemplateResult {
+export function render(context: ViewerContext): TemplateResult {
   return html`<tracelane-palette-dialog .context=${context}></tracelane-palette-dialog>`;
 }

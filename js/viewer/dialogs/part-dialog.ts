@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
-import { renderPartForm } from "../shell/part-form.js";
-import type { ShellContext } from "../shell/shell.js";
+import { renderPartForm } from "../common/part-form.js";
+import type { ViewerContext } from "../common/viewer-context.js";
 import { define } from "../ui/component.js";
 import { DialogComponent } from "./dialog.js";
 
@@ -20,6 +20,6 @@ class PartDialog extends DialogComponent {
 
 define("tracelane-part-dialog", PartDialog);
 
-export function render(context: ShellContext): TemplateResult {
+export function render(context: ViewerContext): TemplateResult {
   return html`<tracelane-part-dialog .context=${context}></tracelane-part-dialog>`;
 }

@@ -1,14 +1,15 @@
-import { Task } from "@lit/task";
 import { html, nothing, type TemplateResult } from "lit";
 import type { NameStatistics, Scope } from "../../engine/types.js";
-import type { Selection } from "../state/public-types.js";
-import type { DrawerTab } from "../state/workspace.js";
+import type { DrawerTab, Selection } from "../state/public-types.js";
+import type { RangeSelection } from "../state/workspace.js";
 import { define, WorkspaceComponent } from "../ui/component.js";
+import { EngineTask } from "../ui/engine-task.js";
 import { abbreviate, formatCount, formatDuration, formatTime } from "../ui/format.js";
 import { iconButton } from "../ui/icons.js";
 import { emptyNotice, renderTask } from "../ui/notices.js";
-import "../ui/table.js";
-import type { Column, TableData } from "../ui/table.js";
+import { listSource } from "../ui/table/list-source.js";
+import type { Column, Row } from "../ui/table/source.js";
+import { dataTable } from "../ui/table/table.js";
 import { sliceColour } from "../ui/theme.js";
 import { drawerStyles } from "./drawer-styles.js";
 import { renderDurations } from "./durations.js";
@@ -22,35 +23,17 @@ const TAB_TITLES: Record<DrawerTab, string> = {
   durations: "Durations",
 };
 
-const time = (label: string, bar = false): Column => ({
-  label,
-  numeric: true,
-  format: formatDuration,
-  bar,
-});
-const STATISTICS_COLUMNS: Record<keyof NameStatistics, Column> = {
-  name: { label: "Name", primary: true },
-  count: { label: "Count", numeric: true },
-  totalMs: time("Total", true),
-  selfMs: time("Self", true),
-  minMs: time("Min"),
-  p50Ms: time("Median"),
-  p90Ms: time("p90"),
-  p99Ms: time("p99"),
-  maxMs: time("Max"),
-};
-
-function statisticsTable(statistics: readonly NameStatistics[]): TableData {
-  const keys = Object.keys(STATISTICS_COLUMNS) as (keyof NameStatistics)[];
-  const rows = statistics.map((entry) => keys.map((key) => entry[key]));
-  return { label: "Statistics", columns: Object.values(STATISTICS_COLUMNS), rows };
-}
-
-function scopeOf(selection: Selection | null): Scope {
-  return selection?.kind === "range"
-    ? { startMs: selection.startMs, endMs: selection.endMs, tracks: selection.tracks }
-    : {};
-}
+const STATISTICS_COLUMNS: readonly (Column & { id: keyof NameStatistics })[] = [
+  { id: "name", label: "Name", unit: "text" },
+  { id: "count", label: "Count", unit: "count" },
+  { id: "totalMs", label: "Total", unit: "ms", bar: true },
+  { id: "selfMs", label: "Self", unit: "ms", bar: true },
+  { id: "minMs", label: "Min", unit: "ms" },
+  { id: "p50Ms", label: "Median", unit: "ms" },
+  { id: "p90Ms", label: "p90", unit: "ms" },
+  { id: "p99Ms", label: "p99", unit: "ms" },
+  { id: "maxMs", label: "Max", unit: "ms" },
+];
 
 const NO_EVENTS = emptyNotice(
   "No events in this range",
@@ -61,31 +44,41 @@ const NO_EVENTS = emptyNotice(
 class Drawer extends WorkspaceComponent {
   static override sheets = [drawerStyles];
 
-  readonly #statistics = new Task(this, {
+  readonly #statistics = new EngineTask(this, {
     args: () => [this.#rangeFor("statistics")] as const,
-    task: async ([range]) =>
-      range && statisticsTable(await this.workspace.trace.statistics(scopeOf(range))),
+    task: async ([range], { signal }) => {
+      const statistics = range
+        ? await this.workspace.trace.statistics({ ...this.#scopeOf(range), signal })
+        : [];
+      const rows = statistics.map((entry) => ({ ...entry }));
+      return listSource("Statistics", STATISTICS_COLUMNS, rows);
+    },
   });
-  readonly #flame = new Task(this, {
+  readonly #flame = new EngineTask(this, {
     args: () => [this.#rangeFor("flame")] as const,
-    task: async ([range]) => range && this.workspace.trace.flameGraph(scopeOf(range)),
+    task: async ([range], { signal }) =>
+      range && this.workspace.trace.flameGraph({ ...this.#scopeOf(range), signal }),
   });
-  readonly #distribution = new Task(this, {
-    args: () =>
-      [
-        this.workspace.drawerTab === "durations" ? this.workspace.inspectedName : null,
-        this.#rangeFor("durations"),
-      ] as const,
-    task: async ([name, range]) =>
-      name === null ? null : this.workspace.trace.distribution(name, scopeOf(range)),
+  readonly #distribution = new EngineTask(this, {
+    args: () => {
+      const { drawerTab, inspectedName, countedRange } = this.workspace;
+      return [
+        drawerTab === "durations" ? inspectedName : null,
+        countedRange,
+        this.#derivedTrack,
+      ] as const;
+    },
+    task: async ([name, range, track], { signal }) => {
+      if (name === null) return null;
+      const { scope, where } = this.#durationsScope(range, track);
+      return { ...(await this.workspace.trace.distribution(name, { ...scope, signal })), where };
+    },
   });
 
   protected override render(): unknown {
     const { workspace } = this;
-    const { selection, drawerOpen, drawerTab, inspectedName } = workspace;
+    const { selection, drawerOpen, drawerTab, drawerTabs: tabs } = workspace;
     if (!selection) return nothing;
-    const tabs: DrawerTab[] = selection.kind === "event" ? ["details"] : ["statistics", "flame"];
-    if (inspectedName !== null) tabs.push("durations");
     return html`<div class="drawer-bar row">
         ${this.#renderTitle(selection)}
         <div class="tabs">
@@ -107,9 +100,37 @@ class Drawer extends WorkspaceComponent {
   }
 
   /** The selected range, but only while its tab is in view, so that nothing is computed unseen. */
-  #rangeFor(tab: DrawerTab): Selection | null {
-    const { selection, drawerTab, drawerOpen } = this.workspace;
-    return selection?.kind === "range" && drawerOpen && drawerTab === tab ? selection : null;
+  #rangeFor(tab: DrawerTab): RangeSelection | null {
+    const { countedRange, drawerTab, drawerOpen } = this.workspace;
+    return drawerOpen && drawerTab === tab ? countedRange : null;
+  }
+
+  #scopeOf({ startMs, endMs, tracks }: RangeSelection): Scope {
+    return { startMs, endMs, tracks: tracks && this.workspace.tracks.withoutRepeats(tracks) };
+  }
+
+  #durationsScope(
+    range: RangeSelection | null,
+    derivedTrack: number | null,
+  ): { scope: Scope; where: string } {
+    if (range) return { scope: this.#scopeOf(range), where: "in the selection" };
+    if (derivedTrack === null) return { scope: {}, where: "in the whole trace" };
+    return { scope: { tracks: [derivedTrack] }, where: "on this derived track" };
+  }
+
+  /** The selected event's track, if it is derived. Its events share their names with others of the file. */
+  get #derivedTrack(): number | null {
+    const { selection, tracks } = this.workspace;
+    const track = selection?.kind === "event" ? tracks.get(selection.event.track) : undefined;
+    return track?.derived ? track.id : null;
+  }
+
+  #describeTracks(range: RangeSelection): string {
+    const counted = this.#scopeOf(range).tracks;
+    if (!range.tracks || !counted) return "all tracks of the file";
+    const leftOut = range.tracks.length - counted.length;
+    const note = leftOut > 0 ? ` (${formatCount(leftOut, "derived track")} left out)` : "";
+    return formatCount(counted.length, "track") + note;
   }
 
   #renderTitle(selection: Selection): TemplateResult {
@@ -119,15 +140,15 @@ class Drawer extends WorkspaceComponent {
           class="swatch"
           .style=${`background:${sliceColour(this.theme, name)}`}
         ></span>
-        <b class="clip">${abbreviate(name)}</b
+        <b class="clip">${abbreviate(this.workspace.names.short(name))}</b
         ><span class="muted">${durationMs > 0 ? formatDuration(durationMs) : ""}</span>`;
     }
-    const { startMs, endMs, tracks } = selection;
+    const { startMs, endMs } = selection;
     const [from, to] = [startMs, endMs].map((ms) => formatTime(ms, (endMs - startMs) / 1000));
     return html`<b>${formatDuration(endMs - startMs)}</b>
       <span class="muted clip"
-        >${from} to ${to}, on ${tracks ? formatCount(tracks.length, "track") : "all tracks"}. Events
-        count with their whole duration.</span
+        >${from} to ${to}, on ${this.#describeTracks(selection)}. Events count with their whole
+        duration.</span
       >`;
   }
 
@@ -142,7 +163,8 @@ class Drawer extends WorkspaceComponent {
           distribution && renderDurations(workspace, workspace.inspectedName ?? "", distribution),
       );
     }
-    if (selection.kind === "event") return renderEventDetails(workspace, selection.event);
+    if (selection.kind === "event" && workspace.drawerTab === "details")
+      return renderEventDetails(workspace, selection.event);
     if (workspace.drawerTab === "flame") {
       return renderTask(this.#flame, { label: "Merging call paths", onCancel }, (nodes) =>
         nodes?.length
@@ -154,11 +176,11 @@ class Drawer extends WorkspaceComponent {
           : NO_EVENTS,
       );
     }
-    return renderTask(this.#statistics, { label: "Counting events", onCancel }, (table) => {
-      if (!table?.rows.length) return NO_EVENTS;
-      const inspect = (row: number): void =>
-        workspace.set({ inspectedName: String(table.rows[row]?.[0]), drawerTab: "durations" });
-      return html`<tracelane-table .data=${table} .onActivate=${inspect}></tracelane-table>`;
+    return renderTask(this.#statistics, { label: "Counting events", onCancel }, (source) => {
+      if (source.totalRows === 0) return NO_EVENTS;
+      const onActivate = (row: Row): void =>
+        workspace.set({ inspectedName: String(row.name), drawerTab: "durations" });
+      return dataTable({ workspace, key: "timeline.statistics", source, onActivate });
     });
   }
 }

@@ -8,10 +8,9 @@ import { emptyNotice } from "../ui/notices.js";
 export function renderDurations(
   workspace: Workspace,
   name: string,
-  { count, bins, slowest }: NameDistribution,
+  { count, bins, slowest, where }: NameDistribution & { where: string },
 ): TemplateResult {
-  if (count === 0)
-    return emptyNotice("No durations", "Counter samples and the ends of flows have none.");
+  if (count === 0) return emptyNotice("No durations", "Counter samples have none.");
   const { selection } = workspace;
   const selected = selection?.kind === "event" ? selection.event : null;
   const peak = Math.max(...bins.map((bin) => bin.count));
@@ -21,12 +20,11 @@ export function renderDurations(
     ...(bins.length > 2 ? [bins[bins.length >> 1]?.fromMs] : []),
     bins.at(-1)?.toMs,
   ];
-  const scope = selection?.kind === "range" ? "in the selection" : "in the whole trace";
   return html`<div class="details durations">
     <div class="histogram">
       <p class="row">
-        <b class="clip">${abbreviate(name)}</b
-        ><span class="muted clip">${formatCount(count, "event")} ${scope}</span>
+        <b class="clip">${abbreviate(workspace.names.short(name))}</b
+        ><span class="muted clip">${formatCount(count, "event")} ${where}</span>
       </p>
       <div class="bins" role="list" aria-label="Histogram of durations">
         ${bins.map((bin) => {
@@ -54,7 +52,7 @@ export function renderDurations(
               <button
                 class="quiet"
                 aria-pressed=${event.id === selected?.id}
-                @click=${() => workspace.revealEvent(event.id)}
+                @click=${() => workspace.run(workspace.selectInstance(event.id))}
               >
                 <b>${formatDuration(event.durationMs)}</b>
                 <span class="clip grow"

@@ -22,8 +22,12 @@ function fact(label: string, value: unknown): TemplateResult {
 
 function eventLink(workspace: Workspace, event: EventSummary): TemplateResult {
   const go = (): void => workspace.run(workspace.selectEvent(event.id, "follow"));
-  return html`<button class="link" title=${abbreviate(event.name)} @click=${go}>
-    ${abbreviate(event.name) || "Unnamed"}
+  return html`<button
+    class="link"
+    title=${abbreviate(workspace.names.full(event.name))}
+    @click=${go}
+  >
+    ${abbreviate(workspace.names.short(event.name)) || "Unnamed"}
   </button>`;
 }
 
@@ -50,12 +54,14 @@ function argumentText(value: ArgValue): string {
 
 export function renderEventDetails(workspace: Workspace, event: EventDetails): TemplateResult {
   const step = workspace.links?.step;
+  const shortName = workspace.names.short(event.name);
+  const isShortened = shortName !== event.name;
   const args = Object.entries(event.args);
   const selfTime = html`${formatExactTime(event.selfMs)}
     <span class="muted">${formatPercent(event.selfMs / event.durationMs)}</span>`;
   return html`<div class="details" tabindex="0" role="group" aria-label="Details of the event">
     <dl class="facts">
-      ${fact("Name", abbreviate(event.name, MAX_ARGUMENT_LENGTH))}
+      ${fact("Name", abbreviate(shortName, isShortened ? undefined : MAX_ARGUMENT_LENGTH))}
       ${event.category === "" ? nothing : fact("Category", event.category)}
       ${fact("Start", formatExactTime(event.startMs))}
       ${fact("Duration", formatExactTime(event.durationMs))}
@@ -74,6 +80,7 @@ export function renderEventDetails(workspace: Workspace, event: EventDetails): T
           : nothing
       }
       ${fact("Track", workspace.tracks.describe(event.track))}
+      ${isShortened ? fact("Full name", abbreviate(workspace.names.full(event.name), MAX_ARGUMENT_LENGTH)) : nothing}
     </dl>
     <div class="arguments">
       <h3>${args.length === 0 ? html`<span class="muted">No arguments</span>` : "Arguments"}</h3>

@@ -50,8 +50,10 @@ function arrange(nodes: readonly FlameNode[]): { root: Box; rows: number } {
     boxes.push(box);
     parent.children.push(box);
     rows = Math.max(rows, box.depth + 1);
-    if (parent === root)
-      Object.assign(all, { totalMs: all.totalMs + node.totalMs, count: all.count + node.count });
+    if (parent === root) {
+      all.totalMs += node.totalMs;
+      all.count += node.count;
+    }
   }
   for (const box of [root, ...boxes]) {
     let { leftMs } = box;
@@ -140,10 +142,8 @@ class FlameGraph extends CanvasComponent {
         ROW_HEIGHT - 1,
       );
       surface.context.fillStyle = theme.colours.text;
-      const text =
-        right - left > 260
-          ? `${box.node.name} · ${formatDuration(box.node.totalMs)}`
-          : box.node.name;
+      const name = this.workspace.names.short(box.node.name);
+      const text = right - left > 260 ? `${name} · ${formatDuration(box.node.totalMs)}` : name;
       if (right - left > 24) surface.label(text, left + 4, y + ROW_HEIGHT / 2, right - left - 8);
       this.#painted.push({ box, left, right });
     }
@@ -152,7 +152,7 @@ class FlameGraph extends CanvasComponent {
   #describe({ node }: Box): Tip {
     const share = formatPercent(node.totalMs / (this.#tree.root.node.totalMs || 1));
     const detail = `${formatDuration(node.totalMs)} (${share}) · self ${formatDuration(node.selfMs)} · ${formatCount(node.count, "call")}`;
-    return { title: node.name, detail };
+    return { title: this.workspace.names.short(node.name), detail };
   }
 
   #inspect(): void {

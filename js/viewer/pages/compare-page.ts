@@ -1,35 +1,21 @@
-import { Task } from "@lit/task";
 import { css, html, nothing, type TemplateResult } from "lit";
-import { property, state } from "lit/decorators.js";
-import { guard } from "lit/directives/guard.js";
+import { property } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
-import type { Change, Diff } from "../../engine/analysis-types.js";
-import { diff } from "../../engine/index.js";
-import { renderLoadStatus } from "../shell/load-status.js";
-import type { ShellContext } from "../shell/shell.js";
+import { renderLoadStatus } from "../common/load-status.js";
+import type { ViewerContext } from "../common/viewer-context.js";
 import type { Observable } from "../state/observable.js";
-import { Workspace } from "../state/workspace.js";
+import type { Workspace } from "../state/workspace.js";
 import { define } from "../ui/component.js";
-import { formatBytes, formatDuration, formatPercent } from "../ui/format.js";
+import { EngineTask } from "../ui/engine-task.js";
+import { formatDuration } from "../ui/format.js";
 import { emptyNotice, renderTask } from "../ui/notices.js";
-import "../ui/table.js";
-import type { TableData } from "../ui/table.js";
-import { figures, PageComponent, sheet, tabs } from "./page-parts.js";
-import "./twin-timelines.js";
-
-const LISTS = [
-  { key: "parts", title: "Parts of a step", format: formatDuration },
-  { key: "ops", title: "Ops", format: formatDuration },
-  { key: "kernels", title: "Kernels", format: formatDuration },
-  { key: "memory", title: "Memory", format: formatBytes },
-] as const;
-
-const STATUS_TITLES: Record<Change["status"], string> = {
-  changed: "Changed",
-  noise: "Within noise",
-  appeared: "Only in B",
-  gone: "Only in A",
-};
+import type { Row, TableSource } from "../ui/table/source.js";
+import { dataTable } from "../ui/table/table.js";
+import { formatChange } from "../ui/units.js";
+import { CHANGE_LISTS, type ChangeList, changeSource } from "./compare/change-lists.js";
+import { Comparison } from "./compare/comparison.js";
+import "./compare/twin-timelines.js";
+import { figures, keptChoice, PageComponent, sheet, tabs } from "./page-parts.js";
 
 const styles = css`
   tracelane-compare-page {
@@ -60,87 +46,40 @@ const styles = css`
   }
 `;
 
-function signed(format: (value: number) => string): (value: number) => string {
-  return (value) => (value > 0 ? "+" : value < 0 ? "−" : "") + format(Math.abs(value));
-}
-
-const formatChange = signed((percent) => formatPercent(percent / 100));
-
-function changeTable(
-  { title, format }: (typeof LISTS)[number],
-  changes: readonly Change[],
-): TableData {
-  return {
-    label: title,
-    columns: [
-      { label: "Name", primary: true },
-      { label: "A", numeric: true, format },
-      { label: "B", numeric: true, format },
-      { label: "Change", numeric: true, format: signed(format), bar: true },
-      { label: "Change (%)", numeric: true, format: formatChange },
-      { label: "Spread between steps", numeric: true, format },
-      { label: "Verdict" },
-    ],
-    rows: changes.map(({ name, a, b, delta, percent, spread, status }) => [
-      name,
-      a,
-      b,
-      delta,
-      percent,
-      spread,
-      STATUS_TITLES[status],
-    ]),
-  };
+interface Shown {
+  comparison: Comparison;
+  lists: (ChangeList & { source: TableSource })[];
 }
 
 /** The open profile, A, against a second one, B. */
 class ComparePage extends PageComponent {
   static override sheets = [...PageComponent.sheets, styles];
-  @property({ attribute: false }) context!: ShellContext;
-  /** 0 is the timelines, and the lists follow. */
-  @state() private tab = 0;
+  @property({ attribute: false }) context!: ViewerContext;
 
-  readonly #comparison = new Task(this, {
+  readonly #comparison = new EngineTask(this, {
     args: () => [this.context.compared.workspace] as const,
-    task: async ([other]) => {
+    task: async ([other], { signal }): Promise<Shown | null> => {
       if (!other) return null;
-      // Views of their own, so that lining them up leaves the Timeline page as it is.
-      const pair = [this.workspace, other].map(
-        ({ trace, title }) => new Workspace(trace, title),
-      ) as [Workspace, Workspace];
-      for (const side of pair) side.subscribe(() => this.#passOnProblem(side));
-      const [changes] = await Promise.all([
-        diff(this.workspace.trace, other.trace),
-        ...pair.map((side) => side.derive()),
-      ]);
-      for (const side of pair) side.tracks.hideDerived();
-      return { pair, changes };
+      const comparison = await Comparison.of(this.workspace, other, signal);
+      const lists = CHANGE_LISTS.map((list) => ({
+        ...list,
+        source: changeSource(list, comparison.changes),
+      }));
+      return { comparison, lists };
     },
   });
 
   protected override observed(): readonly Observable[] {
-    return [this.context.compared, this.context.settings];
+    return [this.context.compared, this.context.settings, this.workspace.choices];
   }
 
   protected override render(): unknown {
     const { compared } = this.context;
     const waiting = { label: "Comparing", onCancel: () => compared.close() };
-    return (
-      renderLoadStatus(compared) ??
-      (compared.workspace
-        ? renderTask(
-            this.#comparison,
-            waiting,
-            (result) => result && this.#renderComparison(result.pair, result.changes),
-          )
-        : this.#renderChoices())
-    );
-  }
-
-  #passOnProblem(side: Workspace): void {
-    if (side.problem === null) return;
-    this.workspace.set({ problem: side.problem });
-    side.problem = null;
+    const status = renderLoadStatus(compared);
+    if (status) return status;
+    if (!compared.workspace) return this.#renderChoices();
+    return renderTask(this.#comparison, waiting, (shown) => shown && this.#renderComparison(shown));
   }
 
   #renderChoices(): TemplateResult {
@@ -171,8 +110,11 @@ class ComparePage extends PageComponent {
     </div>`;
   }
 
-  #renderComparison(pair: readonly [Workspace, Workspace], changes: Diff): TemplateResult {
-    const { time, basis, summary } = changes;
+  #renderComparison({ comparison, lists }: Shown): TemplateResult {
+    const { time, basis, summary } = comparison.changes;
+    const titles = ["Timelines", ...lists.map(({ title }) => title)];
+    const tab = keptChoice(this.workspace, "compare.tab", titles);
+    const list = lists[tab.index - 1];
     const measure = basis === "step" ? "step" : "busy time";
     const headline: [string, string][] = [
       [`A's ${measure}`, formatDuration(time.a)],
@@ -181,11 +123,11 @@ class ComparePage extends PageComponent {
     if (time.percent !== null)
       headline.push([
         time.status === "noise" ? "Within noise" : "Change",
-        formatChange(time.percent),
+        formatChange(time.percent, "percent"),
       ]);
     const twins = html`<tracelane-twin-timelines
-      ?hidden=${this.tab !== 0}
-      .pair=${pair}
+      ?hidden=${list !== undefined}
+      .comparison=${comparison}
       .theme=${this.theme}
     ></tracelane-twin-timelines>`;
     return sheet(
@@ -195,39 +137,33 @@ class ComparePage extends PageComponent {
           <button @click=${() => this.context.compared.close()}>Change B</button>
         </div>
         <section class="card rest">
-          ${tabs(["Timelines", ...LISTS.map(({ title }) => title)], this.tab, (tab) => (this.tab = tab))}
-          ${keyed(pair, twins)} ${this.#renderList(pair, changes)}
+          ${tabs(titles, tab.index, tab.choose)} ${keyed(comparison, twins)}
+          ${list ? this.#renderList(comparison, list) : nothing}
         </section>`,
       true,
     );
   }
 
-  #renderList(pair: readonly [Workspace, Workspace], changes: Diff): unknown {
-    const list = LISTS[this.tab - 1];
-    if (!list) return nothing;
-    const rows = changes[list.key];
-    if (rows.length === 0)
-      return emptyNotice("Nothing to compare", `Neither profile has figures for “${list.title}”.`);
-    const highlight = (row: number): void => {
-      this.tab = 0;
-      // The list marks an op's time on the host, which is no part of the events' name.
-      const name = rows[row]?.name.replace(/ \(host\)$/, "") ?? "";
-      for (const side of pair) side.run(side.search.find(name));
+  #renderList(
+    comparison: Comparison,
+    { id, title, table, source }: Shown["lists"][number],
+  ): unknown {
+    const { workspace } = this;
+    if (source.totalRows === 0)
+      return emptyNotice("Nothing to compare", `Neither profile has figures for “${title}”.`);
+    const key = `compare.${id}` as const;
+    if (table === undefined) return dataTable({ workspace, key, source });
+    const onActivate = (row: Row): void => {
+      workspace.choices.set("compare.tab", "");
+      workspace.run(comparison.highlight(table, String(row.name)));
     };
-    const namesEvents = list.key === "ops" || list.key === "kernels";
-    return keyed(
-      list,
-      html`<tracelane-table
-        .data=${guard([rows], () => changeTable(list, rows))}
-        .onActivate=${namesEvents ? highlight : undefined}
-      ></tracelane-table>`,
-    );
+    return dataTable({ workspace, key, source, onActivate });
   }
 }
 
 define("tracelane-compare-page", ComparePage);
 
-export function render(context: ShellContext, workspace: Workspace | null): TemplateResult {
+export function render(context: ViewerContext, workspace: Workspace | null): TemplateResult {
   return html`<tracelane-compare-page
     .context=${context}
     .workspace=${workspace}

@@ -1,17 +1,18 @@
-import { Task } from "@lit/task";
 import { css, html, nothing, type TemplateResult } from "lit";
-import { state } from "lit/decorators.js";
+
 import { live } from "lit/directives/live.js";
-import type { Alignment, StepBreakdown, StepPart } from "../../engine/analysis-types.js";
+import type { StepBreakdown, StepPart } from "../../engine/analysis-types.js";
 import type { ClockMethod, Host } from "../../engine/types.js";
-import type { ShellContext } from "../shell/shell.js";
+import type { ViewerContext } from "../common/viewer-context.js";
+import type { ClockChange } from "../state/public-types.js";
 import type { Workspace } from "../state/workspace.js";
 import { define, submitted, valueOf } from "../ui/component.js";
+import { EngineTask } from "../ui/engine-task.js";
 import { formatCount, formatDuration, formatNumber, UNKNOWN } from "../ui/format.js";
 import { emptyNotice, renderTask } from "../ui/notices.js";
 import "./heat-map.js";
 import type { Measure } from "./heat-map.js";
-import { PageComponent, PART_TITLES, picker, sheet } from "./page-parts.js";
+import { keptChoice, PageComponent, PART_TITLES, picker, sheet } from "./page-parts.js";
 
 const METHOD_TITLES: Record<ClockMethod, string> = {
   none: "Not aligned",
@@ -78,12 +79,10 @@ const styles = css`
 /** Which host was slow in which step, and how the hosts' clocks are lined up. */
 class HostsPage extends PageComponent {
   static override sheets = [...PageComponent.sheets, styles];
-  /** Indexes `MEASURES`, once the user has picked one. */
-  @state() private measure: number | undefined;
 
-  readonly #steps = new Task(this, {
+  readonly #steps = new EngineTask(this, {
     args: () => [this.workspace.revision],
-    task: () => this.workspace.trace.stepBreakdown(),
+    task: (_, { signal }) => this.workspace.trace.stepBreakdown({ signal }),
   });
 
   protected override firstUpdated(): void {
@@ -132,8 +131,9 @@ class HostsPage extends PageComponent {
     );
   }
 
-  #align(alignment: Alignment): void {
-    this.workspace.run(this.workspace.align(alignment));
+  #align(change: ClockChange): void {
+    const { workspace } = this;
+    workspace.run(workspace.setClocks([...workspace.clocks.changes, change]));
   }
 
   #renderHeatMap(steps: readonly StepBreakdown[]): TemplateResult {
@@ -144,21 +144,22 @@ class HostsPage extends PageComponent {
     const waitsForOthers =
       this.workspace.trace.info.hosts.length > 1 &&
       steps.some((step) => step.partsMs.communication > 0);
-    const chosen = this.measure ?? (waitsForOthers ? 1 : 0);
+    const titles = MEASURES.map(([title]) => title);
+    const { index, choose } = keptChoice(
+      this.workspace,
+      "hosts.measure",
+      titles,
+      waitsForOthers ? 1 : 0,
+    );
     return html`<div class="row">
         <h3 class="grow">Hosts by steps</h3>
-        ${picker(
-          "Show",
-          MEASURES.map(([title]) => title),
-          chosen,
-          (i) => (this.measure = i),
-        )}
+        ${picker("Show", titles, index, choose)}
       </div>
       <tracelane-heat-map
         .workspace=${this.workspace}
         .theme=${this.theme}
         .steps=${steps}
-        .measure=${MEASURES[chosen]?.[1]}
+        .measure=${MEASURES[index]?.[1]}
       ></tracelane-heat-map>`;
   }
 
@@ -178,7 +179,8 @@ class HostsPage extends PageComponent {
               </select>
             </form>`
           : nothing
-      }`;
+      }
+      ${this.workspace.clocks.changes.length > 0 ? html`<button @click=${() => this.workspace.run(this.workspace.setClocks([]))}>Undo all</button>` : nothing}`;
   }
 
   #renderHost(host: Host, movable: boolean): TemplateResult {
@@ -189,7 +191,7 @@ class HostsPage extends PageComponent {
     };
     const move = (event: Event): void => {
       if (valueOf(event) !== "")
-        this.#align({ method: "manual", host: host.id, offsetMs: Number(valueOf(event)) });
+        this.#align({ method: "manual", host: host.name, offsetMs: Number(valueOf(event)) });
     };
     const offset = String(Number(host.offsetMs.toFixed(6)));
     return html`<tr>
@@ -209,7 +211,7 @@ class HostsPage extends PageComponent {
 
 define("tracelane-hosts-page", HostsPage);
 
-export function render({ theme }: ShellContext, workspace: Workspace | null): TemplateResult {
+export function render({ theme }: ViewerContext, workspace: Workspace | null): TemplateResult {
   return html`<tracelane-hosts-page
     .workspace=${workspace}
     .theme=${theme}

@@ -1,21 +1,16 @@
-import { Task } from "@lit/task";
 import { css, html, nothing, type TemplateResult } from "lit";
 import type { Explanation, Finding, StepBreakdown, StepPart } from "../../engine/analysis-types.js";
-import type { ShellContext } from "../shell/shell.js";
+import type { ViewerContext } from "../common/viewer-context.js";
 import type { Workspace } from "../state/workspace.js";
 import { define } from "../ui/component.js";
-import {
-  abbreviate,
-  formatBytes,
-  formatDuration,
-  formatNumber,
-  formatPercent,
-  UNKNOWN,
-} from "../ui/format.js";
+import { EngineTask } from "../ui/engine-task.js";
+import { abbreviate, formatDuration, formatPercent } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { emptyNotice, renderTask } from "../ui/notices.js";
+import { formatValue } from "../ui/units.js";
 import { figures, PageComponent, PART_TITLES, sheet } from "./page-parts.js";
 import { renderStepTimes } from "./step-times.js";
+import "./steps-table.js";
 
 const MAX_EVENTS_LISTED = 3;
 const STEP_ADVICE =
@@ -80,10 +75,7 @@ const styles = css`
 `;
 
 function figureText({ value, unit }: Finding["figures"][number]): string {
-  if (typeof value !== "number") return value === null ? UNKNOWN : abbreviate(value, 80);
-  if (unit === "ms") return formatDuration(value);
-  if (unit === "bytes") return formatBytes(value);
-  return `${formatNumber(value)}${unit === "%" ? "" : " "}${unit}`;
+  return abbreviate(formatValue(value, unit === "%" ? "percent" : unit), 80);
 }
 
 function renderFinding(
@@ -99,7 +91,7 @@ function renderFinding(
     .map(
       (event) =>
         html`<button class="link" @click=${() => workspace.revealEvent(event.id)}>
-          ${abbreviate(event.name, 48)} · ${formatDuration(event.durationMs)}
+          ${abbreviate(workspace.names.short(event.name), 48)} · ${formatDuration(event.durationMs)}
         </button>`,
     );
   return html`<li class="finding">
@@ -146,9 +138,13 @@ function renderTypicalStep({
 class OverviewPage extends PageComponent {
   static override sheets = [...PageComponent.sheets, styles];
 
-  readonly #overview = new Task(this, {
+  readonly #overview = new EngineTask(this, {
     args: () => [this.workspace.revision],
-    task: () => Promise.all([this.workspace.trace.explain(), this.workspace.trace.stepBreakdown()]),
+    task: (_, { signal }) =>
+      Promise.all([
+        this.workspace.trace.explain({ signal }),
+        this.workspace.trace.stepBreakdown({ signal }),
+      ]),
   });
 
   protected override render(): TemplateResult {
@@ -175,7 +171,7 @@ class OverviewPage extends PageComponent {
         ${findings.length > 0 ? list : nothing}
         <div class="stack">
           ${typicalStep ? renderTypicalStep(typicalStep) : nothing}
-          ${steps.length > 0 ? renderStepTimes(workspace, theme, steps) : noSteps}
+          ${steps.length > 0 ? html`${renderStepTimes(workspace, theme, steps)}<tracelane-steps-table class="card" .workspace=${workspace} .theme=${theme}></tracelane-steps-table>` : noSteps}
         </div>
       </div>`;
   }
@@ -183,7 +179,7 @@ class OverviewPage extends PageComponent {
 
 define("tracelane-overview-page", OverviewPage);
 
-export function render({ theme }: ShellContext, workspace: Workspace | null): TemplateResult {
+export function render({ theme }: ViewerContext, workspace: Workspace | null): TemplateResult {
   return html`<tracelane-overview-page
     .workspace=${workspace}
     .theme=${theme}

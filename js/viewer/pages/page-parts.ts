@@ -2,6 +2,7 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import type { StepPart } from "../../engine/analysis-types.js";
+import type { ChoiceKey } from "../state/choices.js";
 import type { Workspace } from "../state/workspace.js";
 import { valueOf, WorkspaceComponent } from "../ui/component.js";
 import { pageStyles } from "./page-styles.js";
@@ -10,7 +11,7 @@ export const PART_TITLES: Record<StepPart, string> = {
   compute: "Compute",
   communication: "Communication",
   input: "Input",
-  launch: "Kernel launch",
+  launch: "Launch",
   compilation: "Compilation",
   idle: "Idle",
 };
@@ -18,7 +19,7 @@ export const PART_TITLES: Record<StepPart, string> = {
 export class PageComponent extends WorkspaceComponent {
   static override sheets = [pageStyles];
 
-  /** Says what is being waited for. Cancelling stops the wait and goes back to the timeline. */
+  /** Says what is being waited for. Cancelling goes back to the timeline, which ends the page's tasks. */
   protected waiting(label: string): { label: string; onCancel: () => void } {
     return { label, onCancel: () => this.workspace.set({ page: "timeline" }) };
   }
@@ -69,6 +70,20 @@ export function picker(
       ${titles.map((title, i) => html`<option value=${i} .selected=${i === current}>${title}</option>`)}
     </select>
   </label>`;
+}
+
+/** A choice among titles that the workspace keeps, for tabs or a picker. */
+export function keptChoice(
+  { choices }: Workspace,
+  key: ChoiceKey,
+  titles: readonly string[],
+  byDefault = 0,
+): { index: number; choose: (index: number) => void } {
+  const index = titles.indexOf(choices.get(key));
+  return {
+    index: index < 0 ? byDefault : index,
+    choose: (chosen) => choices.set(key, chosen === byDefault ? "" : (titles[chosen] ?? "")),
+  };
 }
 
 export function hostPicker(workspace: Workspace, allTitle = "All hosts"): unknown {

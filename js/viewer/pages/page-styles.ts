@@ -107,6 +107,7 @@ export const pageStyles = css`
     }
   }
   .bullets {
+    flex: none;
     padding-left: 16px;
     list-style: disc;
     & li + li {

@@ -1,13 +1,12 @@
-/** The overview's stacked chart of step times, and the same figures as a table. */
+/** The overview's stacked chart of step times. */
 
 import { html, type TemplateResult } from "lit";
-import { guard } from "lit/directives/guard.js";
+
 import type { StepBreakdown, StepPart } from "../../engine/analysis-types.js";
 import { rangeOf } from "../state/viewport.js";
 import type { Workspace } from "../state/workspace.js";
 import { formatDuration } from "../ui/format.js";
-import "../ui/table.js";
-import type { TableData } from "../ui/table.js";
+
 import type { Theme } from "../ui/theme.js";
 import { axis, chart, tooltipColours } from "./chart.js";
 import { hostPicker, PART_TITLES, stepKey } from "./page-parts.js";
@@ -91,43 +90,17 @@ export function renderStepTimes(
     },
   );
 
-  const table = (): TableData => ({
-    label: "Steps",
-    columns: [
-      { label: "Step", primary: true },
-      ...(manyHosts ? [{ label: "Host" }] : []),
-      ...["Duration", ...parts.map((part) => PART_TITLES[part])].map((label, i) => ({
-        label,
-        numeric: true,
-        format: formatDuration,
-        bar: i === 0,
-      })),
-    ],
-    rows: steps.map((step) => [
-      step.name,
-      ...(manyHosts ? [tracks.hostName(step.host)] : []),
-      step.durationMs,
-      ...parts.map((part) => step.partsMs[part]),
-    ]),
-  });
-
   return html`<section class="card padded">
-      <div class="row wrap">
-        <h3 class="grow">
-          Step
-          times${steps.some((step) => step.inferred) ? html` <span class="badge">inferred</span>` : ""}
-        </h3>
-        ${hostPicker(workspace, "Slowest of each step")}
-      </div>
-      ${stacked}
-      <ul class="legend">
-        ${parts.map((part) => html`<li class="row"><span class="swatch" .style=${`background:var(--${part})`}></span>${PART_TITLES[part]}</li>`)}
-      </ul>
-    </section>
-    <section class="card">
-      <tracelane-table
-        .data=${guard([everyStep, toolHost], table)}
-        .onActivate=${(row: number) => reveal(steps[row])}
-      ></tracelane-table>
-    </section>`;
+    <div class="row wrap">
+      <h3 class="grow">
+        Step
+        times${steps.some((step) => step.inferred) ? html` <span class="badge">inferred</span>` : ""}
+      </h3>
+      ${hostPicker(workspace, "Slowest of each step")}
+    </div>
+    ${stacked}
+    <ul class="legend">
+      ${parts.map((part) => html`<li class="row"><span class="swatch" .style=${`background:var(--${part})`}></span>${PART_TITLES[part]}</li>`)}
+    </ul>
+  </section>`;
 }

@@ -1,26 +1,24 @@
-import { Task } from "@lit/task";
 import { css, html, nothing, type TemplateResult } from "lit";
-import { state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
-import { literal, html as staticHtml, type StaticValue } from "lit/static-html.js";
-import type { ToolAvailability, ToolOptions } from "../../engine/analysis-types.js";
-import type { ShellContext } from "../shell/shell.js";
+import { literal, html as staticHtml } from "lit/static-html.js";
+import type { TableInfo } from "../../engine/table-types.js";
+import type { ViewerContext } from "../common/viewer-context.js";
 import type { Workspace } from "../state/workspace.js";
 import { define } from "../ui/component.js";
-import { download, fileStem } from "../ui/download.js";
+import { EngineTask } from "../ui/engine-task.js";
 import { emptyNotice, renderTask } from "../ui/notices.js";
-import { hostPicker, PageComponent, picker, sheet } from "./page-parts.js";
+import { hostPicker, PageComponent, sheet } from "./page-parts.js";
 import "./tools/memory-view.js";
 import "./tools/op-tree-view.js";
-import "./tools/tables-view.js";
-import type { ToolResult } from "./tools/tool-view.js";
+import "./tools/roofline-view.js";
+import "./tools/table-view.js";
 
-const GROUPINGS = ["program", "category", "provenance"] as const;
-
-const OWN_VIEWS: Record<string, StaticValue> = {
-  memory_profile: literal`tracelane-memory-view`,
-  op_profile: literal`tracelane-op-tree-view`,
-};
+const OWN_VIEWS = new Map([
+  ["memory_peaks", literal`tracelane-memory-view`],
+  ["op_tree", literal`tracelane-op-tree-view`],
+  ["roofline", literal`tracelane-roofline-view`],
+]);
+const FIRST_TABLE = "ops";
 
 const styles = css`
   .page > tracelane-tools-page {
@@ -67,34 +65,23 @@ const styles = css`
   }
 `;
 
-/** The analyses of the profile, one at a time. */
+/** The tables of the profile, one at a time. */
 class ToolsPage extends PageComponent {
   static override sheets = [...PageComponent.sheets, styles];
-  @state() private groupBy: NonNullable<ToolOptions["groupBy"]> = "program";
 
-  readonly #tools = new Task(this, { args: () => [], task: () => this.workspace.trace.tools() });
-  readonly #result = new Task(this, {
-    args: () => [this.#current, this.workspace.toolHost, this.groupBy] as const,
-    task: async ([tool, host, groupBy]): Promise<ToolResult | null> => {
-      if (!tool?.available) return null;
-      const { name } = tool;
-      const options = { host: host ?? undefined, ...(name === "op_profile" && { groupBy }) };
-      const downloadCsv = (table?: number): void =>
-        this.workspace.run(this.#downloadCsv(name, { ...options, table }));
-      const { trace } = this.workspace;
-      const data = await (name in OWN_VIEWS
-        ? trace.tool(name, options)
-        : trace.toolTables(name, options));
-      return { name, data, downloadCsv };
-    },
+  readonly #tools = new EngineTask(this, {
+    args: () => [],
+    task: (_, { signal }) => this.workspace.trace.tables({ signal }),
   });
 
-  get #current(): ToolAvailability | undefined {
-    const tools = this.#tools.value;
+  get #current(): TableInfo | undefined {
+    const tables = this.#tools.value ?? [];
+    const available = tables.filter((table) => table.available);
     return (
-      tools?.find(({ name }) => name === this.workspace.tool) ??
-      tools?.find(({ available }) => available) ??
-      tools?.[0]
+      tables.find(({ name }) => name === this.workspace.tool) ??
+      available.find(({ name }) => name === FIRST_TABLE) ??
+      available[0] ??
+      tables[0]
     );
   }
 
@@ -110,7 +97,7 @@ class ToolsPage extends PageComponent {
     });
   }
 
-  #renderChoice(tool: ToolAvailability): TemplateResult {
+  #renderChoice(tool: TableInfo): TemplateResult {
     return html`<button
       class="quiet ${tool.available ? "" : "lacking"}"
       aria-current=${tool === this.#current ? "page" : "false"}
@@ -120,48 +107,35 @@ class ToolsPage extends PageComponent {
     </button>`;
   }
 
-  #renderTool({ name, title, available, reason }: ToolAvailability): TemplateResult {
-    const grouping = picker(
-      "Group by",
-      GROUPINGS,
-      GROUPINGS.indexOf(this.groupBy),
-      (i) => (this.groupBy = GROUPINGS[i] ?? "program"),
-    );
+  #renderTool(info: TableInfo): TemplateResult {
+    const { title, description, available, reason } = info;
+    const lacking = html`<section class="card">
+      ${emptyNotice("This profile has no data for this table", reason ?? "")}
+    </section>`;
     return html`<div class="heading">
-        <h2 class="grow">${title}</h2>
-        ${available && name === "op_profile" ? grouping : nothing}
+        <div class="grow">
+          <h2>${title}</h2>
+          <p class="muted">${description}</p>
+        </div>
         ${available ? hostPicker(this.workspace) : nothing}
       </div>
-      ${
-        available
-          ? renderTask(
-              this.#result,
-              this.waiting(`Computing ${title}`),
-              (result) => result && keyed(result, this.#renderResult(result)),
-            )
-          : html`<section class="card">
-              ${emptyNotice("This profile has no data for this tool", reason ?? "")}
-            </section>`
-      }`;
+      ${available ? this.#renderView(info) : lacking}`;
   }
 
-  #renderResult(result: ToolResult): TemplateResult {
-    const view = OWN_VIEWS[result.name] ?? literal`tracelane-tables-view`;
-    return staticHtml`<${view} class="tool-view" .workspace=${this.workspace} .theme=${this.theme} .result=${result}></${view}>`;
-  }
-
-  async #downloadCsv(name: string, options: ToolOptions & { table?: number }): Promise<void> {
-    const csv = await this.workspace.trace.toolCsv(name, options);
-    download(
-      `${fileStem(this.workspace.title)}-${name}.csv`,
-      new Blob([csv], { type: "text/csv" }),
+  #renderView(info: TableInfo): unknown {
+    const { workspace, theme } = this;
+    const view = OWN_VIEWS.get(info.name) ?? literal`tracelane-table-view`;
+    const options = { host: workspace.toolHost ?? undefined };
+    return keyed(
+      `${info.name} ${workspace.toolHost} ${workspace.revision}`,
+      staticHtml`<${view} class="tool-view" .workspace=${workspace} .theme=${theme} .info=${info} .options=${options}></${view}>`,
     );
   }
 }
 
 define("tracelane-tools-page", ToolsPage);
 
-export function render({ theme }: ShellContext, workspace: Workspace | null): TemplateResult {
+export function render({ theme }: ViewerContext, workspace: Workspace | null): TemplateResult {
   return html`<tracelane-tools-page
     .workspace=${workspace}
     .theme=${theme}

@@ -21,11 +21,15 @@ export const shellStyles = css`
     }
     & .profile {
       justify-content: center;
+      min-width: 160px;
       & select {
+        flex: 0 1 auto;
+        min-width: 110px;
         max-width: 260px;
       }
     }
     & .profile-title {
+      min-width: 0;
       font-weight: 600;
     }
     & .actions {
@@ -46,21 +50,29 @@ export const shellStyles = css`
       border-radius: 10px;
       text-align: left;
     }
-    & .problem {
+    & .banners {
       position: absolute;
       bottom: 16px;
       left: 50%;
       z-index: 9;
       width: max-content;
-      max-width: min(640px, 90%);
-      padding: 6px 6px 6px 12px;
+      max-width: min(680px, 90%);
       translate: -50%;
+    }
+    & .banner {
+      padding: 6px 6px 6px 12px;
       border: 1px solid var(--border);
       border-radius: 8px;
       background: var(--background);
       box-shadow: 0 6px 24px #0004;
     }
-    @container (width < 900px) {
+    @container (width < 1280px) {
+      & .top-bar {
+        gap: 8px;
+      }
+      & .top-bar :is(.tabs, .actions) button:not(.square) {
+        padding: 0 7px;
+      }
       & .actions .label {
         display: none;
       }

@@ -1,41 +1,35 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
+import { renderLoadStatus, SERVER_GONE } from "../common/load-status.js";
+import { PAGE_TITLES } from "../common/page-titles.js";
+import type { DialogName, ViewerContext } from "../common/viewer-context.js";
+import { CaptureSession } from "../state/capture-session.js";
 import type { Loader } from "../state/loader.js";
 import type { Observable } from "../state/observable.js";
 import type { Page } from "../state/public-types.js";
 import type { Settings } from "../state/settings.js";
 import type { Workspace } from "../state/workspace.js";
-import { type Command, isForControl, keyName } from "../timeline/commands.js";
+import { isForControl, keyName } from "../timeline/commands.js";
 import "../timeline/timeline-page.js";
 import type { TimelinePage } from "../timeline/timeline-page.js";
 import { baseStyles } from "../ui/base-styles.js";
 import { Component, define } from "../ui/component.js";
-import { icon, iconButton } from "../ui/icons.js";
-import { busyNotice, emptyNotice, failureNotice } from "../ui/notices.js";
-import { type Theme, themeFor, themeProperties } from "../ui/theme.js";
-import { renderLoadStatus } from "./load-status.js";
-import { shellStyles } from "./shell-styles.js";
-import { type DialogName, PAGE_TITLES, renderTopBar } from "./top-bar.js";
 
-/** All that a page or a dialog may need. */
-export interface ShellContext {
-  loader: Loader;
-  compared: Loader;
-  settings: Settings;
-  theme: Theme;
-  runCommand: (command: Command) => void;
-  showDialog: (name: DialogName) => void;
-  /** With a name, closes only that dialog. */
-  closeDialog: (name?: DialogName) => void;
-}
+import { busyNotice, emptyNotice, failureNotice } from "../ui/notices.js";
+import { themeFor, themeProperties } from "../ui/theme.js";
+import { renderCaptureOffer, renderProblem } from "./banners.js";
+import { shellStyles } from "./shell-styles.js";
+import { renderTopBar } from "./top-bar.js";
 
 /** A page or a dialog. Each is fetched when it is first shown, to keep the first load small. */
 interface Part {
-  render(context: ShellContext, workspace: Workspace | null): unknown;
+  render(context: ViewerContext, workspace: Workspace | null): unknown;
 }
 
-const PARTS: Record<Exclude<Page, "timeline"> | DialogName, () => Promise<Part>> = {
+type PartName = Exclude<Page, "timeline"> | DialogName;
+
+const PARTS: Record<PartName, () => Promise<Part>> = {
   overview: () => import("../pages/overview-page.js"),
   tools: () => import("../pages/tools-page.js"),
   hosts: () => import("../pages/hosts-page.js"),
@@ -51,17 +45,30 @@ const PARTS: Record<Exclude<Page, "timeline"> | DialogName, () => Promise<Part>>
 /** The top bar, the page below it, and the dialog over it. */
 export class Shell extends Component {
   static override sheets = [baseStyles, shellStyles];
-  loader!: Loader;
-  compared!: Loader;
-  settings!: Settings;
   @state() private dialog: DialogName | undefined;
+  /** The last dialog could not be fetched. */
+  @state() private lacksDialog = false;
 
-  readonly #parts = new Map<keyof typeof PARTS, Part | null>();
+  readonly #parts = new Map<PartName, Part | "fetching" | "failed">();
+  readonly #capture: CaptureSession;
+  #capturePhase: CaptureSession["phase"] = "idle";
+  #resumedCaptureUrl: string | null = null;
 
-  constructor() {
+  constructor(
+    private readonly loader: Loader,
+    private readonly compared: Loader,
+    private readonly settings: Settings,
+  ) {
     super();
+    this.#capture = new CaptureSession(loader);
     this.addEventListener("keydown", (event) => this.#handleKey(event));
     this.addEventListener("focuslost", () => void this.takeFocus());
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#capture.detach();
+    this.#resumedCaptureUrl = null;
   }
 
   async takeFocus(): Promise<void> {
@@ -76,21 +83,41 @@ export class Shell extends Component {
   }
 
   protected override observed(): readonly (Observable | null)[] {
-    return [this.loader, this.settings, this.loader.workspace];
+    return [this.loader, this.settings, this.#capture, this.loader.workspace];
+  }
+
+  protected override willUpdate(): void {
+    const { captureUrl } = this.settings;
+    if (captureUrl !== null && captureUrl !== this.#resumedCaptureUrl && this.isConnected) {
+      this.#resumedCaptureUrl = captureUrl;
+      void this.#capture.resume(captureUrl);
+    }
+    const { phase, hasTrouble } = this.#capture;
+    if (phase === "idle" && this.#capturePhase !== "idle") {
+      if (hasTrouble) this.dialog = "capture";
+      else if (this.dialog === "capture") this.dialog = undefined;
+    }
+    this.#capturePhase = phase;
   }
 
   protected override render(): TemplateResult {
     const { loader, settings } = this;
     const workspace = this.#workspace;
-    const showDialog = (name: DialogName): void => void (this.dialog = name);
+    const capture = settings.captureUrl === null ? null : this.#capture;
+    const showDialog = (name: DialogName): void => this.#showDialog(name);
     const status = renderLoadStatus(loader);
     const welcome = html`<slot
       >${emptyNotice("No profile is open", "Open an .xplane.pb, a .trace or a Chrome trace JSON file.")}</slot
     >`;
     return html`<div class="root" tabindex="-1" .style=${themeProperties(settings.dark)}>
-      ${renderTopBar({ loader, workspace, canCapture: settings.captureUrl !== null, showDialog })}
+      ${renderTopBar({ loader, workspace, capture, showDialog })}
       ${workspace ? nothing : html`<div class="page">${status ?? welcome}</div>`}
       ${loader.workspace ? keyed(loader.workspace, this.#renderPages(loader.workspace, workspace !== null)) : nothing}
+      <div class="banners stack">
+        ${renderProblem(workspace?.problem ?? null, () => workspace?.set({ problem: null }))}
+        ${renderProblem(this.lacksDialog ? SERVER_GONE : null, () => (this.lacksDialog = false))}
+        ${renderCaptureOffer(this.#capture)}
+      </div>
       ${this.dialog ? this.#renderPart(this.dialog, nothing) : nothing}
     </div>`;
   }
@@ -106,58 +133,58 @@ export class Shell extends Component {
 
   /** The timeline is only hidden, so that it comes back as it was left. */
   #renderPages(workspace: Workspace, shown: boolean): TemplateResult {
-    const { page, problem } = workspace;
+    const { page } = workspace;
     return html`<tracelane-timeline-page
         ?hidden=${!shown || page !== "timeline"}
         .workspace=${workspace}
         .theme=${themeFor(this.settings.dark)}
       ></tracelane-timeline-page>
-      ${shown && page !== "timeline" ? html`<div class="page">${this.#renderPart(page, busyNotice(`Opening ${PAGE_TITLES[page]}`))}</div>` : nothing}
-      ${
-        shown && problem !== null
-          ? html`<div class="problem row" role="alert">
-              <span class="row danger">${icon("alert")}</span
-              ><span class="prose grow">${problem}</span>
-              ${iconButton("close", "Dismiss", () => workspace.set({ problem: null }))}
-            </div>`
-          : nothing
-      }`;
+      ${shown && page !== "timeline" ? html`<div class="page">${this.#renderPart(page, busyNotice(`Opening ${PAGE_TITLES[page]}`))}</div>` : nothing} `;
   }
 
-  #renderPart(name: keyof typeof PARTS, meanwhile: unknown): unknown {
-    if (!this.#parts.has(name)) {
-      this.#parts.set(name, null);
-      const failed = (error: unknown): Part => ({
-        render: () =>
-          failureNotice("A part of the viewer could not be fetched. Reload the page.", error),
-      });
-      void PARTS[name]()
-        .catch(failed)
-        .then((part) => {
-          this.#parts.set(name, part);
-          this.requestUpdate();
-        });
+  #showDialog(name: DialogName): void {
+    this.lacksDialog = false;
+    this.dialog = name;
+  }
+
+  async #fetchPart(name: PartName): Promise<void> {
+    this.#parts.set(name, "fetching");
+    const part = await PARTS[name]().catch(() => "failed" as const);
+    this.#parts.set(name, part);
+    if (part === "failed" && name === this.dialog) {
+      this.#parts.delete(name);
+      this.dialog = undefined;
+      this.lacksDialog = true;
+    }
+    this.requestUpdate();
+  }
+
+  #renderPart(name: PartName, meanwhile: unknown): unknown {
+    const part = this.#parts.get(name);
+    if (!part) void this.#fetchPart(name);
+    if (!part || part === "fetching") return meanwhile;
+    if (part === "failed") {
+      const retry = html`<button @click=${() => void this.#fetchPart(name)}>Try again</button>`;
+      return failureNotice("This page did not open", `${SERVER_GONE} If it does, reload.`, retry);
     }
     const { loader, compared, settings } = this;
-    const context: ShellContext = {
+    const context: ViewerContext = {
       loader,
       compared,
+      capture: this.#capture,
       settings,
       theme: themeFor(settings.dark),
       runCommand: (command) => this.#timelinePage?.runCommand(command),
-      showDialog: (dialog) => (this.dialog = dialog),
-      closeDialog: (dialog = this.dialog) => {
-        if (dialog === this.dialog) this.dialog = undefined;
-      },
+      closeDialog: () => (this.dialog = undefined),
     };
-    return this.#parts.get(name)?.render(context, this.#workspace) ?? meanwhile;
+    return part.render(context, this.#workspace);
   }
 
   #handleKey(event: KeyboardEvent): void {
     if (isForControl(event)) return;
     const name = keyName(event);
     if (name === "?" || (name === "Ctrl+Shift+P" && this.#workspace)) {
-      this.dialog = name === "?" ? "help" : "palette";
+      this.#showDialog(name === "?" ? "help" : "palette");
       event.preventDefault();
     } else if (this.#workspace?.page === "timeline") {
       this.#timelinePage?.handleKey(event);

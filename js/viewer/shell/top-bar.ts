@@ -1,26 +1,22 @@
 import { html, nothing, type TemplateResult } from "lit";
+import { PAGE_TITLES } from "../common/page-titles.js";
+import { loadsPart } from "../common/part-form.js";
+import type { DialogName } from "../common/viewer-context.js";
+import type { CaptureSession } from "../state/capture-session.js";
 import type { Loader } from "../state/loader.js";
-import { type Page, PAGES } from "../state/public-types.js";
+import { PAGES } from "../state/public-types.js";
 import type { Workspace } from "../state/workspace.js";
 import { valueOf } from "../ui/component.js";
 import { icon, iconButton } from "../ui/icons.js";
-import { loadsPart } from "./part-form.js";
-
-export type DialogName = "notes" | "part" | "export" | "capture" | "help" | "palette";
-
-export const PAGE_TITLES: Record<Page, string> = {
-  timeline: "Timeline",
-  overview: "Overview",
-  tools: "Tools",
-  hosts: "Hosts",
-  compare: "Compare",
-};
+import { withoutSuffixes } from "../ui/download.js";
+import { clipMiddle } from "../ui/clip-middle.js";
 
 interface TopBar {
   loader: Loader;
   /** `null` while a load or its failure fills the screen. */
   workspace: Workspace | null;
-  canCapture: boolean;
+  /** `null` where there is no proxy to capture with. */
+  capture: CaptureSession | null;
   showDialog: (name: DialogName) => void;
 }
 
@@ -30,7 +26,9 @@ function profileName(loader: Loader, showDialog: TopBar["showDialog"]): unknown 
   const { runs, run } = workspace.trace.info;
   const pick = (event: Event): void =>
     void loader.load(source, { title: options.title, run: valueOf(event) });
-  return html`<span class="clip profile-title" title=${title}>${title}</span>
+  return html`<span class="profile-title" title=${title}
+      >${clipMiddle(withoutSuffixes(title))}</span
+    >
     ${loadsPart(options) ? html`<button title="Load another time range or other hosts" @click=${() => showDialog("part")}>Partly loaded</button>` : nothing}
     ${
       runs.length > 1
@@ -53,17 +51,35 @@ function profileActions(workspace: Workspace, showDialog: TopBar["showDialog"]):
       ><span class="label">Notes</span>
       <span class="badge ${repaired ? "warning" : ""}">${notes.length}</span>
     </button>
-    <button class="quiet" aria-label="Export" @click=${() => showDialog("export")}>
+    <button class="quiet" aria-label="Export" title="Export" @click=${() => showDialog("export")}>
       ${icon("download")}<span class="label">Export</span>
     </button>`;
 }
 
-export function renderTopBar({
-  loader,
-  workspace,
-  canCapture,
-  showDialog,
-}: TopBar): TemplateResult {
+function captureButton(
+  { phase }: CaptureSession,
+  showDialog: TopBar["showDialog"],
+): TemplateResult {
+  if (phase !== "idle") {
+    return html`<button
+      class="danger"
+      title="Show or stop the capture"
+      @click=${() => showDialog("capture")}
+    >
+      ${icon("record")}Capturing…
+    </button>`;
+  }
+  return html`<button
+    class="quiet"
+    aria-label="Capture"
+    title="Capture"
+    @click=${() => showDialog("capture")}
+  >
+    ${icon("record")}<span class="label">Capture</span>
+  </button>`;
+}
+
+export function renderTopBar({ loader, workspace, capture, showDialog }: TopBar): TemplateResult {
   return html`<div class="top-bar row">
     <slot name="start"></slot>
     ${
@@ -84,13 +100,7 @@ export function renderTopBar({
     <div class="row grow profile">${workspace ? profileName(loader, showDialog) : nothing}</div>
     <div class="row actions">
       ${workspace ? profileActions(workspace, showDialog) : nothing}
-      ${
-        canCapture
-          ? html`<button class="quiet" aria-label="Capture" @click=${() => showDialog("capture")}>
-              ${icon("record")}<span class="label">Capture</span>
-            </button>`
-          : nothing
-      }
+      ${capture ? captureButton(capture, showDialog) : nothing}
       <slot name="actions"></slot>
       ${iconButton("help", "Keys and mouse", () => showDialog("help"))}
     </div>

@@ -2,7 +2,7 @@ import type { Assets, NamedSource, Progress, SingleSource, Source } from "../../
 import { open } from "../../engine/index.js";
 import { Observable } from "./observable.js";
 import type { LoadOptions } from "./public-types.js";
-import { restoreState } from "./view-state.js";
+import { restoreView } from "./restore-view.js";
 import { HUGE_TRACE_EVENTS, Workspace } from "./workspace.js";
 
 export interface LoadRequest {
@@ -35,7 +35,8 @@ function titleOf(source: Source): string {
 export class Loader extends Observable {
   current: (LoadRequest & { workspace: Workspace }) | null = null;
   loading: (LoadRequest & { progress: Progress | null }) | null = null;
-  failure: (LoadRequest & { error: unknown }) | null = null;
+  /** `engineStarted` is false where the load failed before the engine had reported anything. */
+  failure: (LoadRequest & { error: unknown; engineStarted: boolean }) | null = null;
 
   assets: Assets | undefined;
 
@@ -69,12 +70,12 @@ export class Loader extends Observable {
       const workspace = new Workspace(trace, title);
       // A finished load has nothing left to cancel.
       this.#abort = new AbortController();
-      if (state) workspace.run(restoreState(workspace, state));
+      if (state) workspace.run(restoreView(workspace, state));
       this.#closeCurrent();
       this.current = { ...request, workspace };
     } catch (error) {
       if (signal.aborted) return null;
-      this.failure = { ...request, error };
+      this.failure = { ...request, error, engineStarted: Boolean(this.loading?.progress) };
     }
     this.loading = null;
     this.notify();

@@ -1,10 +1,10 @@
 import type { Step } from "../../engine/analysis-types.js";
+import { groupBy } from "./group-by.js";
 
 /** Each host's steps, in time order. */
 export function groupByHost<S extends Step>(steps: readonly S[]): Map<number, S[]> {
-  const byHost = new Map<number, S[]>();
-  for (const step of steps.toSorted((a, b) => a.startMs - b.startMs)) {
-    if (!byHost.get(step.host)?.push(step)) byHost.set(step.host, [step]);
-  }
-  return byHost;
+  return groupBy(
+    steps.toSorted((a, b) => a.startMs - b.startMs),
+    (step) => step.host,
+  );
 }

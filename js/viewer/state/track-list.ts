@@ -1,44 +1,79 @@
 import type { Process, TraceInfo, Track } from "../../engine/types.js";
 import { Observable } from "./observable.js";
-import { findSources, groupTracks, type HostGroup } from "./track-order.js";
+import { ScrollPosition } from "./scroll-position.js";
+import { findSources, groupTracks, type HostGroup, type ProcessGroup } from "./track-order.js";
+import { TrackPaths } from "./track-paths.js";
 
 /** A deeper track shows this many rows until it is unfolded. */
 export const FOLDED_ROWS = 32;
 
-export const hostKey = (host: number): string => `host ${host}`;
-export const processKey = (process: number): string => `process ${process}`;
-
 function toggle<T>(set: Set<T>, member: T): void {
-  if (!set.delete(member)) set.add(member);
+  if (set.has(member)) set.delete(member);
+  else set.add(member);
+}
+
+function simplify(text: string): string {
+  return text.trim().replace(/\s+/g, " ").toLowerCase();
+}
+
+/** What the user has done to the list. Toggled things are open if they start shut, and the other way round. */
+export interface TrackArrangement {
+  pinned: Set<number>;
+  unfolded: Set<number>;
+  toggledGroups: Set<string>;
+  /** Tracks that have derived ones below them. */
+  toggledSources: Set<number>;
 }
 
 /** The tracks in display order, and what the user has pinned, collapsed, unfolded and filtered. */
-export class TrackList extends Observable {
+export class TrackList extends Observable implements TrackArrangement {
+  readonly scroll = new ScrollPosition();
   hosts: HostGroup[] = [];
-  readonly pinned = new Set<number>();
-  readonly collapsed = new Set<string>();
-  readonly unfolded = new Set<number>();
+  pinned = new Set<number>();
+  unfolded = new Set<number>();
+  toggledGroups = new Set<string>();
+  toggledSources = new Set<number>();
+  /** As it was typed. */
   filter = "";
-  /** A row that the timeline is to scroll to. The timeline clears it. */
-  scrollTarget: { track: number; row: number } | null = null;
 
+  #info!: TraceInfo;
+  #needle = "";
   #tracks = new Map<number, Track>();
   #processes = new Map<number, Process>();
-  #sources = new Map<number, Track>();
-  /** For each track that has derived ones below it, whether those are shown. */
-  readonly #showsDerived = new Map<number, boolean>();
+  #groupByTrack = new Map<number, ProcessGroup>();
+  #sourceByTrack = new Map<number, Track>();
+  #sourceIds = new Set<number>();
+  #paths: TrackPaths | undefined;
 
   replace(info: TraceInfo, tracks: readonly Track[]): void {
+    this.#info = info;
     this.#tracks = new Map(tracks.map((track) => [track.id, track]));
     this.#processes = new Map(info.processes.map((process) => [process.id, process]));
-    this.#sources = findSources(tracks);
-    for (const { id, process } of this.#sources.values()) {
-      // A host has many threads, and their derived tracks would push the next host out of sight.
-      const onDevice = this.#processes.get(process)?.kind !== "host";
-      if (!this.#showsDerived.has(id)) this.#showsDerived.set(id, onDevice);
+    this.#sourceByTrack = findSources(tracks);
+    this.#sourceIds = new Set([...this.#sourceByTrack.values()].map(({ id }) => id));
+    this.#paths = undefined;
+    this.hosts = groupTracks(info, tracks, this.#sourceByTrack);
+    this.#groupByTrack = new Map();
+    for (const group of this.#groups) {
+      for (const { id } of group.tracks) this.#groupByTrack.set(id, group);
     }
-    this.hosts = groupTracks(info, tracks, this.#sources);
+    // New tracks must not push aside those that are being looked at.
+    this.scroll.moveTo(this.scroll.anchor);
     this.notify();
+  }
+
+  get paths(): TrackPaths {
+    this.#paths ??= new TrackPaths(this.#info, this.#tracks.values());
+    return this.#paths;
+  }
+
+  /** The tracks that the timeline can show, folded away or not. */
+  get drawn(): Track[] {
+    return this.#groups.flatMap((group) => group.tracks);
+  }
+
+  get isFiltered(): boolean {
+    return this.#needle !== "";
   }
 
   get(id: number): Track | undefined {
@@ -46,69 +81,65 @@ export class TrackList extends Observable {
   }
 
   sourceOf(id: number): Track | undefined {
-    return this.#sources.get(id);
+    return this.#sourceByTrack.get(id);
+  }
+
+  /** The file's own among some tracks, as derived ones repeat their work. If there are none, all of them. */
+  withoutRepeats(ids: readonly number[]): readonly number[] {
+    const own = ids.filter((id) => !this.get(id)?.derived);
+    return own.length > 0 ? own : ids;
   }
 
   /** `undefined` for a track with none derived from it. */
   showsDerived(id: number): boolean | undefined {
-    return this.#showsDerived.get(id);
+    if (!this.#sourceIds.has(id)) return undefined;
+    // A host has many threads, and their derived tracks would push the next host out of sight.
+    const startsShown = this.#groupByTrack.get(id)?.kind !== "host";
+    return startsShown !== this.toggledSources.has(id);
+  }
+
+  isCollapsed(group: HostGroup | ProcessGroup): boolean {
+    const startsCollapsed = "kind" in group && group.kind === "bookkeeping";
+    return startsCollapsed !== this.toggledGroups.has(group.key);
   }
 
   /** Whether a track has a lane in its group. */
   isListed(track: Track): boolean {
     if (this.pinned.has(track.id)) return false;
-    if (this.filter !== "") return this.matchesFilter(track);
+    if (this.isFiltered) return this.matchesFilter(track);
     const source = this.sourceOf(track.id);
     return !source || this.showsDerived(source.id) === true;
   }
 
   hostName(id: number): string {
-    return this.hosts.find(({ host }) => host.id === id)?.host.name ?? "";
+    return this.#hostGroup(id)?.host.name ?? "";
+  }
+
+  processName(track: Track): string {
+    return this.#processes.get(track.process)?.name ?? "";
   }
 
   /** Where a track is, for a person to read. */
   describe(id: number): string {
     const track = this.get(id);
     if (!track) return "";
-    const names = [this.#processes.get(track.process)?.name, track.name];
-    return [...(this.hosts.length > 1 ? [this.hostName(track.host)] : []), ...names].join(" › ");
-  }
-
-  /** Names a track in a way that outlives ids: its host, process and name, and its turn among namesakes. */
-  pathOf(id: number): string {
-    const track = this.get(id);
-    if (!track) return "";
-    const path = this.#plainPath(track);
-    const turn = [...this.#tracks.values()].filter(
-      (other) => other.id < id && other.name === track.name && this.#plainPath(other) === path,
-    ).length;
-    return turn === 0 ? path : `${path}|${turn + 1}`;
-  }
-
-  find(path: string): Track | undefined {
-    return [...this.#tracks.values()].find(
-      (track) =>
-        path.includes(track.name) &&
-        path.startsWith(this.#plainPath(track)) &&
-        this.pathOf(track.id) === path,
-    );
+    const names = [this.processName(track), track.name];
+    if (this.hosts.length > 1) names.unshift(this.hostName(track.host));
+    return names.join(" › ");
   }
 
   matchesFilter(track: Track): boolean {
-    return (
-      this.filter === "" ||
-      this.describe(track.id).toLowerCase().includes(this.filter.toLowerCase())
-    );
+    return !this.isFiltered || simplify(this.describe(track.id)).includes(this.#needle);
   }
 
   setFilter(filter: string): void {
     this.filter = filter;
+    this.#needle = simplify(filter);
     this.notify();
   }
 
-  setPinned(ids: readonly number[]): void {
-    this.pinned.clear();
-    for (const id of ids) this.pinned.add(id);
+  arrange(arrangement: TrackArrangement): void {
+    Object.assign(this, arrangement);
     this.notify();
   }
 
@@ -123,23 +154,24 @@ export class TrackList extends Observable {
   }
 
   toggleDerived(id: number): void {
-    this.#showsDerived.set(id, !this.showsDerived(id));
+    toggle(this.toggledSources, id);
     this.notify();
   }
 
   hideDerived(): void {
-    for (const id of this.#showsDerived.keys()) this.#showsDerived.set(id, false);
+    for (const id of this.#sourceIds) this.#setShowsDerived(id, false);
     this.notify();
   }
 
   toggleCollapsed(key: string): void {
-    toggle(this.collapsed, key);
+    toggle(this.toggledGroups, key);
     this.notify();
   }
 
   toggleAllCollapsed(): void {
-    if (this.collapsed.size > 0) this.collapsed.clear();
-    else for (const id of this.#processes.keys()) this.collapsed.add(processKey(id));
+    const ordinary = this.#groups.filter(({ kind }) => kind !== "bookkeeping");
+    const expands = [...this.hosts, ...ordinary].some((group) => this.isCollapsed(group));
+    this.toggledGroups = new Set(expands ? [] : ordinary.map(({ key }) => key));
     this.notify();
   }
 
@@ -148,26 +180,32 @@ export class TrackList extends Observable {
     const track = this.get(id);
     if (!track) return;
     if (!this.pinned.has(id)) {
-      this.collapsed.delete(hostKey(track.host));
-      this.collapsed.delete(processKey(track.process));
-      if (!this.matchesFilter(track)) this.filter = "";
+      for (const group of [this.#hostGroup(track.host), this.#groupByTrack.get(id)]) {
+        if (group && this.isCollapsed(group)) toggle(this.toggledGroups, group.key);
+      }
+      if (!this.matchesFilter(track)) this.setFilter("");
       const source = this.sourceOf(id);
-      if (source) this.#showsDerived.set(source.id, true);
+      if (source) this.#setShowsDerived(source.id, true);
     }
     if (row >= FOLDED_ROWS) this.unfolded.add(id);
-    this.scrollTarget = { track: id, row };
+    this.scroll.wantedRow = { track: id, row };
     this.notify();
   }
 
   exposeHost(id: number): void {
-    const groups = this.hosts.find(({ host }) => host.id === id)?.processes;
-    const first = groups?.find(({ tracks }) => tracks.length > 0)?.tracks[0];
+    const first = this.drawn.find((track) => track.host === id);
     if (first) this.expose(first.id, 0);
   }
 
-  #plainPath(track: Track): string {
-    return [this.hostName(track.host), this.#processes.get(track.process)?.name, track.name].join(
-      "|",
-    );
+  get #groups(): ProcessGroup[] {
+    return this.hosts.flatMap(({ processes }) => processes);
+  }
+
+  #hostGroup(id: number): HostGroup | undefined {
+    return this.hosts.find(({ host }) => host.id === id);
+  }
+
+  #setShowsDerived(id: number, shows: boolean): void {
+    if (this.showsDerived(id) !== shows) toggle(this.toggledSources, id);
   }
 }

@@ -1,9 +1,13 @@
-import type { TimeRange } from "../../engine/types.js";
+import type { EventDetails, TimeRange } from "../../engine/types.js";
 import { Observable } from "./observable.js";
 
 const NANOSECOND_MS = 1e-6;
 /** The share of its own length that is left free on each side of something fitted to the view. */
 const FIT_MARGIN = 0.15;
+/** The share of the width, at each side, in which an event is easily overlooked. */
+const EDGE_SHARE = 0.02;
+/** An event that takes less of the width has no room for its name. */
+const READABLE_SHARE = 0.02;
 
 export function clamp(value: number, min: number, max: number): number {
   return Math.min(Math.max(value, min), max);
@@ -15,6 +19,13 @@ export function rangeOf(item: { startMs: number; durationMs: number }): TimeRang
 
 export function rangeBetween(aMs: number, bMs: number): TimeRange {
   return { startMs: Math.min(aMs, bMs), endMs: Math.max(aMs, bMs) };
+}
+
+/** How much time to show around an instant, so that it stands apart from its neighbours. */
+function surroundingsMs({ startMs, parent, previous, next }: EventDetails): number {
+  const gapsMs = [previous, next].map((other) => Math.abs((other?.startMs ?? startMs) - startMs));
+  const spansMs = [3 * (parent?.durationMs ?? 0), 40 * Math.max(...gapsMs)];
+  return Math.min(...spansMs.filter((spanMs) => spanMs > 0));
 }
 
 /** The stretch of time on screen: at least a nanosecond, and within the bounds. */
@@ -85,10 +96,27 @@ export class Viewport extends Observable {
     this.show({ startMs: startMs - marginMs, endMs: endMs + marginMs });
   }
 
-  /** Pans, without zooming, only if the range is off screen. */
+  /** Pans, without zooming, only if too little of the range is on screen to be read. */
   include({ startMs, endMs }: TimeRange): void {
-    if (endMs > this.startMs && startMs < this.endMs) return;
+    const edgeMs = this.spanMs * EDGE_SHARE;
+    const shownMs = Math.min(endMs, this.endMs - edgeMs) - Math.max(startMs, this.startMs + edgeMs);
+    if (shownMs >= Math.min(endMs - startMs, this.spanMs / 4)) return;
     this.centre(startMs + Math.min(endMs - startMs, this.spanMs * 0.8) / 2);
+  }
+
+  /** Brings an event into view, and zooms if it could not be read otherwise. */
+  focus(event: EventDetails): void {
+    const { startMs, durationMs } = event;
+    const share = durationMs / this.spanMs;
+    if (durationMs === 0) {
+      const wholeMs = this.bounds.endMs - this.bounds.startMs;
+      const spanMs = Math.min(this.spanMs, wholeMs / 20, surroundingsMs(event));
+      this.show({ startMs: startMs - spanMs / 2, endMs: startMs + spanMs / 2 });
+    } else if (share < READABLE_SHARE || share > 1) {
+      this.fit({ startMs: startMs - durationMs, endMs: startMs + 2 * durationMs });
+    } else {
+      this.include(rangeOf(event));
+    }
   }
 
   #allowedSpan(spanMs: number): number {

@@ -1,10 +1,13 @@
-import type { Alignment, EventLinks, Step } from "../../engine/analysis-types.js";
+import type { EventLinks, Step } from "../../engine/analysis-types.js";
 import type { Trace } from "../../engine/api.js";
-import type { TimeRange } from "../../engine/types.js";
 import { messageOf } from "../../engine/errors.js";
-import { errorCode } from "./errors.js";
+import type { EventDetails, TimeRange } from "../../engine/types.js";
+import { Choices } from "./choices.js";
+import { Clocks } from "./clocks.js";
+import { DisplayNames } from "./display-names.js";
+import { isAbandoned } from "./errors.js";
 import { Observable } from "./observable.js";
-import type { Page, Selection } from "./public-types.js";
+import type { ClockChange, DrawerTab, Mark, Page, Selection } from "./public-types.js";
 import { Search } from "./search.js";
 import { groupByHost } from "./steps.js";
 import { TrackList } from "./track-list.js";
@@ -15,21 +18,30 @@ export const HUGE_TRACE_EVENTS = 20_000_000;
 const ACTIVITY_BINS = 600;
 
 export type DragMode = "select" | "pan" | "zoom" | "measure";
-export type DrawerTab = "details" | "statistics" | "flame" | "durations";
+export type RangeSelection = Extract<Selection, { kind: "range" }>;
 
 /** `stay` leaves the view alone, `follow` pans if it must, `focus` also zooms until the event can be read. */
 export type Approach = "stay" | "follow" | "focus";
 
-export interface Mark extends TimeRange {
-  /** A mark that is not kept gives way to the next one. */
-  kept: boolean;
-}
+type Settable =
+  | "page"
+  | "tool"
+  | "toolHost"
+  | "dragMode"
+  | "drawerTab"
+  | "drawerOpen"
+  | "inspectedName"
+  | "marks"
+  | "problem";
 
 /** One open trace, and all that the user has done with it. */
 export class Workspace extends Observable {
   readonly viewport = new Viewport();
   readonly tracks = new TrackList();
+  readonly choices = new Choices();
   readonly search: Search;
+  readonly names: DisplayNames;
+  readonly clocks: Clocks;
 
   page: Page = "timeline";
   tool: string | null = null;
@@ -40,6 +52,8 @@ export class Workspace extends Observable {
   /** The name whose durations the drawer shows. */
   inspectedName: string | null = null;
   selection: Selection | null = null;
+  /** The range that the drawer counts. It stays while the user walks through its slowest events. */
+  countedRange: RangeSelection | null = null;
   links: EventLinks | null = null;
   marks: readonly Mark[] = [];
   activity: readonly number[] = [];
@@ -48,7 +62,7 @@ export class Workspace extends Observable {
   derivation: "waiting" | "running" | "done" | "failed" = "waiting";
   /** Counts the changes that make fetched data stale. */
   revision = 0;
-  /** The last thing that went wrong, until it is dismissed. */
+  /** The last thing that went wrong, until it is dismissed or the user moves on. */
   problem: string | null = null;
 
   #derived: Promise<void> | undefined;
@@ -60,10 +74,13 @@ export class Workspace extends Observable {
     readonly title: string,
   ) {
     super();
-    this.search = new Search(trace);
+    this.search = new Search(trace, this.tracks);
+    this.names = new DisplayNames(trace);
+    this.clocks = new Clocks(trace);
     this.tracks.replace(trace.info, trace.info.tracks);
     this.viewport.setBounds({ startMs: 0, endMs: trace.info.durationMs });
-    for (const part of [this.tracks, this.search]) part.subscribe(() => this.notify());
+    for (const part of [this.tracks, this.search, this.choices, this.names])
+      part.subscribe(() => this.notify());
   }
 
   get selectedRange(): TimeRange | null {
@@ -71,22 +88,17 @@ export class Workspace extends Observable {
     return this.selection && { startMs: this.selection.startMs, endMs: this.selection.endMs };
   }
 
-  set(
-    changes: Partial<
-      Pick<
-        Workspace,
-        | "page"
-        | "tool"
-        | "toolHost"
-        | "dragMode"
-        | "drawerTab"
-        | "drawerOpen"
-        | "inspectedName"
-        | "marks"
-        | "problem"
-      >
-    >,
-  ): void {
+  /** The tabs that the drawer has for what is selected. */
+  get drawerTabs(): DrawerTab[] {
+    const tabs: DrawerTab[] = [];
+    if (this.selection?.kind === "event") tabs.push("details");
+    if (this.countedRange) tabs.push("statistics", "flame");
+    if (this.inspectedName !== null) tabs.push("durations");
+    return tabs;
+  }
+
+  set(changes: Partial<Pick<Workspace, Settable>>): void {
+    if ("page" in changes || "tool" in changes) this.problem = null;
     Object.assign(this, changes);
     this.notify();
   }
@@ -94,7 +106,7 @@ export class Workspace extends Observable {
   /** Lets work run in the background, and shows its failure rather than losing it. */
   run(work: Promise<unknown>): void {
     work.catch((error: unknown) => {
-      if (errorCode(error) !== "closed") this.set({ problem: messageOf(error) });
+      if (!isAbandoned(error)) this.set({ problem: messageOf(error) });
     });
   }
 
@@ -112,37 +124,42 @@ export class Workspace extends Observable {
     return this.#derived;
   }
 
-  async selectEvent(id: number, approach: Approach = "stay"): Promise<void> {
-    const ticket = ++this.#selectionTicket;
-    const event = await this.trace.event(id);
-    if (!this.tracks.get(event.track)) await this.derive();
-    if (ticket !== this.#selectionTicket) return;
-    this.inspectedName = event.name;
-    this.#select({ kind: "event", event }, "details");
-    this.tracks.expose(event.track, event.row);
-    const share = event.durationMs / this.viewport.spanMs;
-    if (approach === "focus" && event.durationMs > 0 && (share < 0.02 || share > 1)) {
-      this.viewport.fit({
-        startMs: event.startMs - event.durationMs,
-        endMs: event.startMs + 2 * event.durationMs,
-      });
-    } else if (approach !== "stay") {
-      this.viewport.include(rangeOf(event));
-    }
-    if (this.derivation === "done") await this.#loadLinks();
+  /** After a failure, tries to derive once more. */
+  deriveAgain(): Promise<void> {
+    this.#derived = undefined;
+    this.problem = null;
+    return this.derive();
+  }
+
+  selectEvent(id: number, approach: Approach = "stay"): Promise<void> {
+    return this.#selectEvent(id, approach, null);
+  }
+
+  /** Goes to one of the events that the drawer lists, and keeps the range that they come from. */
+  selectInstance(id: number): Promise<void> {
+    return this.#selectEvent(id, "focus", this.countedRange);
   }
 
   selectRange({ startMs, endMs }: TimeRange, tracks?: readonly number[]): void {
-    this.#selectionTicket++;
-    this.inspectedName = null;
-    const tab = this.drawerTab === "flame" ? "flame" : "statistics";
-    this.#select({ kind: "range", startMs, endMs, ...(tracks && { tracks }) }, tab);
+    this.select(null, { kind: "range", startMs, endMs, ...(tracks && { tracks }) });
   }
 
   clearSelection(): void {
+    this.select(null, null);
+  }
+
+  /** Selects an event, a range, or an event within a range. It leaves the view alone. */
+  select(event: EventDetails | null, range: RangeSelection | null): void {
     this.#selectionTicket++;
-    this.inspectedName = null;
-    this.#select(null, "details");
+    this.selection = event ? { kind: "event", event } : range;
+    if (range !== this.countedRange) this.choices.scrollTops.delete("timeline.statistics");
+    this.countedRange = range;
+    this.inspectedName = event?.name ?? null;
+    this.drawerTab = this.#tabAfterSelecting();
+    this.links = null;
+    this.problem = null;
+    this.notify();
+    this.run(this.#loadLinks());
   }
 
   /** Goes to an event on the timeline, from any page. */
@@ -152,10 +169,17 @@ export class Workspace extends Observable {
   }
 
   revealRange(range: TimeRange, host: number | null): void {
-    this.page = "timeline";
+    this.set({ page: "timeline" });
     this.viewport.fit(range);
     if (host !== null) this.tracks.exposeHost(host);
     this.selectRange(range, this.tracksOfHost(host));
+  }
+
+  /** Goes to the step that an event marks. */
+  async revealStep(marker: number): Promise<void> {
+    const step = (await this.trace.stepBreakdown()).find(({ event }) => event === marker);
+    if (step) this.revealRange(rangeOf(step), step.host);
+    else this.revealEvent(marker);
   }
 
   /** A host's own tracks, or `undefined` where that means all of them. */
@@ -163,15 +187,6 @@ export class Workspace extends Observable {
     const { hosts, tracks } = this.trace.info;
     if (host === null || hosts.length === 1) return undefined;
     return tracks.filter((track) => track.host === host).map((track) => track.id);
-  }
-
-  /** Goes to the slowest event of a name, for a row that names no event of its own. */
-  async revealName(name: string): Promise<void> {
-    const event =
-      (await this.trace.distribution(name)).slowest[0] ??
-      (await this.trace.search(name, { limit: 1 })).hits[0];
-    if (event) this.revealEvent(event.id);
-    else this.set({ problem: `No event on the timeline is named “${name}”.` });
   }
 
   async stepSearch(direction: 1 | -1): Promise<void> {
@@ -183,26 +198,35 @@ export class Workspace extends Observable {
     const others = this.marks.filter(
       (mark) => mark.kept && (mark.startMs !== range.startMs || mark.endMs !== range.endMs),
     );
-    this.set({ marks: [...others, { ...range, kept }] });
+    this.set({ marks: [...others, { startMs: range.startMs, endMs: range.endMs, kept }] });
   }
 
-  /** Moves hosts, and refreshes all that depends on where they are. */
-  async align(alignment: Alignment): Promise<void> {
-    await this.trace.align(alignment);
+  /** Puts the hosts where these changes leave them, and refreshes all that depends on where they are. */
+  async setClocks(changes: readonly ClockChange[]): Promise<void> {
+    if (!(await this.clocks.goTo(changes))) return;
     this.revision++;
     this.marks = [];
     this.viewport.setBounds({ startMs: 0, endMs: this.trace.info.durationMs });
     this.clearSelection();
-    this.#derived = this.#loadDerived();
-    await Promise.all([this.#derived, this.#loadActivity(), this.search.find(this.search.text)]);
+    await Promise.all([this.deriveAgain(), this.#loadActivity()]);
   }
 
-  #select(selection: Selection | null, tab: DrawerTab): void {
-    this.selection = selection;
-    this.links = null;
-    // Someone who walks through a name's slowest instances wants its histogram to stay.
-    if (this.drawerTab !== "durations" || selection?.kind !== "event") this.drawerTab = tab;
-    this.notify();
+  async #selectEvent(id: number, approach: Approach, within: RangeSelection | null): Promise<void> {
+    const ticket = ++this.#selectionTicket;
+    const event = await this.trace.event(id);
+    if (!this.tracks.get(event.track)) await this.derive();
+    if (ticket !== this.#selectionTicket) return;
+    this.select(event, within);
+    this.tracks.expose(event.track, event.row);
+    if (approach === "focus") this.viewport.focus(event);
+    else if (approach === "follow") this.viewport.include(rangeOf(event));
+  }
+
+  /** Someone who walks from event to event, or from range to range, wants the tab to stay. */
+  #tabAfterSelecting(): DrawerTab {
+    if (this.selection?.kind === "range")
+      return this.drawerTab === "flame" ? "flame" : "statistics";
+    return this.selection && this.drawerTab === "durations" ? "durations" : "details";
   }
 
   async #loadActivity(): Promise<void> {
@@ -212,7 +236,7 @@ export class Workspace extends Observable {
 
   async #loadLinks(): Promise<void> {
     const { selection } = this;
-    if (selection?.kind !== "event") return;
+    if (selection?.kind !== "event" || this.derivation !== "done") return;
     const links = await this.trace.links(selection.event.id);
     if (selection !== this.selection) return;
     this.links = links;
@@ -229,9 +253,11 @@ export class Workspace extends Observable {
       this.derivation = "done";
       this.tracks.replace(this.trace.info, tracks);
       this.run(this.#loadLinks());
+      // There are more tracks to search now.
+      this.run(this.search.find(this.search.text));
     } catch (error) {
       this.derivation = "failed";
-      if (errorCode(error) === "closed") return;
+      if (isAbandoned(error)) return;
       this.set({ problem: `Steps, flows and derived tracks are missing. ${messageOf(error)}` });
     }
   }

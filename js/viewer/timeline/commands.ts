@@ -2,6 +2,7 @@
 
 import type { DragMode, Workspace } from "../state/workspace.js";
 import { followFlow, goToSelection, moveAlongRow, moveVertically } from "./navigation.js";
+import { addTrackToRange, selectOnOwnTracks, widenRange } from "./range-keys.js";
 
 /** What commands need of the page that they run on. */
 export interface CommandTarget {
@@ -58,6 +59,11 @@ export const COMMANDS: readonly Command[] = [
   on("Select", ["R"], "Select the event's range, or the view", (w) =>
     w.selectRange(w.selectedRange ?? w.viewport.range),
   ),
+  on("Select", ["Shift+R"], "Select that range on one track", selectOnOwnTracks),
+  on("Select", ["Shift+↑"], "Add the track above to the range", (w) => addTrackToRange(w, "above")),
+  on("Select", ["Shift+↓"], "Add the track below to the range", (w) => addTrackToRange(w, "below")),
+  on("Select", ["Shift+←"], "Start the range earlier", (w) => widenRange(w, "earlier")),
+  on("Select", ["Shift+→"], "End the range later", (w) => widenRange(w, "later")),
   on("Select", ["M"], "Mark the selection, or clear the mark", (w) => mark(w, false)),
   on("Select", ["Shift+M"], "Keep a mark, or clear all marks", (w) => mark(w, true)),
   on("Select", ["Q"], "Show or hide the details", (w) => w.set({ drawerOpen: !w.drawerOpen })),
@@ -98,7 +104,7 @@ export function keyName(event: KeyboardEvent): string {
   const modifiers = [
     event.ctrlKey || event.metaKey ? "Ctrl+" : "",
     event.altKey ? "Alt+" : "",
-    event.shiftKey && /^[A-Z]/.test(key) ? "Shift+" : "",
+    event.shiftKey && /^[A-Z←→↑↓]/.test(key) ? "Shift+" : "",
   ];
   return modifiers.join("") + key;
 }

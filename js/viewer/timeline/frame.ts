@@ -81,10 +81,7 @@ export class Frame {
     const [topLane] = layout.scrolled.between(scrollTop, scrollTop);
     const hosts = [...workspace.steps.keys()].sort((a, b) => a - b);
     this.stepHosts = hosts.length > MAX_STEP_ROWS ? [topLane?.host ?? 0] : hosts;
-    const stepRows =
-      workspace.derivation === "done" || workspace.derivation === "failed"
-        ? this.stepHosts.length
-        : 1;
+    const stepRows = workspace.derivation === "done" ? this.stepHosts.length : 1;
     const top = RULER_HEIGHT + stepRows * STEP_ROW_HEIGHT;
     this.scrollOrigin = top + layout.pinned.height;
     this.fixed = placePane(layout.pinned.lanes, top, top, this.scrollOrigin);

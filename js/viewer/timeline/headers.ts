@@ -6,6 +6,7 @@ import { repeat } from "lit/directives/repeat.js";
 import type { Track } from "../../engine/types.js";
 import { FOLDED_ROWS } from "../state/track-list.js";
 import type { Workspace } from "../state/workspace.js";
+import { clipMiddle } from "../ui/clip-middle.js";
 import { abbreviate, formatCount, formatNumber } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import type { Frame, Pane } from "./frame.js";
@@ -14,27 +15,34 @@ import { type GroupLane, RULER_HEIGHT, STEP_ROW_HEIGHT, type TrackLane } from ".
 /** Far larger offsets would be rounded. */
 const MAX_SLIDE_PIXELS = 16_384;
 
+function groupBadge({ collapsed, trackCount, process, label }: GroupLane): unknown {
+  if (collapsed) return html`<span class="badge">${formatNumber(trackCount)}</span>`;
+  const kind = process?.kind;
+  if ((kind !== "gpu" && kind !== "tpu") || label.toLowerCase().includes(kind)) return nothing;
+  return html`<span class="badge">${kind.toUpperCase()}</span>`;
+}
+
 function groupHeader({ tracks }: Workspace, lane: GroupLane, stuck: boolean): TemplateResult {
-  const kind = lane.process?.kind;
   const label =
     stuck && tracks.hosts.length > 1 ? `${tracks.hostName(lane.host)} › ${lane.label}` : lane.label;
   return html`<button
     class="group ${lane.process ? "" : "host"}"
     title=${abbreviate(label)}
+    aria-label=${abbreviate(label) || "Unnamed"}
     aria-expanded=${!lane.collapsed}
     @click=${() => tracks.toggleCollapsed(lane.key)}
   >
-    ${icon(lane.collapsed ? "right" : "down")}<span class="clip grow"
-      >${abbreviate(label) || "Unnamed"}</span
+    ${icon(lane.collapsed ? "right" : "down")}<span class="grow"
+      >${clipMiddle(label || "Unnamed")}</span
     >
-    ${
-      lane.collapsed
-        ? html`<span class="badge">${formatNumber(lane.trackCount)}</span>`
-        : (kind === "gpu" || kind === "tpu") && !label.toLowerCase().includes(kind)
-          ? html`<span class="badge">${kind.toUpperCase()}</span>`
-          : nothing
-    }
+    ${groupBadge(lane)}
   </button>`;
+}
+
+/** Where a pinned track comes from, in few words: `GPU 0` of `python3 (GPU 0)`, `TPU:1` of `/device:TPU:1`. */
+function originOf({ tracks }: Workspace, track: Track): string {
+  const process = tracks.processName(track).replace(/^.*\((.+)\)$|^\/\w+:/, "$1");
+  return tracks.hosts.length > 1 ? `${tracks.hostName(track.host)} ${process}` : process;
 }
 
 function derivedToggle({ tracks }: Workspace, track: Track): unknown {
@@ -51,9 +59,9 @@ function derivedToggle({ tracks }: Workspace, track: Track): unknown {
   </button>`;
 }
 
-function trackHeader(workspace: Workspace, { track, rows, group }: TrackLane): TemplateResult {
+function trackHeader(workspace: Workspace, { track, group }: TrackLane): TemplateResult {
   const { tracks } = workspace;
-  const inPlace = group !== null && tracks.filter === "";
+  const inPlace = group !== null && !tracks.isFiltered;
   const source = inPlace ? tracks.sourceOf(track.id) : undefined;
   const isNested = source !== undefined && tracks.isListed(source);
   const name = abbreviate(track.name) || "Unnamed";
@@ -61,7 +69,10 @@ function trackHeader(workspace: Workspace, { track, rows, group }: TrackLane): T
   return html`<div class="track ${track.derived ? "derived" : ""} ${isNested ? "nested" : ""}">
     <div class="row">
       ${inPlace ? derivedToggle(workspace, track) : nothing}
-      <span class="clip grow" title=${about}>${isNested ? name.replace(/ - .*/s, "") : name}</span>
+      <span class="grow name" title=${about}
+        >${clipMiddle(isNested ? name.replace(/ - .*/s, "") : name.trim())}</span
+      >
+      ${group ? nothing : html`<span class="origin muted" title=${about}>${clipMiddle(originOf(workspace, track))}</span>`}
       <button
         class="quiet pin"
         aria-label="Pin ${name}"
@@ -75,7 +86,7 @@ function trackHeader(workspace: Workspace, { track, rows, group }: TrackLane): T
     ${
       track.rows > FOLDED_ROWS
         ? html`<button class="link" @click=${() => tracks.toggleUnfolded(track.id)}>
-            ${rows < track.rows ? `Show all ${formatNumber(track.rows)} rows` : `Show only ${FOLDED_ROWS} rows`}
+            ${tracks.unfolded.has(track.id) ? `Show only ${FOLDED_ROWS} rows` : `Show all ${formatNumber(track.rows)} rows`}
           </button>`
         : nothing
     }
@@ -122,12 +133,22 @@ function stepHeaders(workspace: Workspace, frame: Frame): unknown {
       </button>`,
     );
   }
+  if (workspace.derivation === "failed") {
+    return row(
+      html`<button class="link" @click=${() => void workspace.deriveAgain()}>
+        Look for steps again
+      </button>`,
+    );
+  }
   return frame.stepHosts.map((host, i) => {
     const notes = [
       ...(workspace.tracks.hosts.length > 1 ? [workspace.tracks.hostName(host)] : []),
       ...(workspace.steps.get(host)?.[0]?.inferred ? ["inferred"] : []),
     ];
-    return row(html`<b>Steps</b><span class="muted clip">${notes.join(", ")}</span>`, i);
+    return row(
+      html`<b>Steps</b><span class="muted grow">${clipMiddle(notes.join(", "))}</span>`,
+      i,
+    );
   });
 }
 

@@ -1,6 +1,7 @@
 /** Finds what is drawn under the pointer, from the data that drew it. */
 
 import type { Step } from "../../engine/analysis-types.js";
+import type { DisplayNames } from "../state/display-names.js";
 import type { Tip } from "../ui/canvas-component.js";
 import { formatCount, formatDuration, formatPercent, formatSample } from "../ui/format.js";
 import type { PlacedRow } from "./frame.js";
@@ -52,7 +53,12 @@ function hitSample(
   };
 }
 
-function hitSlice(data: RowData, timeMs: number, toleranceMs: number): Hit | null {
+function hitSlice(
+  data: RowData,
+  displayNames: DisplayNames,
+  timeMs: number,
+  toleranceMs: number,
+): Hit | null {
   const { slices, names } = data.view;
   const next = firstWhere(data.first, data.end, (i) => (slices.startMs[i] ?? 0) > timeMs);
   const endBeforeMs = (slices.startMs[next - 1] ?? 0) + (slices.durationMs[next - 1] ?? 0);
@@ -68,7 +74,7 @@ function hitSlice(data: RowData, timeMs: number, toleranceMs: number): Hit | nul
     id: slices.id[i] ?? 0,
     startMs: slices.startMs[i] ?? 0,
     durationMs,
-    title: names[slices.name[i] ?? 0] ?? "",
+    title: displayNames.short(names[slices.name[i] ?? 0] ?? ""),
     detail: (durationMs === 0 ? "instant" : formatDuration(durationMs)) + (count > 1 ? merged : ""),
   };
 }
@@ -86,5 +92,5 @@ export function hitTest(
   const toleranceMs = TOLERANCE_PIXELS / frame.pixelsPerMs;
   return row.track.kind === "counter"
     ? hitSample(row, data, timeMs, toleranceMs)
-    : hitSlice(data, timeMs, toleranceMs);
+    : hitSlice(data, workspace.names, timeMs, toleranceMs);
 }

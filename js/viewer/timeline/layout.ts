@@ -1,7 +1,8 @@
 /** Stacks groups and tracks into lanes, and finds the lanes that are on screen. */
 
-import type { Process, Track } from "../../engine/types.js";
-import { FOLDED_ROWS, hostKey, processKey, type TrackList } from "../state/track-list.js";
+import type { Track } from "../../engine/types.js";
+import { FOLDED_ROWS, type TrackList } from "../state/track-list.js";
+import type { HostGroup, ProcessGroup } from "../state/track-order.js";
 
 export const RULER_HEIGHT = 24;
 export const STEP_ROW_HEIGHT = 22;
@@ -9,6 +10,9 @@ export const GROUP_HEIGHT = 26;
 export const TRACK_PADDING = 3;
 const SLICE_ROW_HEIGHT = 18;
 const COUNTER_ROW_HEIGHT = 32;
+const THINNEST_ROW_HEIGHT = 2;
+/** A lane must have room for its name. */
+const LEAST_LANE_HEIGHT = SLICE_ROW_HEIGHT + 2 * TRACK_PADDING;
 
 interface Box {
   key: string;
@@ -21,7 +25,7 @@ export interface GroupLane extends Box {
   host: number;
   label: string;
   /** `null` for a host. */
-  process: Process | null;
+  process: ProcessGroup | null;
   collapsed: boolean;
   trackCount: number;
 }
@@ -39,6 +43,8 @@ export interface TrackLane extends Box {
 
 export type Lane = GroupLane | TrackLane;
 
+type LaneSize = Pick<TrackLane, "rows" | "rowHeight" | "height">;
+
 /** Lanes, one below the other. */
 export class Stack {
   readonly lanes: Lane[] = [];
@@ -48,8 +54,7 @@ export class Stack {
     return this.#add({ kind: "group", top: this.height, height: GROUP_HEIGHT, ...group });
   }
 
-  addTrack(track: Track, group: GroupLane | null, unfolded: boolean): void {
-    const { rows, rowHeight, height } = measure(track, unfolded);
+  addTrack(track: Track, group: GroupLane | null, { rows, rowHeight, height }: LaneSize): void {
     const { id, host } = track;
     this.#add({
       kind: "track",
@@ -99,61 +104,81 @@ export function firstWhere(from: number, to: number, passes: (index: number) => 
   return low;
 }
 
-function measure(
-  track: Track,
-  unfolded: boolean,
-): { rows: number; rowHeight: number; height: number } {
-  const rows = unfolded ? track.rows : Math.min(track.rows, FOLDED_ROWS);
-  const rowHeight = track.kind === "counter" ? COUNTER_ROW_HEIGHT : SLICE_ROW_HEIGHT;
-  return { rows, rowHeight, height: rows * rowHeight + 2 * TRACK_PADDING };
+/** A track that is taller than `maxHeight` gets thinner rows, and at last fewer. */
+function sizeOf(list: TrackList, track: Track, maxHeight = Infinity): LaneSize {
+  const wantedRows = list.unfolded.has(track.id) ? track.rows : Math.min(track.rows, FOLDED_ROWS);
+  const room = maxHeight - 2 * TRACK_PADDING;
+  const rows = Math.min(wantedRows, Math.floor(room / THINNEST_ROW_HEIGHT));
+  const fullRowHeight = track.kind === "counter" ? COUNTER_ROW_HEIGHT : SLICE_ROW_HEIGHT;
+  const rowHeight = Math.min(fullRowHeight, Math.floor(room / rows));
+  const height = Math.max(LEAST_LANE_HEIGHT, rows * rowHeight + 2 * TRACK_PADDING);
+  return { rows, rowHeight, height };
 }
 
-/** Pinned tracks that do not fit in `pinnedRoom` lead the scrolled ones. */
-export function layOut(list: TrackList, pinnedRoom: number): Layout {
-  const pinned = new Stack();
-  const scrolled = new Stack();
-  for (const track of [...list.pinned].flatMap((id) => list.get(id) ?? [])) {
-    const unfolded = list.unfolded.has(track.id);
-    const fits = pinned.height + measure(track, unfolded).height <= pinnedRoom;
-    (fits ? pinned : scrolled).addTrack(track, null, unfolded);
+/** Shares out the room: short tracks keep their height, and the tall ones split the rest. */
+function stackPinned(list: TrackList, tracks: readonly Track[], room: number): Stack {
+  const sizes = new Map<Track, LaneSize>();
+  let roomLeft = room;
+  for (const track of tracks.toSorted((a, b) => sizeOf(list, a).height - sizeOf(list, b).height)) {
+    const size = sizeOf(list, track, roomLeft / (tracks.length - sizes.size));
+    sizes.set(track, size);
+    roomLeft -= size.height;
   }
-  const addGroup = (
-    key: string,
-    host: number,
-    label: string,
-    process: Process | null,
-    trackCount: number,
-  ): GroupLane =>
-    scrolled.addGroup({
-      key,
-      host,
-      label,
-      process,
-      trackCount,
-      collapsed: list.filter === "" && list.collapsed.has(key),
-    });
+  const stack = new Stack();
+  for (const track of tracks) stack.addTrack(track, null, sizes.get(track) ?? sizeOf(list, track));
+  return stack;
+}
 
-  for (const { host, processes } of list.hosts) {
-    const shown = processes
-      .map(({ process, tracks }) => ({
-        process,
-        tracks: tracks.filter((track) => list.isListed(track)),
-      }))
-      .filter(({ tracks }) => tracks.length > 0);
-    const count = shown.reduce((sum, { tracks }) => sum + tracks.length, 0);
-    if (count === 0) continue;
-    if (
-      list.hosts.length > 1 &&
-      addGroup(hostKey(host.id), host.id, host.name, null, count).collapsed
-    )
-      continue;
-    for (const { process, tracks } of shown) {
-      const group = addGroup(processKey(process.id), host.id, process.name, process, tracks.length);
-      if (!group.collapsed)
-        for (const track of tracks) scrolled.addTrack(track, group, list.unfolded.has(track.id));
-    }
+function stackHost(stack: Stack, list: TrackList, hostGroup: HostGroup): void {
+  const { host } = hostGroup;
+  const isCollapsed = (group: HostGroup | ProcessGroup): boolean =>
+    !list.isFiltered && list.isCollapsed(group);
+  const listed = hostGroup.processes
+    .map((process) => ({ process, tracks: process.tracks.filter((track) => list.isListed(track)) }))
+    .filter(({ tracks }) => tracks.length > 0);
+  if (listed.length === 0) return;
+  if (list.hosts.length > 1) {
+    const trackCount = listed.reduce((sum, { tracks }) => sum + tracks.length, 0);
+    const collapsed = isCollapsed(hostGroup);
+    stack.addGroup({
+      key: hostGroup.key,
+      host: host.id,
+      label: host.name,
+      process: null,
+      trackCount,
+      collapsed,
+    });
+    if (collapsed) return;
   }
-  return { pinned, scrolled };
+  for (const { process, tracks } of listed) {
+    const group = stack.addGroup({
+      key: process.key,
+      host: host.id,
+      label: process.name,
+      process,
+      trackCount: tracks.length,
+      collapsed: isCollapsed(process),
+    });
+    if (group.collapsed) continue;
+    for (const track of tracks) stack.addTrack(track, group, sizeOf(list, track));
+  }
+}
+
+/** Pinned tracks are squeezed into `pinnedRoom`. Only those that have no room even for a name lead the scrolled ones. */
+export function layOut(list: TrackList, pinnedRoom: number): Layout {
+  const pins = [...list.pinned].flatMap((id) => list.get(id) ?? []);
+  const fitting = Math.floor(pinnedRoom / LEAST_LANE_HEIGHT);
+  const scrolled = new Stack();
+  for (const track of pins.slice(fitting)) scrolled.addTrack(track, null, sizeOf(list, track));
+  for (const host of list.hosts) stackHost(scrolled, list, host);
+  return { pinned: stackPinned(list, pins.slice(0, fitting), pinnedRoom), scrolled };
+}
+
+/** The tracks that have a lane, from the top. */
+export function listedTracks(list: TrackList): Track[] {
+  return layOut(list, 0).scrolled.lanes.flatMap((lane) =>
+    lane.kind === "track" ? lane.track : [],
+  );
 }
 
 export function rowTop(lane: TrackLane, row: number): number {

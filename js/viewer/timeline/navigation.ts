@@ -2,7 +2,7 @@
 
 import type { EventSummary } from "../../engine/types.js";
 import type { Workspace } from "../state/workspace.js";
-import { layOut } from "./layout.js";
+import { listedTracks } from "./layout.js";
 
 /** How many rows to try before giving up on finding an event on screen. */
 const MAX_ROWS_TRIED = 200;
@@ -17,9 +17,7 @@ function* rowsFrom(
   from: EventSummary | null,
   direction: 1 | -1,
 ): Generator<[number, number]> {
-  const tracks = layOut(workspace.tracks, 0).scrolled.lanes.flatMap((lane) =>
-    lane.kind === "track" ? lane.track : [],
-  );
+  const tracks = listedTracks(workspace.tracks);
   const start = tracks.findIndex((track) => track.id === from?.track);
   for (let i = Math.max(0, start), track = tracks[i]; track; track = tracks[(i += direction)]) {
     const edge = direction > 0 ? 0 : track.rows - 1;

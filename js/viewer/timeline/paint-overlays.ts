@@ -103,10 +103,10 @@ function paintArrow({ surface, frame, theme }: Scene, from: EventSummary, to: Ev
 }
 
 export function paintOverlays(scene: Scene): void {
-  const { marks, selection, links } = scene.workspace;
+  const { marks, selection, countedRange, links } = scene.workspace;
   const { colours } = scene.theme;
   for (const mark of marks) paintSpan(scene, mark, mark.kept ? colours.success : colours.warning);
-  const range = scene.sweep ?? (selection?.kind === "range" ? selection : null);
+  const range = scene.sweep ?? countedRange;
   if (range) paintRange(scene, range);
   if (selection?.kind !== "event") return;
   for (const { direction, event } of links?.flows.slice(0, MAX_ARROWS) ?? []) {

@@ -1,7 +1,7 @@
 import { clamp, rangeBetween, rangeOf, type Viewport } from "../state/viewport.js";
 import type { DragMode, Workspace } from "../state/workspace.js";
 import type { Surface } from "../ui/surface.js";
-import { hitTest } from "./hit-test.js";
+import { type Hit, hitTest } from "./hit-test.js";
 import type { Scene, Sweep } from "./scene.js";
 
 /** A press that moves less than this is a click. */
@@ -61,6 +61,8 @@ export class PointerInput {
   readonly #host: PointerHost;
   readonly #pressed = new Map<number, Point>();
   #drag: Drag | null = null;
+  /** What the last press in the viewer selected, if it was a click on the canvas. */
+  #clicked: Hit | null = null;
 
   constructor(host: PointerHost, signal: AbortSignal) {
     this.#host = host;
@@ -70,7 +72,16 @@ export class PointerInput {
     canvas.addEventListener("pointerup", (event) => this.#release(event), { signal });
     canvas.addEventListener("pointercancel", (event) => this.#end(event), { signal });
     canvas.addEventListener("pointerleave", () => host.hover(null), { signal });
-    canvas.addEventListener("dblclick", (event) => this.#fitHit(event), { signal });
+    // The first click may open the drawer under the pointer, so the second need not land on the canvas.
+    const root = canvas.getRootNode();
+    root.addEventListener("mousedown", (event) => this.#pressAnywhere(event as MouseEvent), {
+      signal,
+      capture: true,
+    });
+    root.addEventListener("click", (event) => this.#swallowSecondClick(event as MouseEvent), {
+      signal,
+      capture: true,
+    });
     canvas.addEventListener("wheel", (event) => this.#wheel(event), { signal, passive: false });
   }
 
@@ -147,16 +158,26 @@ export class PointerInput {
   #click(point: Point): void {
     const { workspace } = this.#host;
     const scene = this.#host.scene();
-    const hit = scene && hitTest(scene, point);
+    const hit = scene ? hitTest(scene, point) : null;
+    this.#clicked = hit;
     if (hit?.kind === "event") workspace.run(workspace.selectEvent(hit.id));
     else if (hit) workspace.selectRange(rangeOf(hit.step), workspace.tracksOfHost(hit.step.host));
     else workspace.clearSelection();
   }
 
-  #fitHit(event: MouseEvent): void {
-    const scene = this.#host.scene();
-    const hit = scene && hitTest(scene, this.#host.surface.locate(event));
-    if (hit) this.#host.workspace.viewport.fit(rangeOf(hit.kind === "step" ? hit.step : hit));
+  /** A double click fits what its first click hit, wherever that has moved since. */
+  #pressAnywhere(event: MouseEvent): void {
+    const hit = this.#clicked;
+    // A tap's mouse events come after it has been handled.
+    if (event.detail !== 2 && event.target !== this.#host.surface.canvas) this.#clicked = null;
+    if (event.detail !== 2 || !hit) return;
+    event.preventDefault();
+    this.#drag = null;
+    this.#host.workspace.viewport.fit(rangeOf(hit.kind === "step" ? hit.step : hit));
+  }
+
+  #swallowSecondClick(event: MouseEvent): void {
+    if (event.detail === 2 && this.#clicked) event.stopPropagation();
   }
 
   #wheel(event: WheelEvent): void {

@@ -3,14 +3,17 @@
  * written as one line of pixels and then stretched to its height: the cost is the row's width alone.
  */
 
+import type { DisplayNames } from "../state/display-names.js";
 import type { Surface } from "../ui/surface.js";
 import { type Theme, withAlpha } from "../ui/theme.js";
 import type { Frame, PlacedRow } from "./frame.js";
 import { firstWhere } from "./layout.js";
+import type { Scene } from "./scene.js";
 import { SliceColours } from "./slice-colours.js";
-import type { RowData, ViewCache } from "./view-cache.js";
+import type { RowData } from "./view-cache.js";
 
 const MIN_LABEL_WIDTH = 26;
+const MIN_LABEL_HEIGHT = 11;
 const LABEL_PADDING = 4;
 const OPAQUE = 0xff << 24;
 /** The opacity, out of 255, of a bucket that is hardly busy. */
@@ -47,7 +50,8 @@ export class SlicePainter {
   #labels: Label[] = [];
   #instants: { x: number; y: number }[] = [];
 
-  paint(surface: Surface, frame: Frame, cache: ViewCache, theme: Theme, searchText: string): void {
+  paint({ surface, frame, cache, theme, workspace }: Scene): void {
+    const searchText = workspace.search.query;
     if (this.#colours?.theme !== theme || this.#colours.searchText !== searchText) {
       this.#colours = new SliceColours(theme, searchText);
     }
@@ -62,7 +66,9 @@ export class SlicePainter {
       });
       // A canvas in memory takes the pixels without a trip to the GPU.
       this.#lines.getContext("2d", { willReadFrequently: true })?.putImageData(this.#image, 0, 0);
-      surface.clipped(pane.top, pane.bottom, () => this.#stretch(surface, rows, theme));
+      surface.clipped(pane.top, pane.bottom, () =>
+        this.#stretch(surface, rows, theme, workspace.names),
+      );
     }
   }
 
@@ -118,7 +124,7 @@ export class SlicePainter {
         const from = Math.max(0, Math.floor(left));
         const stop = Math.min(width, Math.floor(left + length) - (length > 4 * thinnest ? 1 : 0));
         for (let x = from; x < stop; x++) pixels[base + x] = colour | OPAQUE;
-        if (stop - from >= MIN_LABEL_WIDTH * density) {
+        if (stop - from >= MIN_LABEL_WIDTH * density && row.height >= MIN_LABEL_HEIGHT) {
           const room = (stop - from) / density - 1.5 * LABEL_PADDING;
           this.#labels.push({
             text: names[name[i] ?? 0] ?? "",
@@ -134,7 +140,7 @@ export class SlicePainter {
     }
   }
 
-  #stretch(surface: Surface, rows: readonly PlacedRow[], theme: Theme): void {
+  #stretch(surface: Surface, rows: readonly PlacedRow[], theme: Theme, names: DisplayNames): void {
     const { context, density } = surface;
     const { width } = this.#image;
     context.imageSmoothingEnabled = false;
@@ -155,6 +161,7 @@ export class SlicePainter {
     }
     context.fill();
     context.fillStyle = theme.colours.text;
-    for (const { text, x, y, width: room } of this.#labels) surface.label(text, x, y, room);
+    for (const { text, x, y, width: room } of this.#labels)
+      surface.label(names.short(text), x, y, room);
   }
 }

@@ -1,8 +1,9 @@
 import { css, html, nothing, type TemplateResult } from "lit";
 import { property, state } from "lit/decorators.js";
+import "../drawer/drawer.js";
 import type { Workspace } from "../state/workspace.js";
 import { define, WorkspaceComponent } from "../ui/component.js";
-import { abbreviate, formatDuration, formatExactTime } from "../ui/format.js";
+import { abbreviate, formatCount, formatDuration, formatExactTime } from "../ui/format.js";
 import { splitter } from "../ui/splitter.js";
 import { type Command, COMMANDS, type CommandTarget, isForControl, keyName } from "./commands.js";
 import "./overview-strip.js";
@@ -76,13 +77,14 @@ const styles = css`
   }
 `;
 
-function announcement({ selection, tracks }: Workspace): string {
+function announcement({ selection, tracks, names }: Workspace): string {
   if (!selection) return "";
   if (selection.kind === "range") {
-    return `Selected ${formatDuration(selection.endMs - selection.startMs)} from ${formatExactTime(selection.startMs)}`;
+    const where = selection.tracks ? formatCount(selection.tracks.length, "track") : "all tracks";
+    return `Selected ${formatDuration(selection.endMs - selection.startMs)} from ${formatExactTime(selection.startMs)}, on ${where}`;
   }
   const { name, durationMs, startMs, track } = selection.event;
-  return `Selected ${abbreviate(name)}, ${formatDuration(durationMs)} at ${formatExactTime(startMs)}, on ${abbreviate(tracks.describe(track))}`;
+  return `Selected ${abbreviate(names.short(name))}, ${formatDuration(durationMs)} at ${formatExactTime(startMs)}, on ${abbreviate(tracks.describe(track))}`;
 }
 
 /** The timeline with its toolbar, overview strip and drawer, and the keys that work on them. */
@@ -96,12 +98,22 @@ export class TimelinePage extends WorkspaceComponent implements CommandTarget {
   constructor() {
     super();
     this.addEventListener("keydown", (event) => this.handleKey(event));
+    // Of two timelines, the keys stay with the one that had them.
+    this.addEventListener("focuslost", (event) => {
+      if (!this.caption) return;
+      event.stopPropagation();
+      this.focus();
+    });
   }
 
   handleKey(event: KeyboardEvent): void {
     if (isForControl(event)) return;
     // In the drawer, the arrow keys scroll.
-    if (event.key.startsWith("Arrow") && (event.composedPath()[0] as Element).closest(".drawer"))
+    if (
+      event.key.startsWith("Arrow") &&
+      !event.shiftKey &&
+      (event.composedPath()[0] as Element).closest(".drawer")
+    )
       return;
     if (!this.#timeline?.holdKey(event)) {
       const name = keyName(event);
@@ -152,7 +164,7 @@ export class TimelinePage extends WorkspaceComponent implements CommandTarget {
 
   #renderDrawer(): TemplateResult {
     const { workspace, theme } = this;
-    if (!customElements.get("tracelane-drawer")) workspace.run(import("../drawer/drawer.js"));
+
     const size = (this.drawerHeight ??= Math.min(
       280,
       Math.max(150, Math.round(this.clientHeight * 0.34)),

@@ -117,7 +117,12 @@ export const timelineStyles = css`
       & .row {
         gap: 0;
       }
-      &.derived .clip {
+      & .origin {
+        max-width: 55%;
+        padding-left: 6px;
+        font-size: 11px;
+      }
+      &.derived .name {
         font-style: italic;
       }
       &.nested {

@@ -9,12 +9,13 @@ import { Frame } from "./frame.js";
 import { renderHeaders } from "./headers.js";
 import { HeldKeys } from "./held-keys.js";
 import { hitTest } from "./hit-test.js";
-import { GROUP_HEIGHT, type Layout, layOut, rowTop } from "./layout.js";
+import { type Layout, layOut } from "./layout.js";
 import { paintBackdrop } from "./paint-backdrop.js";
 import { paintCounters } from "./paint-counters.js";
 import { paintOverlays } from "./paint-overlays.js";
 import { PointerInput } from "./pointer.js";
 import type { Scene } from "./scene.js";
+import { anchorOf, scrollTopAt, scrollTopShowing } from "./scrolling.js";
 import { SlicePainter } from "./slice-painter.js";
 import { ticksFor } from "./ticks.js";
 import { timelineStyles } from "./timeline-styles.js";
@@ -22,7 +23,9 @@ import { ViewCache } from "./view-cache.js";
 
 /** Browsers cap an element's height. Taller content scrolls by more than a pixel per pixel. */
 const MAX_SCROLL_PIXELS = 8_000_000;
-const MAX_PINNED_SHARE = 0.5;
+/** Pinned tracks may take this share of the height, or more if they leave this much. */
+const PINNED_SHARE = 0.5;
+const LEAST_UNPINNED_PIXELS = 150;
 /** The ring is for those who come by Tab, not for each profile that opens. */
 const QUIET_FOCUS = { preventScroll: true, focusVisible: false };
 
@@ -93,6 +96,7 @@ export class Timeline extends CanvasComponent {
     this.#heldKeys = new HeldKeys(workspace.viewport, () => this.#zoomAnchor(), signal);
     this.followViewport(surface, signal);
     this.#layout = undefined;
+    workspace.tracks.scroll.moveTo(workspace.tracks.scroll.anchor);
     signal.addEventListener(
       "abort",
       workspace.tracks.subscribe(() => (this.#layout = undefined)),
@@ -104,6 +108,7 @@ export class Timeline extends CanvasComponent {
     const cache = this.#cache;
     if (!cache) return;
     const frame = this.#placeFrame(surface);
+    workspace.tracks.scroll.report(anchorOf(frame, workspace.selection));
     const complete = cache.refresh(frame);
     const ticks = ticksFor(frame.startMs, frame.endMs, frame.width);
     const sweep = this.#pointer?.sweep ?? null;
@@ -114,7 +119,7 @@ export class Timeline extends CanvasComponent {
     const paints = ++this.#paints;
     if (paints >= 2) this.#renderGutter(scene);
     if (paints < 3) return surface.invalidate();
-    this.#slices.paint(surface, frame, cache, theme, workspace.search.text);
+    this.#slices.paint(scene);
     paintCounters(scene);
     paintOverlays(scene);
     if (surface.canvas.ariaBusy !== String(!complete)) surface.canvas.ariaBusy = String(!complete);
@@ -128,7 +133,11 @@ export class Timeline extends CanvasComponent {
     const headersKey = `${frame.scrollTop} ${frame.height}`;
     if (headersKey === this.#headersKey) return;
     this.#headersKey = headersKey;
+    const root = this.getRootNode() as ShadowRoot;
+    const focused = root.activeElement;
     render(renderHeaders(this.workspace, frame), this.#part("headers"));
+    // A header that is pinned or scrolled away takes the focus with it, and the keys would go dead.
+    if (focused && focused !== root.activeElement) this.focus();
   }
 
   #part(name: string): HTMLElement {
@@ -142,23 +151,23 @@ export class Timeline extends CanvasComponent {
     );
     if (shows || tracks.pinned.size > 0) return nothing;
     const causes = trace.info.notes.map((note) => note.message).join("\n\n");
-    const notice =
-      tracks.filter === ""
-        ? emptyNotice(
-            "This profile has no events to draw",
-            causes || "Record again while the job is at work.",
-          )
-        : emptyNotice(
-            "No track matches the filter",
-            "The filter looks at the names of hosts, devices and tracks.",
-          );
+    const notice = !tracks.isFiltered
+      ? emptyNotice(
+          "This profile has no events to draw",
+          causes || "Record again while the job is at work.",
+        )
+      : emptyNotice(
+          "No track matches the filter",
+          "The filter looks at the names of hosts, devices and tracks.",
+        );
     return html`<div class="nothing">${notice}</div>`;
   }
 
   #placeFrame({ width, height }: Surface): Frame {
     const { workspace } = this;
     if (this.#layout?.forHeight !== height) {
-      this.#layout = { ...layOut(workspace.tracks, height * MAX_PINNED_SHARE), forHeight: height };
+      const pinnedRoom = Math.max(height * PINNED_SHARE, height - LEAST_UNPINNED_PIXELS);
+      this.#layout = { ...layOut(workspace.tracks, pinnedRoom), forHeight: height };
     }
     const layout = this.#layout;
     const frame = new Frame(workspace, layout, this.#scrollTop, width, height);
@@ -169,25 +178,22 @@ export class Timeline extends CanvasComponent {
       this.#part("spacer").style.height = `${Math.min(scrollRange, MAX_SCROLL_PIXELS)}px`;
       this.#scrollTo(this.#scrollTop);
     }
-    this.#scrollToTarget(layout, room);
+    this.#scrollAsAsked(layout, room);
     return this.#scrollTop === frame.scrollTop
       ? frame
       : new Frame(workspace, layout, this.#scrollTop, width, height);
   }
 
-  #scrollToTarget(layout: Layout, room: number): void {
-    const { tracks } = this.workspace;
-    const target = tracks.scrollTarget;
+  #scrollAsAsked(layout: Layout, room: number): void {
+    const { scroll } = this.workspace.tracks;
+    if (!scroll.isPending && !scroll.wantedRow) return;
     // A drawer that has just opened has made the canvas shorter than its observer has yet reported.
-    if (!target || Math.abs(this.#part("stage").clientHeight - (this.surface?.height ?? 0)) > 1)
-      return;
-    tracks.scrollTarget = null;
-    const lane = layout.scrolled.find(target.track);
-    if (!lane) return;
-    const top = lane.top + rowTop(lane, target.row);
-    if (top < this.#scrollTop + GROUP_HEIGHT || top + lane.rowHeight > this.#scrollTop + room) {
-      this.#scrollTo(top - room / 2);
-    }
+    if (Math.abs(this.#part("stage").clientHeight - (this.surface?.height ?? 0)) > 1) return;
+    if (scroll.isPending) this.#scrollTo(scrollTopAt(layout, scroll.anchor, room));
+    if (scroll.wantedRow)
+      this.#scrollTo(scrollTopShowing(layout, scroll.wantedRow, this.#scrollTop, room));
+    scroll.isPending = false;
+    scroll.wantedRow = null;
   }
 
   get #scrollScale(): number {
@@ -201,6 +207,10 @@ export class Timeline extends CanvasComponent {
   }
 
   #scrolled(): void {
+    // Some browsers scroll a box to its top when it is hidden.
+    if (this.clientHeight === 0)
+      return this.workspace.tracks.scroll.moveTo(this.workspace.tracks.scroll.anchor);
+
     this.#scrollTop = Math.round(
       clamp(this.#part("scroller").scrollTop * this.#scrollScale, 0, this.#scrollRange),
     );

@@ -7,12 +7,13 @@ import { formatCount, formatNumber } from "../ui/format.js";
 import { icon, iconButton } from "../ui/icons.js";
 import { DRAG_MODES } from "./commands.js";
 
-function hitCount({ total, index }: Search): string {
+function hitCount({ query, total, derivedTotal, index }: Search): string {
+  if (query === "") return "";
   if (total === null) return "Searching…";
   if (total === 0) return "No hits";
-  return index < 0
-    ? formatCount(total, "hit")
-    : `${formatNumber(index + 1)} of ${formatNumber(total)}`;
+  if (index >= 0) return `${formatNumber(index + 1)} of ${formatNumber(total)}`;
+  const derived = derivedTotal > 0 ? `, ${formatNumber(derivedTotal)} derived` : "";
+  return formatCount(total, "hit") + derived;
 }
 
 /** `leaveField` hands the keys back to the timeline. */
@@ -62,7 +63,7 @@ export function renderToolbar(
         @input=${(event: Event) => workspace.run(search.find(valueOf(event)))}
       />
     </label>
-    <span class="hits muted" role="status">${search.text === "" ? "" : hitCount(search)}</span>
+    <span class="hits muted" role="status">${hitCount(search)}</span>
     ${search.total ? html`<div class="cluster">${iconButton("up", "Previous hit", () => step(-1))}${iconButton("down", "Next hit", () => step(1))}</div>` : nothing}
     ${caption ?? html`<span class="grow clip muted hint"><kbd>W</kbd> <kbd>S</kbd> or <kbd>Ctrl</kbd> + scroll to zoom</span>`}
     <div class="cluster" role="group" aria-label="Drag mode">

@@ -258,6 +258,14 @@ export const baseStyles = css`
     text-overflow: ellipsis;
     white-space: nowrap;
   }
+  .clip-middle {
+    display: flex;
+    min-width: 0;
+    overflow: hidden;
+    & > * {
+      white-space: pre;
+    }
+  }
   .prose {
     overflow-wrap: anywhere;
     white-space: pre-line;

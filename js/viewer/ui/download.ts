@@ -1,11 +1,14 @@
 /** How long the browser gets to start reading a download before its URL is withdrawn. */
 const DOWNLOAD_GRACE_MS = 60_000;
 
+/** A profile's title, less the suffixes of its file. */
+export function withoutSuffixes(title: string): string {
+  return title.replace(/(\.(xplane|pb|pt|trace|json|gz|zip|tar))+$/i, "");
+}
+
 /** A profile's title, made fit to begin a file name. */
 export function fileStem(title: string): string {
-  const stem = title
-    .replace(/(\.(xplane|pb|pt|trace|json|gz|zip|tar))+$/i, "")
-    .replace(/[^\p{L}\p{N}._-]+/gu, "-");
+  const stem = withoutSuffixes(title).replace(/[^\p{L}\p{N}._-]+/gu, "-");
   return stem.replace(/^[.-]+|-+$/g, "").slice(0, 80) || "profile";
 }
 

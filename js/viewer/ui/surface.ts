@@ -80,6 +80,9 @@ export class Surface {
   label(text: string, x: number, y: number, width: number): void {
     let shown = text;
     const fitting = this.#countFitting(text, width, 1);
+    // Of `aten::conv2d`, the namespace says least.
+    const namespace = fitting < text.length && /^\w{1,16}::(?=\w+$)/.exec(text)?.[0];
+    if (namespace) return this.label(text.slice(namespace.length), x, y, width);
     if (fitting < text.length) {
       const room = width - this.#characterWidth(ELLIPSIS.charCodeAt(0));
       const tailShare = fitting > 24 ? 0.3 : 0;

@@ -30,10 +30,20 @@ export interface Theme {
 
 const LIGHT: Theme = {
   colours: LIGHT_COLOURS,
-  slices:
-    "#93bbf2 #f5b588 #92d3ab #f2a3ab #bca9ee #83d1d8 #edd27e #e5a8d8 #b7d583 #a9b9d4 #dcb999 #a3adf5".split(
-      " ",
-    ),
+  slices: [
+    "#93bbf2",
+    "#f5b588",
+    "#92d3ab",
+    "#f2a3ab",
+    "#bca9ee",
+    "#83d1d8",
+    "#edd27e",
+    "#e5a8d8",
+    "#b7d583",
+    "#a9b9d4",
+    "#dcb999",
+    "#a3adf5",
+  ],
   parts: {
     input: "#ec9340",
     compute: "#5b7fe6",
@@ -61,10 +71,20 @@ const DARK: Theme = {
     danger: "#ff8f98",
     success: "#6fd39b",
   },
-  slices:
-    "#3a67a8 #9c5a2c #2f7552 #a34655 #6852ad #27737d #7f691f #914985 #54732b #506283 #805e42 #4c57b8".split(
-      " ",
-    ),
+  slices: [
+    "#3a67a8",
+    "#9c5a2c",
+    "#2f7552",
+    "#a34655",
+    "#6852ad",
+    "#27737d",
+    "#7f691f",
+    "#914985",
+    "#54732b",
+    "#506283",
+    "#805e42",
+    "#4c57b8",
+  ],
   parts: {
     input: "#e08f45",
     compute: "#6585e8",

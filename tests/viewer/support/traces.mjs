@@ -36,7 +36,13 @@ export const threadName = (pid, tid, name) => ({
   tid,
   args: { name },
 });
-const processName = (pid, name) => ({ ph: "M", name: "process_name", pid, tid: 0, args: { name } });
+export const processName = (pid, name) => ({
+  ph: "M",
+  name: "process_name",
+  pid,
+  tid: 0,
+  args: { name },
+});
 
 const SHAPES = {
   "Input Dims": [

@@ -9,10 +9,11 @@ import { root } from "../../support/profiles.mjs";
 import { serveFolders } from "../../support/static-server.mjs";
 
 const TIMEOUT_MS = Number(process.env.TRACELANE_TEST_TIMEOUT_MS ?? 60_000);
-const STRICT_POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
+const ADDRESS_SETTLES_MS = 300;
+export const STRICT_POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
 
 /** Runs in the page: keeps on each canvas the text of its last paint, with its place. */
-function recordCanvasText() {
+export function recordCanvasText() {
   const { prototype } = CanvasRenderingContext2D;
   const { setTransform, fillText } = prototype;
   prototype.setTransform = function (...parameters) {
@@ -52,7 +53,7 @@ export class Viewer {
   }
 
   async openTool(name) {
-    const tools = await this.element.evaluate(({ trace }) => trace.tools());
+    const tools = await this.element.evaluate(({ trace }) => trace.tables());
     const { title } = tools.find((tool) => tool.name === name);
     await this.goTo("Tools");
     const list = this.element.getByRole("group", { name: "Tools" });
@@ -172,11 +173,22 @@ export class Viewer {
   async rows(table) {
     const rows = this.element
       .getByRole("table", { name: table })
+      .and(this.page.locator(":not([aria-busy=true])"))
       .locator("tbody tr:not([aria-hidden])");
     await rows.first().waitFor();
     return rows.evaluateAll((all) =>
       all.map((row) => [...row.cells].map((cell) => cell.textContent.trim())),
     );
+  }
+
+  /** The address, once it holds all of the view. */
+  async link() {
+    // A timer of the page's own, so that it cannot overtake the one that writes the address.
+    await this.page.evaluate(
+      (ms) => new Promise((resolve) => setTimeout(resolve, ms)),
+      ADDRESS_SETTLES_MS,
+    );
+    return this.page.url();
   }
 
   async download(button) {
@@ -190,7 +202,11 @@ export function useSite(moreFolders = {}) {
   let browser;
   const site = {
     /** Opens a page, which is checked and closed when the test ends. */
-    async visit(t, address = "tools/tracelane/", { origins = [], ...options } = {}) {
+    async visit(
+      t,
+      address = "tools/tracelane/",
+      { origins = [], losesNetwork = false, ...options } = {},
+    ) {
       const context = await browser.newContext({
         viewport: { width: 1366, height: 768 },
         ...options,
@@ -198,10 +214,10 @@ export function useSite(moreFolders = {}) {
       const url = new URL(address, site.url);
       const complaints = [];
       context.setDefaultTimeout(TIMEOUT_MS);
-      context.on(
-        "console",
-        (message) => message.type() === "error" && complaints.push(message.text()),
-      );
+      context.on("console", (message) => {
+        const isExpected = losesNetwork && /net::ERR_/.test(message.text());
+        if (message.type() === "error" && !isExpected) complaints.push(message.text());
+      });
       context.on("weberror", (error) => complaints.push(error.error().stack));
       context.on("request", (request) => {
         if (![url.origin, ...origins].includes(new URL(request.url()).origin))

@@ -1,209 +1,96 @@
 import { html, nothing, type TemplateResult } from "lit";
-import { state } from "lit/decorators.js";
-import { guard } from "lit/directives/guard.js";
+import type { Table } from "../../../engine/table-types.js";
 import { define } from "../../ui/component.js";
-import { abbreviate, formatBytes, formatDuration, formatPercent } from "../../ui/format.js";
-import { emptyNotice } from "../../ui/notices.js";
-import "../../ui/table.js";
-import type { TableData } from "../../ui/table.js";
-import { withAlpha } from "../../ui/theme.js";
-import { axis, chart, tooltipColours } from "../chart.js";
-import { figures, picker } from "../page-parts.js";
-import { ToolView } from "./tool-view.js";
-
-/** The parts of `memory_profile` that are shown. As in all proto JSON, 64-bit integers are text. */
-interface Usage {
-  stackReservedBytes: string;
-  heapAllocatedBytes: string;
-  fragmentation: number;
-  peakBytesInUse: string;
-}
-
-interface Activity {
-  memoryActivity: string;
-  requestedBytes: string;
-  allocationBytes: string;
-  tfOpName: string;
-  regionType: string;
-  dataType: string;
-  tensorShape: string;
-}
-
-interface Snapshot {
-  timeOffsetPs: string;
-  aggregationStats: Usage;
-  activityMetadata: Activity;
-  event?: number;
-}
-
-interface Allocator {
-  memoryProfileSnapshots: Snapshot[];
-  sampledTimelineSnapshots: Snapshot[];
-  profileSummary: { peakStats: Usage; peakStatsTimePs: string; memoryCapacity: string };
-  activeAllocations: { snapshotIndex: string; specialIndex: string; numOccurrences: string }[];
-  specialAllocations: Activity[];
-}
-
-const bytesInUse = (usage: Usage): number =>
-  Number(usage.stackReservedBytes) + Number(usage.heapAllocatedBytes);
+import { EngineTask } from "../../ui/engine-task.js";
+import { renderTask } from "../../ui/notices.js";
+import type { Row } from "../../ui/table/source.js";
+import { formatValue, isNumeric } from "../../ui/units.js";
+import { openTable, renderEngineTable } from "../engine-table.js";
+import { figures, keptChoice, picker } from "../page-parts.js";
+import { renderMemoryCurve } from "./memory-chart.js";
+import { renderNoRows, renderNotes, ToolView } from "./table-view.js";
 
 /** Leaves out what the allocator does not report. */
-function headlinesOf({
-  profileSummary: { peakStats, memoryCapacity },
-}: Allocator): [string, string][] {
-  const headlines: [string, string][] = [["Peak", formatBytes(bytesInUse(peakStats))]];
-  if (Number(memoryCapacity) > bytesInUse(peakStats))
-    headlines.push(["Capacity", formatBytes(Number(memoryCapacity))]);
-  if (peakStats.fragmentation > 0)
-    headlines.push(["Fragmentation at the peak", formatPercent(peakStats.fragmentation)]);
-  return headlines;
-}
-
-function allocationTable({
-  activeAllocations,
-  memoryProfileSnapshots,
-  specialAllocations,
-}: Allocator): TableData {
-  const bytes = (label: string, bar = false) => ({
-    label,
-    numeric: true,
-    format: formatBytes,
-    bar,
-  });
-  return {
-    label: "Allocations at the peak",
-    columns: [
-      { label: "Op", primary: true },
-      bytes("Total", true),
-      { label: "Count", numeric: true },
-      bytes("Each"),
-      bytes("Requested"),
-      { label: "Region" },
-      { label: "Type" },
-      { label: "Shape" },
-    ],
-    rows: activeAllocations.map(({ snapshotIndex, specialIndex, numOccurrences }) => {
-      const activity =
-        memoryProfileSnapshots[Number(snapshotIndex)]?.activityMetadata ??
-        specialAllocations[Number(specialIndex)];
-      if (!activity) return [];
-      const { tfOpName, allocationBytes, requestedBytes, regionType, dataType, tensorShape } =
-        activity;
-      const [count, each] = [Number(numOccurrences), Number(allocationBytes)];
-      return [
-        tfOpName,
-        count * each,
-        count,
-        each,
-        Number(requestedBytes),
-        regionType,
-        dataType === "INVALID" ? null : dataType,
-        tensorShape,
-      ];
-    }),
-  };
+function headlinesOf({ columns }: Table, peak: Row): [string, string][] {
+  return columns
+    .filter(
+      ({ id, unit, detail }) => isNumeric(unit) && unit !== "event" && !detail && peak[id] !== null,
+    )
+    .map(({ id, label, unit }) => [label, formatValue(peak[id], unit)]);
 }
 
 /** An allocator's use over time, and what it held at its peak. */
-class MemoryView extends ToolView<{ memoryProfilePerAllocator?: Record<string, Allocator> }> {
-  @state() private chosen: number | null = null;
+class MemoryView extends ToolView {
+  readonly #peaks = new EngineTask(this, {
+    args: (): [] => [],
+    task: (_, { signal }) =>
+      this.workspace.trace.table("memory_peaks", {
+        ...this.options,
+        sort: "peak_bytes",
+        descending: true,
+        signal,
+      }),
+  });
+  readonly #allocator = new EngineTask(this, {
+    args: () => [this.#peaks.value?.rows[this.#choice.index]] as const,
+    task: async ([peak], { signal }) => {
+      if (!peak) return null;
+      const options = {
+        ...this.options,
+        where: { host: peak.host ?? null, allocator: peak.allocator ?? null },
+      };
+      const { rows } = await this.workspace.trace.table("memory_timeline", { ...options, signal });
+      return {
+        peak,
+        samples: rows,
+        blocks: await openTable(this.workspace, "peak_blocks", options, signal),
+      };
+    },
+  });
 
-  protected override render(): TemplateResult {
-    const { memoryProfilePerAllocator = {} } = this.result.data;
-    const allocators = Object.values(memoryProfilePerAllocator);
-    const peaks = allocators.map(({ profileSummary }) => bytesInUse(profileSummary.peakStats));
-    const index = this.chosen ?? peaks.indexOf(Math.max(...peaks));
-    const allocator = allocators[index];
-    if (!allocator)
-      return html`<section class="card">
-        ${emptyNotice("No allocations were recorded", "Try another host.")}
-      </section>`;
-
-    const peak = allocator.sampledTimelineSnapshots.find(
-      (snapshot) => bytesInUse(snapshot.aggregationStats) === peaks[index],
+  get #titles(): string[] {
+    const hasManyHosts = this.workspace.trace.info.hosts.length > 1;
+    const peaks = this.#peaks.value?.rows ?? [];
+    return peaks.map(({ host, allocator }) =>
+      hasManyHosts ? `${allocator} on ${host}` : String(allocator),
     );
-    const revealRow = (row: number): void =>
-      this.#revealSnapshot(
-        allocator.memoryProfileSnapshots[Number(allocator.activeAllocations[row]?.snapshotIndex)] ??
-          peak,
+  }
+
+  get #choice(): ReturnType<typeof keptChoice> {
+    return keptChoice(this.workspace, "tools.memory_peaks.allocator", this.#titles);
+  }
+
+  protected override render(): unknown {
+    return this.renderResult(this.#peaks, (peaks) => {
+      if (peaks.totalRows === 0) return renderNoRows();
+      return renderTask(
+        this.#allocator,
+        this.waiting("Finding what was held at the peak"),
+        (allocator) => {
+          if (!allocator) return nothing;
+          return html`${renderNotes([...new Set([...peaks.notes, ...allocator.blocks.notes])])}
+            ${this.#renderCurve(peaks, allocator.peak, allocator.samples)}
+            <section class="card rest">
+              <h3>${allocator.blocks.label}</h3>
+              ${renderEngineTable(this.workspace, "tools.memory_peaks", allocator.blocks)}
+            </section>`;
+        },
       );
+    });
+  }
+
+  #renderCurve(peaks: Table, peak: Row, samples: readonly Row[]): TemplateResult {
+    const { workspace, theme } = this;
+    const { event } = peak;
+    const { index, choose } = this.#choice;
     return html`<section class="card padded">
-        <div class="heading">
-          <div class="grow">${figures(headlinesOf(allocator))}</div>
-          ${picker("Allocator", Object.keys(memoryProfilePerAllocator), index, (i) => (this.chosen = i))}
-          ${peak ? html`<button @click=${() => this.#revealSnapshot(peak)}>Show the peak</button>` : nothing}
-        </div>
-        ${this.#renderCurve(allocator.sampledTimelineSnapshots, peaks[index] ?? 0)}
-      </section>
-      <section class="card rest">
-        <h3>Held at the peak</h3>
-        <tracelane-table
-          .data=${guard([allocator], () => allocationTable(allocator))}
-          .onActivate=${revealRow}
-          .onDownload=${() => this.result.downloadCsv()}
-        ></tracelane-table>
-      </section>`;
-  }
-
-  #revealSnapshot(snapshot: Snapshot | undefined): void {
-    if (snapshot) this.reveal(snapshot.event, snapshot.activityMetadata.tfOpName);
-  }
-
-  #renderCurve(snapshots: readonly Snapshot[], peakBytes: number): unknown {
-    const { theme } = this;
-    // The axis picks round numbers, which are round sizes only in the unit that the peak is written in.
-    const unitBytes = 1024 ** Math.floor(Math.log2(Math.max(1, peakBytes)) / 10);
-    const cause = (index = 0): string => {
-      const {
-        memoryActivity = "",
-        allocationBytes = "0",
-        tfOpName = "",
-      } = snapshots[index]?.activityMetadata ?? {};
-      return `${memoryActivity === "ALLOCATION" ? "+" : "−"}${formatBytes(Math.abs(Number(allocationBytes)))} ${abbreviate(tfOpName, 70)}`;
-    };
-    return chart<"line">("Memory in use over time", [snapshots, theme], () => ({
-      onPick: (index) => this.#revealSnapshot(snapshots[index]),
-      config: {
-        type: "line",
-        data: {
-          datasets: [
-            {
-              data: snapshots.map(({ timeOffsetPs, aggregationStats }) => ({
-                x: Number(timeOffsetPs) / 1e9,
-                y: bytesInUse(aggregationStats) / unitBytes,
-              })),
-              stepped: true,
-              fill: true,
-              borderWidth: 1.5,
-              pointRadius: 0,
-              borderColor: theme.parts.compute,
-              backgroundColor: withAlpha(theme.parts.compute, 0.18),
-            },
-          ],
-        },
-        options: {
-          interaction: { mode: "nearest", axis: "x", intersect: false },
-          scales: {
-            x: { ...axis(theme, formatDuration), type: "linear" },
-            y: {
-              ...axis(theme, (units) => formatBytes(units * unitBytes)),
-              beginAtZero: true,
-            },
-          },
-          plugins: {
-            tooltip: {
-              ...tooltipColours(theme),
-              displayColors: false,
-              callbacks: {
-                title: ([item]) =>
-                  `${formatBytes((item?.parsed.y ?? 0) * unitBytes)} at ${formatDuration(item?.parsed.x ?? null)}`,
-                label: (item) => cause(item.dataIndex),
-              },
-            },
-          },
-        },
-      },
-    }));
+      <div class="heading">
+        <div class="grow">${figures(headlinesOf(peaks, peak))}</div>
+        ${picker("Allocator", this.#titles, index, choose)}
+        ${typeof event === "number" ? html`<button @click=${() => workspace.revealEvent(event)}>Show the peak</button>` : nothing}
+      </div>
+      ${renderMemoryCurve(workspace, theme, samples, Number(peak.peak_bytes))}
+    </section>`;
   }
 }
 

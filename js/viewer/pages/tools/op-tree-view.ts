@@ -1,204 +1,205 @@
-import { css, html, nothing, type TemplateResult } from "lit";
-import { state } from "lit/decorators.js";
+import { html, nothing, type TemplateResult } from "lit";
+import type { Table, TableColumn, TableOptions } from "../../../engine/table-types.js";
 import { define } from "../../ui/component.js";
-import {
-  abbreviate,
-  formatDuration,
-  formatNumber,
-  formatPercent,
-  UNKNOWN,
-} from "../../ui/format.js";
+import { EngineTask } from "../../ui/engine-task.js";
+import { abbreviate, formatNumber } from "../../ui/format.js";
 import { icon } from "../../ui/icons.js";
-import { emptyNotice } from "../../ui/notices.js";
-import { ToolView } from "./tool-view.js";
+import { renderTask } from "../../ui/notices.js";
+import type { Row } from "../../ui/table/source.js";
+import { formatValue, isNumeric } from "../../ui/units.js";
+import { downloadCsv } from "../engine-table.js";
+import { keptChoice, picker } from "../page-parts.js";
+import { opTreeStyles } from "./op-tree-styles.js";
+import { renderNoRows, renderNotes, ToolView } from "./table-view.js";
 
-/** The parts of an `op_profile` node that are shown. */
-interface OpNode {
-  name: string;
-  metrics?: { rawTime?: number; occurrences?: number; flops?: number; bandwidthUtils?: number[] };
-  children?: OpNode[];
-  numChildren?: number;
-  xla?: { expression?: string; provenance?: string };
-  event?: number;
-}
+const GROUPINGS = ["program", "category", "provenance"] as const;
+const MAX_CHILDREN = 100;
+/** The costliest branch starts open to this depth. */
+const OPEN_DEPTH = 3;
+const INDENT_PIXELS = 18;
 
-const styles = css`
-  tracelane-op-tree-view {
-    & .tree-bar {
-      flex: none;
-      padding: 8px 10px 8px 16px;
-    }
-    & .tree {
-      flex: 1;
-      min-height: 0;
-      overflow: auto;
-      font-size: 12px;
-    }
-    & table {
-      width: 100%;
-      min-width: 640px;
-      border-spacing: 0;
-      table-layout: fixed;
-    }
-    & th {
-      position: sticky;
-      top: 0;
-      width: 100px;
-      border-block: 1px solid var(--border);
-      background: var(--surface);
-      color: var(--muted);
-    }
-    & th,
-    & td {
-      height: 28px;
-      padding: 0 10px;
-      font-variant-numeric: tabular-nums;
-      text-align: right;
-      white-space: nowrap;
-    }
-    & td {
-      border-bottom: 1px solid var(--grid);
-    }
-    & :is(th, td):first-child {
-      width: auto;
-      text-align: left;
-    }
-    & td .row {
-      gap: 6px;
-    }
-    & td button {
-      flex: 0 1 auto;
-      min-width: 0;
-    }
-    & td .quiet {
-      gap: 2px;
-      min-height: 26px;
-      padding: 0 6px 0 0;
-      color: var(--text);
-    }
-    & td .link {
-      margin-left: 19px;
-    }
-    & .origin {
-      flex: 1 1 0;
-    }
-    & .share {
-      background: linear-gradient(var(--tint) 0 0) right / var(--share) 18px no-repeat;
-    }
-  }
-`;
+/** A node's costliest children. The top's parent is `null`. */
+type Branches = Map<number | null, Table>;
 
-const timeMs = (node: OpNode): number => (node.metrics?.rawTime ?? 0) / 1e9;
+/** Device time by program, category and op, with how much of the hardware each used. A branch is fetched when it is opened. */
+class OpTreeView extends ToolView {
+  static override sheets = [opTreeStyles];
 
-/** The start and end of an asynchronous copy are credited with all its bytes, in next to no time. */
-function utilization(fraction = 0): string {
-  return fraction > 1 ? "> 100%" : fraction > 0 ? formatPercent(fraction) : UNKNOWN;
-}
+  readonly #tree = new EngineTask(this, {
+    args: () => [this.#groupBy] as const,
+    task: async (_, { signal }): Promise<Branches> => {
+      const branches: Branches = new Map();
+      await this.#fetchBranch(branches, null, signal);
+      await this.#fetchOpenBelow(branches, null, signal);
+      return branches;
+    },
+  });
 
-/** Device time by program, category and op, with how much of the hardware each used. */
-class OpTreeView extends ToolView<Record<string, OpNode>> {
-  static override sheets = [styles];
-  @state() private withIdle = false;
-  /** The nodes that the user has opened or closed. The costliest branch starts open. */
-  readonly #expanded = new Map<OpNode, boolean>();
-
-  protected override render(): TemplateResult {
-    const trees = Object.entries(this.result.data).filter(([key]) => key.startsWith("by"));
-    const [, root] = trees.find(([key]) => key.endsWith("ExcludeIdle") !== this.withIdle) ?? [];
-    if (!root?.children?.length)
-      return html`<section class="card">
-        ${emptyNotice("No ops were recorded", "Try another host.")}
-      </section>`;
-    return html`<section class="card rest">
-      <div class="tree-bar row">
-        <b>${formatDuration(timeMs(root))}</b><span class="muted grow">in all</span>
-        <label class="row"
-          ><input
-            type="checkbox"
-            .checked=${this.withIdle}
-            @change=${() => (this.withIdle = !this.withIdle)}
-          />Count idle time</label
-        >
-        <button aria-label="Download the ops as CSV" @click=${() => this.result.downloadCsv()}>
-          ${icon("download")}CSV
-        </button>
-      </div>
-      <div class="tree">
-        <table aria-label="Ops">
-          <thead>
-            <tr>
-              <th>Name</th>
-              <th>Share</th>
-              <th>Time</th>
-              <th>Count</th>
-              <th>FLOPS used</th>
-              <th>HBM used</th>
-            </tr>
-          </thead>
-          <tbody>
-            ${this.#renderChildren(root, 0, timeMs(root), true)}
-          </tbody>
-        </table>
-      </div>
-    </section>`;
+  get #grouping(): ReturnType<typeof keptChoice> {
+    return keptChoice(this.workspace, "tools.op_tree.group", GROUPINGS);
   }
 
-  #renderChildren(
-    { children = [], numChildren = 0 }: OpNode,
-    depth: number,
-    totalMs: number,
-    costliest: boolean,
-  ): TemplateResult {
-    const indent = `padding-left:${depth * 18}px`;
-    const rows = children.map((node, i) => {
-      const expanded = this.#expanded.get(node) ?? (costliest && i === 0 && depth < 2);
-      const share = timeMs(node) / (totalMs || 1);
-      const { occurrences, flops, bandwidthUtils: [bandwidth] = [] } = node.metrics ?? {};
-      return html`<tr>
-          <td><div class="row" .style=${indent}>${this.#renderName(node, expanded)}</div></td>
-          <td class="share" .style=${`--share:${100 * share}%`}>${formatPercent(share)}</td>
-          <td>${formatDuration(timeMs(node))}</td>
-          <td>${occurrences ? formatNumber(occurrences) : UNKNOWN}</td>
-          <td>${utilization((flops ?? 0) / share)}</td>
-          <td>${utilization(bandwidth)}</td>
-        </tr>
-        ${expanded ? this.#renderChildren(node, depth + 1, totalMs, costliest && i === 0) : nothing}`;
+  get #groupBy(): TableOptions["groupBy"] {
+    return GROUPINGS[this.#grouping.index];
+  }
+
+  get #openKey(): `tools.${string}` {
+    return `tools.op_tree.${this.#groupBy}.${this.options.host ?? "all"}`;
+  }
+
+  protected override render(): unknown {
+    return renderTask(this.#tree, this.waiting(`Computing ${this.info.title}`), (branches) => {
+      const top = branches.get(null);
+      if (!top?.totalRows) return renderNoRows();
+      const columns = top.columns.filter(
+        ({ id, unit, detail }) => !detail && isNumeric(unit) && unit !== "event" && id !== "depth",
+      );
+      return html`${renderNotes(top.notes)}
+        <section class="card rest">
+          <div class="tree-bar row">
+            <span class="grow"
+              >${picker("Group by", GROUPINGS, this.#grouping.index, this.#grouping.choose)}</span
+            >
+            <button
+              aria-label="Download the whole tree as CSV"
+              @click=${() => this.workspace.run(this.#download(columns))}
+            >
+              ${icon("download")}CSV
+            </button>
+          </div>
+          <div class="tree">
+            <table aria-label=${top.title}>
+              <thead>
+                <tr>
+                  <th>Name</th>
+                  ${columns.map(({ label }) => html`<th>${label}</th>`)}
+                </tr>
+              </thead>
+              <tbody>
+                ${this.#renderBranch(branches, columns, null, 0)}
+              </tbody>
+            </table>
+          </div>
+        </section>`;
     });
-    const unlisted = numChildren - children.length;
-    return html`${rows}${
-      unlisted > 0 && children.length > 0
-        ? html`<tr>
-            <td colspan="6" class="muted">
-              <div .style=${indent}>and ${formatNumber(unlisted)} smaller ones</div>
-            </td>
-          </tr>`
-        : nothing
-    }`;
   }
 
-  #renderName(node: OpNode, expanded: boolean): TemplateResult {
-    const name = abbreviate(node.name);
-    const provenance = node.xla?.provenance ?? "";
-    if (node.children?.length) {
-      const toggle = (): void => {
-        this.#expanded.set(node, !expanded);
-        this.requestUpdate();
-      };
-      return html`<button class="quiet" aria-expanded=${expanded} @click=${toggle}>
-        ${icon(expanded ? "down" : "right")}<span class="clip">${name}</span>
+  async #download(columns: readonly TableColumn[]): Promise<void> {
+    const ids = ["id", "parent", "name", ...columns.map(({ id }) => id)];
+    const csv = await this.workspace.trace.tableCsv("op_tree", {
+      ...this.options,
+      groupBy: this.#groupBy,
+      columns: ids,
+    });
+    downloadCsv(this.workspace, "op_tree", csv);
+  }
+
+  async #fetchBranch(
+    branches: Branches,
+    parent: number | null,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    const options = {
+      ...this.options,
+      groupBy: this.#groupBy,
+      where: { parent },
+      limit: MAX_CHILDREN,
+      signal,
+    };
+    branches.set(parent, await this.workspace.trace.table("op_tree", options));
+  }
+
+  async #fetchOpenBelow(
+    branches: Branches,
+    parent: number | null,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    for (const node of branches.get(parent)?.rows ?? []) {
+      if (!this.#isOpen(branches, node)) continue;
+      if (!branches.has(Number(node.id)))
+        await this.#fetchBranch(branches, Number(node.id), signal);
+      await this.#fetchOpenBelow(branches, Number(node.id), signal);
+    }
+  }
+
+  /** The ids of the nodes that are not open or shut as they start out. */
+  get #toggled(): string[] {
+    return this.workspace.choices.get(this.#openKey).match(/\d+/g) ?? [];
+  }
+
+  #isOpen(branches: Branches, node: Row): boolean {
+    let costliest = branches.get(null)?.rows[0];
+    for (let depth = 1; depth < OPEN_DEPTH && costliest && costliest !== node; depth++) {
+      costliest = branches.get(Number(costliest.id))?.rows[0];
+    }
+    return (
+      Number(node.children) > 0 && (costliest === node) !== this.#toggled.includes(String(node.id))
+    );
+  }
+
+  async #toggle(branches: Branches, node: Row): Promise<void> {
+    const id = String(node.id);
+    const toggled = this.#toggled.includes(id)
+      ? this.#toggled.filter((each) => each !== id)
+      : [...this.#toggled, id];
+    this.workspace.choices.set(this.#openKey, toggled.join("_"));
+    await this.#fetchOpenBelow(branches, null);
+    this.requestUpdate();
+  }
+
+  #renderBranch(
+    branches: Branches,
+    columns: readonly TableColumn[],
+    parent: number | null,
+    depth: number,
+  ): unknown {
+    const branch = branches.get(parent);
+    if (!branch) return nothing;
+    const indent = `padding-left:${depth * INDENT_PIXELS}px`;
+    const shareColumn = columns.find(({ unit }) => unit === "percent");
+    const rows = branch.rows.map((node) => {
+      const cells = columns.map((column) => {
+        const share = column === shareColumn ? Number(node[column.id]) : 0;
+        return html`<td class="share" .style=${`--share:${share}%`}>
+          ${formatValue(node[column.id], column.unit)}
+        </td>`;
+      });
+      return html`<tr>
+          <td><div class="row" .style=${indent}>${this.#renderName(branches, node)}</div></td>
+          ${cells}
+        </tr>
+        ${this.#isOpen(branches, node) ? this.#renderBranch(branches, columns, Number(node.id), depth + 1) : nothing}`;
+    });
+    const unlisted = branch.totalRows - branch.rows.length;
+    if (unlisted === 0) return rows;
+    return html`${rows}
+      <tr>
+        <td colspan=${columns.length + 1} class="muted">
+          <div .style=${indent}>and ${formatNumber(unlisted)} smaller ones, which the CSV has</div>
+        </td>
+      </tr>`;
+  }
+
+  #renderName(branches: Branches, node: Row): TemplateResult {
+    const { workspace } = this;
+    const name = abbreviate(workspace.names.short(String(node.name)));
+    const title = abbreviate(workspace.names.full(String(node.name)), 1000);
+    const { event } = node;
+    if (Number(node.children) > 0) {
+      const isOpen = this.#isOpen(branches, node);
+      return html`<button
+        class="quiet"
+        title=${title}
+        aria-expanded=${isOpen}
+        @click=${() => workspace.run(this.#toggle(branches, node))}
+      >
+        ${icon(isOpen ? "down" : "right")}<span class="clip">${name}</span>
       </button>`;
     }
-    return html`<button
-        class="link"
-        title=${abbreviate(node.xla?.expression ?? name, 1000)}
-        ?disabled=${node.name === "IDLE"}
-        @click=${() => this.reveal(node.event, node.name)}
-      >
-        ${name}
-      </button>
-      <span class="clip muted origin"
-        >${provenance === node.name ? "" : abbreviate(provenance)}</span
-      >`;
+    if (typeof event !== "number") return html`<span class="clip leaf">${name}</span>`;
+    return html`<button class="link" title=${title} @click=${() => workspace.revealEvent(event)}>
+      ${name}
+    </button>`;
   }
 }
 

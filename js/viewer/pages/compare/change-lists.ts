@@ -1,0 +1,45 @@
+/** The lists of a diff, as tables. */
+
+import type { Change, Diff } from "../../../engine/analysis-types.js";
+import type { Unit } from "../../../engine/table-types.js";
+import { listSource } from "../../ui/table/list-source.js";
+import type { Column, Row, TableSource } from "../../ui/table/source.js";
+
+export interface ChangeList {
+  id: "parts" | "ops" | "kernels" | "memory";
+  title: string;
+  unit: Unit;
+  /** The table that has an event for each of its names. */
+  table?: string;
+}
+
+export const CHANGE_LISTS: readonly ChangeList[] = [
+  { id: "parts", title: "Parts of a step", unit: "ms" },
+  { id: "ops", title: "Ops", unit: "ms", table: "ops" },
+  { id: "kernels", title: "Kernels", unit: "ms", table: "kernel_totals" },
+  { id: "memory", title: "Memory", unit: "bytes" },
+];
+
+const STATUS_TITLES: Record<Change["status"], string> = {
+  changed: "Changed",
+  noise: "Within noise",
+  appeared: "Only in B",
+  gone: "Only in A",
+};
+
+function rowOf({ name, a, b, delta, percent, spread, status }: Change): Row {
+  return { name, a, b, delta, percent, spread, verdict: STATUS_TITLES[status] };
+}
+
+export function changeSource({ id, title, unit }: ChangeList, changes: Diff): TableSource {
+  const columns: Column[] = [
+    { id: "name", label: "Name", unit: "text" },
+    { id: "a", label: "A", unit },
+    { id: "b", label: "B", unit },
+    { id: "delta", label: "Change", unit, signed: true, bar: true },
+    { id: "percent", label: "Change (%)", unit: "percent", signed: true },
+    { id: "spread", label: "Spread between steps", unit },
+    { id: "verdict", label: "Verdict", unit: "text" },
+  ];
+  return listSource(title, columns, changes[id].map(rowOf));
+}

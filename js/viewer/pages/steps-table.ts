@@ -1,0 +1,22 @@
+import { define } from "../ui/component.js";
+import { EngineTask } from "../ui/engine-task.js";
+import { renderTask } from "../ui/notices.js";
+import { openTable, renderEngineTable } from "./engine-table.js";
+import { PageComponent } from "./page-parts.js";
+
+/** The table of steps, for the host that is chosen. */
+class StepsTable extends PageComponent {
+  readonly #steps = new EngineTask(this, {
+    args: () => [this.workspace.toolHost, this.workspace.revision] as const,
+    task: ([host], { signal }) =>
+      openTable(this.workspace, "steps", { host: host ?? undefined }, signal),
+  });
+
+  protected override render(): unknown {
+    return renderTask(this.#steps, { label: "Listing the steps" }, (table) =>
+      renderEngineTable(this.workspace, "overview.steps", table),
+    );
+  }
+}
+
+define("tracelane-steps-table", StepsTable);
