@@ -3,6 +3,7 @@
 import { parseArgs } from "node:util";
 import { clangTidy } from "./lint/clang-tidy.mjs";
 import { checkLayers, isLayered } from "./lint/layers.mjs";
+import { checkViewerOrder, isInViewer } from "./lint/viewer-order.mjs";
 import { ensurePrograms } from "./setup/debian.mjs";
 import { isCpp, isForPrettier, isScript, projectFiles } from "./setup/files.mjs";
 import { ensureNodeModules } from "./setup/node-modules.mjs";
@@ -11,6 +12,7 @@ import { main, run, say, ScriptError } from "./setup/process.mjs";
 /** @type {Record<string, {takes: (file: string) => boolean, check: (files: string[]) => unknown}>} */
 const checks = {
   layers: { takes: isLayered, check: checkLayers },
+  "viewer-order": { takes: isInViewer, check: checkViewerOrder },
   prettier: {
     takes: isForPrettier,
     check: (files) => run("node_modules/.bin/prettier", ["--check", "--log-level=warn", ...files]),
