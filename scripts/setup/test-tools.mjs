@@ -4,7 +4,11 @@ import { condaClient, ensurePython } from "./conda.mjs";
 import { ensureDebianPackages, ensurePrograms, PROXY_PACKAGES } from "./debian.mjs";
 
 export function ensureSharedTestTools() {
-  ensurePrograms({ openssl: "openssl", ...(process.env.CHROMIUM ? {} : { chromium: "chromium" }) });
+  ensurePrograms({
+    openssl: "openssl",
+    ...(process.env.CHROMIUM ? {} : { chromium: "chromium" }),
+    ...(process.env.FIREFOX ? {} : { "firefox-esr": "firefox-esr" }),
+  });
   ensureDebianPackages(PROXY_PACKAGES);
   // Without a client, only the tests that need a framework fail, and they say why.
   if (!condaClient()) return;
