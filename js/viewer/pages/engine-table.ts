@@ -13,6 +13,9 @@ import {
 } from "../ui/table/source.js";
 import { dataTable } from "../ui/table/table.js";
 
+/** A table may rank within groups, such as the device's ops and then the host's, so only its top is looked at. */
+const RANKED_ROWS = 8;
+
 export interface EngineTable extends TableSource {
   name: string;
   notes: readonly string[];
@@ -42,15 +45,15 @@ function presentColumns(
 ): Column[] {
   const shown = columns.filter(({ unit }) => unit !== "event");
   const name = shown.find(({ unit, detail }) => unit === "text" && !detail);
-  const ranking = rankingColumn(shown, rows);
-  const isEmpty = (id: string): boolean =>
-    areAllRows && rows.every((row) => (row[id] ?? "") === "");
+  const ranking = rankingColumn(shown, rows.slice(0, RANKED_ROWS));
+  const isEmpty = ({ id, unit }: TableColumn): boolean =>
+    areAllRows && rows.every((row) => (row[id] ?? "") === "" || (unit === "ms" && row[id] === 0));
   const others = shown
     .filter((column) => column !== name)
     .map((column) => ({
       ...column,
       bar: column === ranking,
-      detail: column.detail || isEmpty(column.id) || chosen.includes(column.id),
+      detail: column.detail || isEmpty(column) || chosen.includes(column.id),
     }));
   return name ? [name, ...others] : others;
 }

@@ -115,7 +115,7 @@ class ToolsPage extends PageComponent {
     return html`<div class="heading">
         <div class="grow">
           <h2>${title}</h2>
-          <p class="muted">${description}</p>
+          <p class="muted">Each row: ${description}</p>
         </div>
         ${available ? hostPicker(this.workspace) : nothing}
       </div>

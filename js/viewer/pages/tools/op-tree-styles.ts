@@ -34,6 +34,11 @@ export const opTreeStyles = css`
       text-align: right;
       white-space: nowrap;
     }
+    & thead th {
+      line-height: 1.25;
+      padding-block: 4px;
+      white-space: normal;
+    }
     & td {
       border-bottom: 1px solid var(--grid);
     }

@@ -51,8 +51,11 @@ class OpTreeView extends ToolView {
     return renderTask(this.#tree, this.waiting(`Computing ${this.info.title}`), (branches) => {
       const top = branches.get(null);
       if (!top?.totalRows) return renderNoRows();
+      const nodes = [...branches.values()].flatMap(({ rows }) => rows);
+      const isKnown = (id: string): boolean => nodes.some((node) => node[id] !== null);
       const columns = top.columns.filter(
-        ({ id, unit, detail }) => !detail && isNumeric(unit) && unit !== "event" && id !== "depth",
+        ({ id, unit, detail }) =>
+          !detail && isNumeric(unit) && unit !== "event" && id !== "depth" && isKnown(id),
       );
       return html`${renderNotes(top.notes)}
         <section class="card rest">

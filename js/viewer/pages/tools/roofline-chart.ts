@@ -49,6 +49,13 @@ export function ridgeOf({ flopsPerSecond, bytesPerSecond }: Roof): number {
   return flopsPerSecond / bytesPerSecond;
 }
 
+function decadesAround(values: readonly number[]): { min: number; max: number } {
+  return {
+    min: 10 ** Math.floor(Math.log10(Math.min(...values))),
+    max: 10 ** Math.ceil(Math.log10(Math.max(...values) * 1.5)),
+  };
+}
+
 /** Has ticks only at the powers of ten. */
 function logAxis(theme: Theme, format: (value: number) => string, title: string) {
   const afterBuildTicks = (scale: { ticks: { value: number }[] }): void => {
@@ -108,9 +115,11 @@ export function renderRoofline(
     "Roofline: the rate of each op against its FLOPs per byte",
     [points, theme],
     () => {
-      const intensities = [...points.map(({ x }) => x), ...roofs.map(ridgeOf)];
-      const least = 10 ** Math.floor(Math.log10(Math.min(...intensities)));
-      const most = 10 ** Math.ceil(Math.log10(Math.max(...intensities) * 1.5));
+      const across = decadesAround([...points.map(({ x }) => x), ...roofs.map(ridgeOf)]);
+      const up = decadesAround([
+        ...points.map(({ y }) => y),
+        ...roofs.map((roof) => roof.flopsPerSecond),
+      ]);
       return {
         onPick(index) {
           const event = points[index]?.event ?? null;
@@ -121,13 +130,13 @@ export function renderRoofline(
           data: {
             datasets: [
               pointDataset(theme, points),
-              ...roofs.map((roof) => roofDataset(theme, roof, least, most)),
+              ...roofs.map((roof) => roofDataset(theme, roof, across.min, across.max)),
             ],
           },
           options: {
             scales: {
-              x: { ...logAxis(theme, formatNumber, "FLOPs per byte"), min: least, max: most },
-              y: logAxis(theme, (rate) => formatValue(rate, "flops/s"), ""),
+              x: { ...logAxis(theme, formatNumber, "FLOPs per byte"), ...across },
+              y: { ...logAxis(theme, (rate) => formatValue(rate, "flops/s"), ""), ...up },
             },
             plugins: {
               tooltip: {

@@ -8,7 +8,7 @@ import type { Column, Row } from "./source.js";
 
 const MAX_CELL_LENGTH = 1000;
 const CHARACTER_WIDTH = 7.2;
-const CELL_PADDING = 22;
+const CELL_PADDING = 26;
 const ROWS_MEASURED = 60;
 const LEAST_WIDTH = 60;
 const MOST_WIDTH = 260;
