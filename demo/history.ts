@@ -143,7 +143,9 @@ export class ViewerHistory {
       this.#state = viewer.state;
       await restored;
     } else {
-      const destination = (this.#destination = { ...visit });
+      // A copy, to tell this load from a later one of the same visit.
+      const destination = { ...visit };
+      this.#destination = destination;
       await viewer.load(visit.source, { ...visit.options, state: link.state });
       if (this.#destination === destination) this.#destination = null;
     }

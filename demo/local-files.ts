@@ -56,7 +56,9 @@ function acceptDrops(viewer: TraceLaneElement): void {
   // A drop can follow either one, as when the element under the pointer has just changed.
   addEventListener("dragenter", offerDrop);
   addEventListener("dragover", offerDrop);
-  addEventListener("dragleave", (event) => (hint.hidden ||= event.relatedTarget === null));
+  addEventListener("dragleave", (event) => {
+    if (event.relatedTarget === null) hint.hidden = true;
+  });
   // The pointer sends no such event during a drag, so this one has ended unseen.
   hint.addEventListener("pointermove", () => (hint.hidden = true));
   addEventListener("drop", (event) => {

@@ -19,6 +19,8 @@ const PHASE_TITLES: Record<HostPhase, string> = {
   failed: "Failed",
 };
 
+const PHASE_TONES: Partial<Record<HostPhase, string>> = { saved: "success", failed: "danger" };
+
 const styles = css`
   tracelane-capture-dialog {
     & .addresses {
@@ -51,7 +53,7 @@ function renderHost(host: HostStatus, capture: CaptureStatus): TemplateResult {
     bytes > 0 && formatBytes(bytes),
     attempt > 1 && `attempt ${attempt} of ${capture.attempts}`,
   ].filter(Boolean);
-  const tone = phase === "failed" ? "danger" : phase === "saved" ? "success" : "";
+  const tone = PHASE_TONES[phase] ?? "";
   const trouble = describeMissingData(host);
   const bar =
     phase === "recording"

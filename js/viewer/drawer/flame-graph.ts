@@ -125,10 +125,8 @@ class FlameGraph extends CanvasComponent {
     const pending = [this.#tree.root];
     for (let box = pending.pop(); box; box = pending.pop()) {
       const start = (box.leftMs - zoomed.leftMs) * scale;
-      const [left, right] = [
-        Math.max(0, start),
-        Math.min(surface.width, start + box.node.totalMs * scale),
-      ];
+      const left = Math.max(0, start);
+      const right = Math.min(surface.width, start + box.node.totalMs * scale);
       const y = box.depth * ROW_HEIGHT - scrollTop;
       if (right - left < 0.3 || y > surface.height) continue;
       for (const child of box.children) pending.push(child);

@@ -174,7 +174,8 @@ class HeatMap extends CanvasComponent {
         if (width > 62)
           surface.label(formatDuration(this.measure(step)), x + 6, y + height / 2 - 0.5, width - 8);
         if (step !== this.#current) return;
-        Object.assign(context, { strokeStyle: colours.text, lineWidth: 1.5 });
+        context.strokeStyle = colours.text;
+        context.lineWidth = 1.5;
         context.strokeRect(x + 0.75, y + 0.75, width - gap - 1.5, height - 3.5);
       });
     });

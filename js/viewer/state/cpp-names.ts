@@ -21,7 +21,9 @@ const PLUMBING = [
 /** `void f<…>(…)`, or a function whose brackets show that it is C++. */
 function isSignature(name: string): boolean {
   if (name.startsWith("void ")) return /[<(]/.test(name);
-  const opening = /^(?:[\w:]|\(anonymous namespace\))+([<(])/.exec(name)?.[1];
+  const opening = /^(?:[\w:]|\(anonymous namespace\))+([<(])/.exec(
+    name.slice(0, MAX_LENGTH_READ),
+  )?.[1];
   if (!opening || !name.endsWith(")")) return false;
   return opening === "<" || /\*|::/.test(name);
 }

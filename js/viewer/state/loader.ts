@@ -13,12 +13,8 @@ export interface LoadRequest {
 
 function nameOf(source: SingleSource | NamedSource): string {
   if (typeof source === "string" || source instanceof URL) {
-    return (
-      String(source)
-        .replace(/[?#].*/s, "")
-        .split("/")
-        .at(-1) ?? ""
-    );
+    const [path = ""] = String(source).split(/[?#]/);
+    return path.split("/").at(-1) ?? "";
   }
   if ("path" in source) return source.path.split("/")[0] ?? "";
   return source instanceof File ? source.name : "";
@@ -51,7 +47,8 @@ export class Loader extends Observable {
     const { title = titleOf(source), state, ...openOptions } = options;
     const request = { source, options, title };
     this.#abort.abort();
-    const { signal } = (this.#abort = new AbortController());
+    this.#abort = new AbortController();
+    const { signal } = this.#abort;
     // Two huge traces may not fit in memory together.
     if ((this.workspace?.trace.info.events ?? 0) >= HUGE_TRACE_EVENTS) this.#closeCurrent();
     const onProgress = (progress: Progress | null): void => {

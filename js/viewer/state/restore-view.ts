@@ -4,7 +4,7 @@ import type { EventDetails } from "../../engine/types.js";
 import { placeOf } from "./former-tools.js";
 import type { DrawerTab, ViewState } from "./public-types.js";
 import { middleMs } from "./save-view.js";
-import type { RangeSelection, Workspace } from "./workspace.js";
+import { HUGE_TRACE_EVENTS, type RangeSelection, type Workspace } from "./workspace.js";
 
 const PLACE_TOLERANCE_MS = 1e-6;
 
@@ -29,7 +29,8 @@ function needsDerivedTracks(workspace: Workspace, state: ViewState): boolean {
     selectedEvent?.track ?? [],
     scroll?.track ?? [],
   ].flat();
-  return state.hit !== undefined || idsOf(workspace, paths).length < paths.length;
+  const countsHits = state.hit !== undefined && workspace.trace.info.events < HUGE_TRACE_EVENTS;
+  return countsHits || idsOf(workspace, paths).length < paths.length;
 }
 
 async function findEvent(

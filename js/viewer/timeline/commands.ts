@@ -34,7 +34,7 @@ function pinSelection({ selection, tracks }: Workspace): void {
   if (selection?.kind === "event") tracks.togglePinned(selection.event.track);
 }
 
-function on(
+function command(
   group: Command["group"],
   keys: string[],
   title: string,
@@ -44,48 +44,66 @@ function on(
 }
 
 export const COMMANDS: readonly Command[] = [
-  on("Move", ["W", "+", "="], "Zoom in", (w) => w.viewport.zoom(1.6)),
-  on("Move", ["S", "-"], "Zoom out", (w) => w.viewport.zoom(1 / 1.6)),
-  on("Move", ["A"], "Pan left", (w) => w.viewport.pan(-0.2)),
-  on("Move", ["D"], "Pan right", (w) => w.viewport.pan(0.2)),
-  on("Move", ["0"], "Show the whole trace", (w) => w.viewport.showAll()),
-  on("Move", ["F"], "Centre the selection, then fit it", goToSelection),
-  on("Select", ["←", ","], "Previous event", (w) => moveAlongRow(w, "previous")),
-  on("Select", ["→", "."], "Next event", (w) => moveAlongRow(w, "next")),
-  on("Select", ["↑"], "Event above", (w) => moveVertically(w, -1)),
-  on("Select", ["↓"], "Event below", (w) => moveVertically(w, 1)),
-  on("Select", ["["], "Follow a flow back", (w) => followFlow(w, "in")),
-  on("Select", ["]"], "Follow a flow forward", (w) => followFlow(w, "out")),
-  on("Select", ["R"], "Select the event's range, or the view", (w) =>
-    w.selectRange(w.selectedRange ?? w.viewport.range),
+  command("Move", ["W", "+", "="], "Zoom in", ({ viewport }) => viewport.zoom(1.6)),
+  command("Move", ["S", "-"], "Zoom out", ({ viewport }) => viewport.zoom(1 / 1.6)),
+  command("Move", ["A"], "Pan left", ({ viewport }) => viewport.pan(-0.2)),
+  command("Move", ["D"], "Pan right", ({ viewport }) => viewport.pan(0.2)),
+  command("Move", ["0"], "Show the whole trace", ({ viewport }) => viewport.showAll()),
+  command("Move", ["F"], "Centre the selection, then fit it", goToSelection),
+  command("Select", ["←", ","], "Previous event", (workspace) =>
+    moveAlongRow(workspace, "previous"),
   ),
-  on("Select", ["Shift+R"], "Select that range on one track", selectOnOwnTracks),
-  on("Select", ["Shift+↑"], "Add the track above to the range", (w) => addTrackToRange(w, "above")),
-  on("Select", ["Shift+↓"], "Add the track below to the range", (w) => addTrackToRange(w, "below")),
-  on("Select", ["Shift+←"], "Start the range earlier", (w) => widenRange(w, "earlier")),
-  on("Select", ["Shift+→"], "End the range later", (w) => widenRange(w, "later")),
-  on("Select", ["M"], "Mark the selection, or clear the mark", (w) => mark(w, false)),
-  on("Select", ["Shift+M"], "Keep a mark, or clear all marks", (w) => mark(w, true)),
-  on("Select", ["Q"], "Show or hide the details", (w) => w.set({ drawerOpen: !w.drawerOpen })),
-  on("Select", ["Esc"], "Clear the selection", (w) => w.clearSelection()),
+  command("Select", ["→", "."], "Next event", (workspace) => moveAlongRow(workspace, "next")),
+  command("Select", ["↑"], "Event above", (workspace) => moveVertically(workspace, -1)),
+  command("Select", ["↓"], "Event below", (workspace) => moveVertically(workspace, 1)),
+  command("Select", ["["], "Follow a flow back", (workspace) => followFlow(workspace, "in")),
+  command("Select", ["]"], "Follow a flow forward", (workspace) => followFlow(workspace, "out")),
+  command("Select", ["R"], "Select the event's range, or the view", (workspace) =>
+    workspace.selectRange(workspace.selectedRange ?? workspace.viewport.range),
+  ),
+  command("Select", ["Shift+R"], "Select that range on one track", selectOnOwnTracks),
+  command("Select", ["Shift+↑"], "Add the track above to the range", (workspace) =>
+    addTrackToRange(workspace, "above"),
+  ),
+  command("Select", ["Shift+↓"], "Add the track below to the range", (workspace) =>
+    addTrackToRange(workspace, "below"),
+  ),
+  command("Select", ["Shift+←"], "Start the range earlier", (workspace) =>
+    widenRange(workspace, "earlier"),
+  ),
+  command("Select", ["Shift+→"], "End the range later", (workspace) =>
+    widenRange(workspace, "later"),
+  ),
+  command("Select", ["M"], "Mark the selection, or clear the mark", (workspace) =>
+    mark(workspace, false),
+  ),
+  command("Select", ["Shift+M"], "Keep a mark, or clear all marks", (workspace) =>
+    mark(workspace, true),
+  ),
+  command("Select", ["Q"], "Show or hide the details", (workspace) =>
+    workspace.set({ drawerOpen: !workspace.drawerOpen }),
+  ),
+  command("Select", ["Esc"], "Clear the selection", (workspace) => workspace.clearSelection()),
   {
     group: "Find",
     keys: ["/", "Ctrl+F"],
     title: "Search events",
     run: (page) => page.focusField("search"),
   },
-  on("Find", ["Enter"], "Next hit", (w) => w.stepSearch(1)),
-  on("Find", ["Shift+Enter"], "Previous hit", (w) => w.stepSearch(-1)),
+  command("Find", ["Enter"], "Next hit", (workspace) => workspace.stepSearch(1)),
+  command("Find", ["Shift+Enter"], "Previous hit", (workspace) => workspace.stepSearch(-1)),
   {
     group: "Find",
     keys: ["Ctrl+P"],
     title: "Filter tracks",
     run: (page) => page.focusField("filter"),
   },
-  on("Find", ["P"], "Pin or unpin the selection's track", pinSelection),
-  on("Find", ["C"], "Collapse or expand all groups", (w) => w.tracks.toggleAllCollapsed()),
+  command("Find", ["P"], "Pin or unpin the selection's track", pinSelection),
+  command("Find", ["C"], "Collapse or expand all groups", ({ tracks }) =>
+    tracks.toggleAllCollapsed(),
+  ),
   ...DRAG_MODES.map(({ mode, title }, i) =>
-    on("Drag mode", [String(i + 1)], title, (w) => w.set({ dragMode: mode })),
+    command("Drag mode", [String(i + 1)], title, (workspace) => workspace.set({ dragMode: mode })),
   ),
 ];
 

@@ -19,15 +19,11 @@ function* rowsFrom(
 ): Generator<[number, number]> {
   const tracks = listedTracks(workspace.tracks);
   const start = tracks.findIndex((track) => track.id === from?.track);
-  for (let i = Math.max(0, start), track = tracks[i]; track; track = tracks[(i += direction)]) {
-    const edge = direction > 0 ? 0 : track.rows - 1;
-    for (
-      let row = from && i === start ? from.row + direction : edge;
-      row >= 0 && row < track.rows;
-      row += direction
-    ) {
-      yield [track.id, row];
-    }
+  for (let i = Math.max(0, start); i >= 0 && i < tracks.length; i += direction) {
+    const { id = 0, rows = 0 } = tracks[i] ?? {};
+    const nearestRow = direction > 0 ? 0 : rows - 1;
+    const firstRow = from && i === start ? from.row + direction : nearestRow;
+    for (let row = firstRow; row >= 0 && row < rows; row += direction) yield [id, row];
   }
 }
 

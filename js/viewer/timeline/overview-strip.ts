@@ -77,7 +77,8 @@ class OverviewStrip extends CanvasComponent {
     const x = (ms: number): number => this.#shareOf(ms) * width;
     const bars = (values: readonly number[], colour: string, least: number, most: number): void => {
       const peak = Math.max(...values);
-      const [left, step] = [x(0), (x(this.workspace.trace.info.durationMs) - x(0)) / values.length];
+      const left = x(0);
+      const step = (x(this.workspace.trace.info.durationMs) - left) / values.length;
       values.forEach((value, i) => {
         const tall = least + ((most - least) * value) / peak;
         if (value > 0)

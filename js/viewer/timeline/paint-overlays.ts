@@ -71,7 +71,8 @@ function outline({ surface, frame }: Scene, event: EventSummary, colour: string)
     );
     if (!row) continue;
     surface.clipped(pane.top, pane.bottom, () => {
-      Object.assign(surface.context, { strokeStyle: colour, lineWidth: 2 });
+      surface.context.strokeStyle = colour;
+      surface.context.lineWidth = 2;
       surface.context.strokeRect(width === 3 ? left - 1 : left, row.top, width, row.height - 1);
     });
   }
@@ -85,11 +86,9 @@ function paintArrow({ surface, frame, theme }: Scene, from: EventSummary, to: Ev
   const toX = reach(to.startMs);
   const bend = clamp(Math.abs(toX - fromX) / 2, 28, 120);
   const { context } = surface;
-  Object.assign(context, {
-    strokeStyle: theme.colours.text,
-    fillStyle: theme.colours.text,
-    lineWidth: 1.25,
-  });
+  context.strokeStyle = theme.colours.text;
+  context.fillStyle = theme.colours.text;
+  context.lineWidth = 1.25;
   context.beginPath();
   context.moveTo(fromX, fromY);
   context.bezierCurveTo(fromX + bend, fromY, toX - bend, toY, toX - 5, toY);

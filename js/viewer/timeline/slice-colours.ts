@@ -48,6 +48,8 @@ export class SliceColours {
       this.#byName = grown;
     }
     const matches = this.#needle === "" || text.toLowerCase().includes(this.#needle);
-    return (this.#byName[name] = matches ? (this.#palette[colourIndex(text)] ?? 0) : this.#grey);
+    const pixel = matches ? (this.#palette[colourIndex(text)] ?? 0) : this.#grey;
+    this.#byName[name] = pixel;
+    return pixel;
   }
 }

@@ -81,7 +81,8 @@ export class SlicePainter {
     }
     this.#image = new ImageData(width, lines + 8);
     this.#pixels = new Int32Array(this.#image.data.buffer);
-    Object.assign(this.#lines, { width, height: this.#image.height });
+    this.#lines.width = width;
+    this.#lines.height = this.#image.height;
   }
 
   #writeLine(
@@ -145,10 +146,8 @@ export class SlicePainter {
     const { width } = this.#image;
     context.imageSmoothingEnabled = false;
     rows.forEach(({ top, height }, line) => {
-      const [y, tall] = [
-        Math.round(top * density) / density,
-        Math.round((height - 1) * density) / density,
-      ];
+      const y = Math.round(top * density) / density;
+      const tall = Math.round((height - 1) * density) / density;
       context.drawImage(this.#lines, 0, line, width, 1, 0, y, width / density, tall);
     });
     context.fillStyle = withAlpha(theme.colours.muted, 0.65);

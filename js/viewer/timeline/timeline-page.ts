@@ -1,6 +1,7 @@
 import { css, html, nothing, type TemplateResult } from "lit";
 import { property, state } from "lit/decorators.js";
 import "../drawer/drawer.js";
+import { clamp } from "../state/viewport.js";
 import type { Workspace } from "../state/workspace.js";
 import { define, WorkspaceComponent } from "../ui/component.js";
 import { abbreviate, formatCount, formatDuration, formatExactTime } from "../ui/format.js";
@@ -150,8 +151,9 @@ export class TimelinePage extends WorkspaceComponent implements CommandTarget {
 
   protected override render(): TemplateResult {
     const { workspace, theme } = this;
-    const gutter = (this.gutterWidth ??=
-      this.clientWidth > 0 && this.clientWidth < 800 ? 160 : 240);
+    const isNarrow = this.clientWidth > 0 && this.clientWidth < 800;
+    this.gutterWidth ??= isNarrow ? 160 : 240;
+    const gutter = this.gutterWidth;
     return html`<div class="columns" .style=${`--gutter:${gutter}px`}>
         ${renderToolbar(workspace, () => this.focus(), this.caption)}
         ${this.caption ? nothing : html`<tracelane-overview-strip .workspace=${workspace} .theme=${theme}></tracelane-overview-strip>`}
@@ -165,11 +167,11 @@ export class TimelinePage extends WorkspaceComponent implements CommandTarget {
   #renderDrawer(): TemplateResult {
     const { workspace, theme } = this;
 
-    const size = (this.drawerHeight ??= Math.min(
-      280,
-      Math.max(150, Math.round(this.clientHeight * 0.34)),
-    ));
-    const onResize = (height: number): void => void (this.drawerHeight = height);
+    this.drawerHeight ??= clamp(Math.round(this.clientHeight * 0.34), 150, 280);
+    const size = this.drawerHeight;
+    const onResize = (height: number): void => {
+      this.drawerHeight = height;
+    };
     return html`<div class="drawer" .style=${workspace.drawerOpen ? `height:${size}px` : ""}>
       ${workspace.drawerOpen ? splitter({ label: "Height of the details", axis: "y", size, min: 100, max: Math.max(size, this.clientHeight * 0.7), onResize }) : nothing}
       <tracelane-drawer .workspace=${workspace} .theme=${theme}></tracelane-drawer>

@@ -56,10 +56,9 @@ function indexRows(view: View): Fetched["rows"] {
         end: rows.first[i + 1] ?? 0,
         edgeMs: rows.edgeMs[i] ?? 0,
       };
-      tracks.set(
-        track,
-        (tracks.get(track) ?? new Map<number, RowData>()).set(rows.row[i] ?? 0, data),
-      );
+      const rowsOfTrack = tracks.get(track) ?? new Map<number, RowData>();
+      rowsOfTrack.set(rows.row[i] ?? 0, data);
+      tracks.set(track, rowsOfTrack);
     });
   }
   return tracks;

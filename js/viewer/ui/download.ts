@@ -14,6 +14,9 @@ export function fileStem(title: string): string {
 
 export function download(name: string, data: Blob): void {
   const href = URL.createObjectURL(data);
-  Object.assign(document.createElement("a"), { href, download: name }).click();
+  const link = document.createElement("a");
+  link.href = href;
+  link.download = name;
+  link.click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_GRACE_MS);
 }

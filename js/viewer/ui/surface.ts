@@ -122,8 +122,10 @@ export class Surface {
     this.density = devicePixelRatio;
     const width = Math.round(this.width * this.density);
     const height = Math.round(this.height * this.density);
-    if (canvas.width !== width || canvas.height !== height)
-      Object.assign(canvas, { width, height });
+    if (canvas.width !== width || canvas.height !== height) {
+      canvas.width = width;
+      canvas.height = height;
+    }
     context.setTransform(this.density, 0, 0, this.density, 0, 0);
     context.font = `11px ${FONT_FAMILY}`;
     context.textBaseline = "middle";
