@@ -277,4 +277,6 @@ test("a stream's derived tracks fold under it", async (t) => {
   assert.equal(await ops(), 2);
   await viewer.button("Derived tracks of stream 7").click();
   await eventually(async () => (await ops()) === 1);
+  await viewer.page.keyboard.press("v");
+  await eventually(async () => (await ops()) === 2);
 });

@@ -92,6 +92,14 @@ test("the profiler's own tracks fold into one group, and a mangled kernel gets i
   await viewer.page.getByText("void vllm::rope_kernel<float, true>(float*, int)").waitFor();
 });
 
+test("a label with no room loses its namespace or its folders first", async (t) => {
+  const names = ["aten::convolution", "/usr/lib/python3/torch/nn/conv.py(12): f"];
+  const events = [slice("all", 0, 1000), ...names.map((name, i) => slice(name, 200 * i, 90))];
+  const viewer = await site.open(t, writeProfile("narrow.json", events));
+  await viewer.find("convolution");
+  await viewer.find("conv.py(12): f");
+});
+
 test("a signature is shortened to the words that name its kernel", () => {
   const shortened = {
     "void at::native::vectorized_elementwise_kernel<4, at::native::CUDAFunctor_add<float>, std::array<char*, 3ul> >(int, float*)":

@@ -163,6 +163,12 @@ export class TrackList extends Observable implements TrackArrangement {
     this.notify();
   }
 
+  toggleAllDerived(): void {
+    const shows = ![...this.#sourceIds].some((id) => this.showsDerived(id));
+    for (const id of this.#sourceIds) this.#setShowsDerived(id, shows);
+    this.notify();
+  }
+
   toggleCollapsed(key: string): void {
     toggle(this.toggledGroups, key);
     this.notify();

@@ -102,6 +102,9 @@ export const COMMANDS: readonly Command[] = [
   command("Find", ["C"], "Collapse or expand all groups", ({ tracks }) =>
     tracks.toggleAllCollapsed(),
   ),
+  command("Find", ["V"], "Hide or show all derived tracks", ({ tracks }) =>
+    tracks.toggleAllDerived(),
+  ),
   ...DRAG_MODES.map(({ mode, title }, i) =>
     command("Drag mode", [String(i + 1)], title, (workspace) => workspace.set({ dragMode: mode })),
   ),

@@ -1,6 +1,8 @@
 import { FONT_FAMILY } from "./theme.js";
 
 const ELLIPSIS = "…";
+/** What a name loses first: the namespace of `aten::conv2d`, or the folders of `torch/nn/module.py(12): call`. */
+const DULL_PREFIX = /^\w{1,16}::(?=\w+$)|^\S{0,300}\/(?=[\w.-]{1,80}\.py\()/;
 
 /** A canvas that keeps the size and density of its box, and repaints at most once a frame. */
 export class Surface {
@@ -80,9 +82,8 @@ export class Surface {
   label(text: string, x: number, y: number, width: number): void {
     let shown = text;
     const fitting = this.#countFitting(text, width, 1);
-    // Of `aten::conv2d`, the namespace says least.
-    const namespace = fitting < text.length && /^\w{1,16}::(?=\w+$)/.exec(text)?.[0];
-    if (namespace) return this.label(text.slice(namespace.length), x, y, width);
+    const prefix = fitting < text.length && DULL_PREFIX.exec(text)?.[0];
+    if (prefix) return this.label(text.slice(prefix.length), x, y, width);
     if (fitting < text.length) {
       const room = width - this.#characterWidth(ELLIPSIS.charCodeAt(0));
       const tailShare = fitting > 24 ? 0.3 : 0;
