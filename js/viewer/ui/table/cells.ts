@@ -4,13 +4,15 @@ import type { TableCell } from "../../../engine/table-types.js";
 import { clamp } from "../../state/viewport.js";
 import { abbreviate } from "../format.js";
 import { formatChange, formatValue } from "../units.js";
-import type { Column, Row } from "./source.js";
+import type { Column, Row, TableSource } from "./source.js";
 
 const MAX_CELL_LENGTH = 1000;
 const CHARACTER_WIDTH = 7.2;
 const CELL_PADDING = 26;
 const ROWS_MEASURED = 60;
 const LEAST_WIDTH = 60;
+/** The rows that are not measured may hold longer texts. */
+const LEAST_UNMEASURED_TEXT_WIDTH = 110;
 const MOST_WIDTH = 260;
 const MOST_NAME_WIDTH = 340;
 
@@ -39,8 +41,14 @@ export interface ColumnWidths {
   stretched: number;
 }
 
-export function measureColumns(columns: readonly Column[], rows: readonly Row[]): ColumnWidths {
-  const needed = columns.map((column) => neededWidth(column, rows));
+export function measureColumns(
+  columns: readonly Column[],
+  { firstRows, totalRows }: TableSource,
+): ColumnWidths {
+  const leastTextWidth = totalRows > ROWS_MEASURED ? LEAST_UNMEASURED_TEXT_WIDTH : 0;
+  const needed = columns.map((column) =>
+    Math.max(neededWidth(column, firstRows), column.unit === "text" ? leastTextWidth : 0),
+  );
   const pixels = needed.map((width, i) =>
     clamp(width, LEAST_WIDTH, i === 0 ? MOST_NAME_WIDTH : MOST_WIDTH),
   );

@@ -68,7 +68,7 @@ class Table extends Component {
     );
     if (columns.length !== this.#columns.length) {
       this.#columns = columns;
-      this.#widths = measureColumns(columns, source.firstRows);
+      this.#widths = measureColumns(columns, source);
     }
     this.#readOrder();
     const { first, end } = this.#rowsOnScreen();
