@@ -1,5 +1,7 @@
 #include "core/query/neighbours.h"
 
+#include <cassert>
+
 #include "core/query/self_times.h"
 #include "core/query/viewport.h"
 #include "core/store/timings.h"
@@ -22,6 +24,19 @@ std::optional<EventId> sampleAt(const Track& track, const CounterSeries& series,
   return track.firstIdOfRow[0] + sample->eventIndex;
 }
 
+// An event that has just ended may be one that an ancestor overruns.
+TimeRange withAncestors(TimeRange range) { return {range.start - Event::kMostOverrun, range.end}; }
+
+std::optional<EventId> parentAmongOverlaps(const Trace& trace, const Track& track,
+                                           const Event& child) {
+  NestingCursor cursor(trace.types, track, withAncestors({child.start, child.start}));
+  while (cursor.next() && cursor.event().id != child.id) {
+  }
+  assert(cursor.event().id == child.id);
+  if (cursor.ancestors().empty()) return {};
+  return cursor.ancestors().back().id;
+}
+
 }  // namespace
 
 std::optional<EventId> parentOf(const Trace& trace, EventId id) {
@@ -29,20 +44,11 @@ std::optional<EventId> parentOf(const Trace& trace, EventId id) {
   const Track& track = trace.tracks()[place.track];
   if (track.kind != TrackKind::kSlices) return {};
   const Event child = trace.event(id);
-  // Of the events around it, the one that comes last in time order.
-  std::optional<Event> parent;
-  for (uint32_t row = place.row; row-- > 0;) {
-    const uint32_t after = track.rows[row].firstStartingFrom(child.start - track.shift + 1);
-    if (after == 0) continue;
-    const Event event = RowCursor(trace.types, track, row, after - 1).take();
-    if (!event.contains(child)) continue;
-    if (!parent ||
-        std::pair(event.start, -event.duration) > std::pair(parent->start, -parent->duration)) {
-      parent = event;
-    }
-    if (!track.hasOverlaps) break;
-  }
-  return parent ? std::optional(parent->id) : std::nullopt;
+  if (track.hasOverlaps) return parentAmongOverlaps(trace, track, child);
+  if (place.row == 0) return {};
+  const uint32_t after = track.rows[place.row - 1].firstStartingFrom(child.start - track.shift + 1);
+  assert(after > 0);
+  return track.firstIdOfRow[place.row - 1] + after - 1;
 }
 
 Picos selfTimeOf(const Trace& trace, EventId id) {
@@ -53,7 +59,7 @@ Picos selfTimeOf(const Trace& trace, EventId id) {
   if (track.kind != TrackKind::kSlices || self == 0) return self;
   if (track.hasOverlaps) {
     std::vector<EventId> open(track.rows.size());
-    walkNesting(trace, track, {event.start, event.end()},
+    walkNesting(trace, track, withAncestors({event.start, event.end()}),
                 [&](const Event& inner, size_t depth, Picos taken) {
                   open[depth] = inner.id;
                   if (depth > 0 && open[depth - 1] == id) self -= taken;

@@ -12,7 +12,7 @@ namespace {
 // Names are few, so each is tested once, and events only by their type.
 std::vector<uint8_t> matchingTypes(const Trace& trace, std::string_view text) {
   enum : uint8_t { kMiss, kHit, kUntested };
-  const std::string needle = foldCase(text);
+  const std::string needle = foldCase(trimmed(text));
   std::vector<uint8_t> ofName(trace.strings.size(), kUntested);
   std::vector<uint8_t> ofType(trace.types.size());
   for (TypeId type = 0; type < ofType.size(); ++type) {

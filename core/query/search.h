@@ -23,7 +23,7 @@ struct SearchResult {
   std::vector<uint32_t> density;
 };
 
-// Finds the events whose name holds the text, in any case.
+// Finds the events whose name holds the text, in any case. Space around the text is ignored.
 SearchResult search(const Trace& trace, std::string_view text, const SearchRequest& request,
                     Checkpoint* checkpoint = nullptr);
 

@@ -27,8 +27,9 @@ class SelfTimeCursor {
     Picos taken = 0;
     if (depth > 0) {
       Picos& until = coveredUntil_[depth - 1];
-      taken = std::max<Picos>(0, event.end() - std::max(until, event.start));
-      until = std::max(until, event.end());
+      const Picos end = std::min(event.end(), cursor_.ancestors().back().end());
+      taken = std::max<Picos>(0, end - std::max(until, event.start));
+      until = std::max(until, end);
     }
     visit(event, depth, taken);
     return true;

@@ -22,9 +22,19 @@ struct Event {
 
   [[nodiscard]] Picos end() const { return start + duration; }
   // Whether a later event of the same track lies inside this one. An instant at the end does not.
-  [[nodiscard]] bool contains(const Event& later) const {
-    return later.start < end() && later.end() <= end();
+  [[nodiscard]] bool contains(const Event& later) const { return later.liesBefore(end()); }
+
+  // Writers round starts and durations apart, to microseconds or nanoseconds, so a child may seem
+  // to end one such unit after its parent. One that is mostly inside is a child all the same.
+  [[nodiscard]] bool liesBefore(Picos limit) const {
+    if (start >= limit) return false;
+    const Picos overrun = end() - limit;
+    if (overrun <= 0) return true;
+    if (overrun > kMostOverrun || 4 * overrun > duration) return false;
+    return overrun <= kPicosPerNano || duration % kPicosPerMicro == 0;
   }
+
+  static constexpr Picos kMostOverrun = kPicosPerMicro;
 };
 
 // The indexes [from, to) of a row's events that meet a range.
@@ -113,14 +123,17 @@ class NestingCursor {
   NestingCursor(const EventTypes& types, const Track& track, TimeRange range = {})
       : cursor_(types, track, range),
         chain_(track.rows.size() + 1),
+        reach_(chain_.size()),
         nests_(track.kind == TrackKind::kSlices) {}
 
   bool next() {
     if (!cursor_.next()) return false;
     size_t depth = nests_ ? chainLength_ : 0;
-    while (depth > 0 && !chain_[depth - 1].contains(cursor_.event())) --depth;
+    const Event& event = cursor_.event();
+    while (depth > 0 && !event.liesBefore(reach_[depth - 1])) --depth;
     assert(depth < chain_.size());
-    chain_[depth] = cursor_.event();
+    chain_[depth] = event;
+    reach_[depth] = depth > 0 ? std::min(event.end(), reach_[depth - 1]) : event.end();
     chainLength_ = depth + 1;
     return true;
   }
@@ -134,6 +147,8 @@ class NestingCursor {
  private:
   TrackCursor cursor_;
   std::vector<Event> chain_;
+  // Where each of them ends, without what it overruns its ancestors by.
+  std::vector<Picos> reach_;
   size_t chainLength_ = 0;
   bool nests_;
 };

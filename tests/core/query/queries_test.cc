@@ -20,6 +20,8 @@ struct Member {
   Event event;
   std::optional<EventId> parent;
   Picos self = 0;
+  // Its end, or that of an ancestor which it overruns.
+  Picos reach = 0;
 };
 
 // A track's events in time order. The parent is the latest earlier event that contains it.
@@ -29,14 +31,16 @@ std::vector<Member> membersOf(const Trace& trace, const Track& track) {
   for (TrackCursor cursor(trace.types, track); cursor.next();) {
     const Event& event = cursor.event();
     size_t after = members.size();
-    while (after > 0 && !members[after - 1].event.contains(event)) --after;
-    members.push_back({event, {}, event.duration});
+    while (after > 0 && !event.liesBefore(members[after - 1].reach)) --after;
+    members.push_back({event, {}, event.duration, event.end()});
     coveredUntil.push_back(event.start);
     if (after == 0) continue;
     members.back().parent = members[after - 1].event.id;
     Picos& until = coveredUntil[after - 1];
-    members[after - 1].self -= std::max<Picos>(0, event.end() - std::max(until, event.start));
-    until = std::max(until, event.end());
+    const Picos end = std::min(event.end(), members[after - 1].event.end());
+    members.back().reach = std::min(event.end(), members[after - 1].reach);
+    members[after - 1].self -= std::max<Picos>(0, end - std::max(until, event.start));
+    until = std::max(until, end);
   }
   return members;
 }
