@@ -292,9 +292,9 @@ export const cases = {
   "demangles C++ names, and leaves others alone": {
     run: ({ open }) =>
       using(open(regularTrace(1)), (trace) =>
-        trace.demangle(["_ZN2at6native4gemmIfEEvPT_", "f", "_Z9", "aten::mm"]),
+        trace.demangle(["_ZN2at6native4gemmIfEEvPT_", "_Z1fPDF16b", "f", "_Z9", "aten::mm"]),
       ),
-    expected: ["void at::native::gemm<float>(float*)", "f", "_Z9", "aten::mm"],
+    expected: ["void at::native::gemm<float>(float*)", "f(__bf16*)", "f", "_Z9", "aten::mm"],
   },
 
   "gives views that later calls do not disturb": {
