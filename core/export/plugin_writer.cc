@@ -1,6 +1,7 @@
 #include "core/export/plugin_writer.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <optional>
 #include <span>
@@ -89,19 +90,40 @@ JsonWriter& PluginWriter::beginMetadata(std::string_view name, ProcessId process
 }
 
 void PluginWriter::write(const Track& track, const Event& event) {
+  if (track.kind == TrackKind::kCounter) return writeCounter(track, event);
   ++eventCount_;
   if (track.kind == TrackKind::kAsync) return writeAsyncSpan(track, event);
-  if (track.kind != TrackKind::kCounter) return writeSlice(track, event);
-  beginEvent("C", track, event, event.start);
-  writeArgs(event);
-  out_.endObject();
+  writeSlice(track, event);
+}
+
+// TensorBoard's viewer reads "ts" and "args". XProf's read "entries", which hold one series, so
+// each of several becomes a counter of its own.
+void PluginWriter::writeCounter(const Track& track, const Event& event) {
+  const bool hasSeveral = track.series.size() > 1;
+  if (hasSeveral && dialect_ == Dialect::kWhole) {
+    beginEvent("C", track, event, event.start);
+    writeArgs(event);
+    out_.endObject();
+    ++eventCount_;
+    return;
+  }
+  for (const ArgField& field : trace_->types[event.type].fields) {
+    const double value = trace_->arg(event, &field).number().value_or(NAN);
+    if (field.tag.place != ArgPlace::kArgs || !std::isfinite(value)) continue;
+    const std::string_view series = trace_->strings[field.tag.key];
+    beginEvent("C", track, event, event.start, hasSeveral ? series : "");
+    out_.key("args").beginObject().field(series, value).endObject();
+    out_.field("event_stats", series).key("entries").beginArray();
+    out_.beginArray().micros(event.start).value(value).endArray().endArray().endObject();
+    ++eventCount_;
+  }
 }
 
 void PluginWriter::beginEvent(std::string_view phase, const Track& track, const Event& event,
-                              Picos time) {
+                              Picos time, std::string_view series) {
   out_.beginObject().field("ph", phase).field("pid", pidOfProcess_[track.process]);
   if (track.kind == TrackKind::kCounter) {
-    out_.field("name", track.name);
+    out_.field("name", series.empty() ? track.name : track.name + " " + std::string(series));
   } else {
     out_.field("tid", tidOf(track)).field("name", trace_->name(event));
   }

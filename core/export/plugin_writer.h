@@ -35,7 +35,9 @@ class PluginWriter {
   void nameProcesses();
   void nameThreads();
   JsonWriter& beginMetadata(std::string_view name, ProcessId process);
-  void beginEvent(std::string_view phase, const Track& track, const Event& event, Picos time);
+  void beginEvent(std::string_view phase, const Track& track, const Event& event, Picos time,
+                  std::string_view series = {});
+  void writeCounter(const Track& track, const Event& event);
   void writeSlice(const Track& track, const Event& event);
   void writeAsyncSpan(const Track& track, const Event& event);
   void writeFlowMark(EventId id);
