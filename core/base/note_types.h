@@ -47,6 +47,9 @@ inline constexpr NoteType kBadDuration{
 inline constexpr NoteType kHostUnreadable{"host-unreadable", NoteKind::kRepair,
                                           "A file could not be read",
                                           "The other hosts are shown without it.", true};
+inline constexpr NoteType kRunUnreadable{
+    "run-unreadable", NoteKind::kRepair, "A newer run could not be read",
+    "The newest run that can be read was opened instead.", true};
 
 inline constexpr NoteType kLeftOpen{
     "left-open", NoteKind::kInfo, "The file ends after a whole event, without closing its brackets",
@@ -79,6 +82,9 @@ inline constexpr NoteType kFileSkipped{"file-skipped", NoteKind::kInfo, "A file 
 inline constexpr NoteType kClocksUnrelated{
     "clocks-unrelated", NoteKind::kInfo, "The hosts' files share no wall clock",
     "Each starts at time zero. Align them by step or by collectives to compare them."};
+inline constexpr NoteType kRanksMissing{
+    "ranks-missing", NoteKind::kInfo, "Only some of the job's ranks are loaded",
+    "A rank that the others wait for may be among the rest. Open all ranks' files together."};
 inline constexpr NoteType kPartialLoad{"partial-load", NoteKind::kInfo,
                                        "Only a part of the profile was loaded, as asked",
                                        "Searches, totals and analyses cover that part alone."};

@@ -3,7 +3,10 @@
 #include <set>
 #include <utility>
 
+#include "core/base/host_list.h"
 #include "core/base/json_writer.h"
+#include "core/dialects/trace_head.h"
+#include "core/export/host_list_writer.h"
 #include "core/export/id_chooser.h"
 
 namespace tracelane {
@@ -44,11 +47,13 @@ class JsonExporter final : public Exporter {
         out_.field("baseTimeNanoseconds",
                    *host.wallClockStartNs - host.clock.offset / kPicosPerNano);
       }
+      const std::string hostList = hostListOf(*trace_, std::vector(hosts.begin(), hosts.end()));
+      if (!hostList.empty()) out_.key(kHostListKey).raw(hostList);
       for (const RawArg& property : host.properties) {
         const std::string_view key = trace_->strings[property.tag.key];
         const bool ours =
             key == "displayTimeUnit" || key == "baseTimeNanoseconds" || key == "traceEvents";
-        if (ours || (hosts.size() > 1 && key == "distributedInfo")) continue;
+        if (ours || (hosts.size() > 1 && key == kJobInfoKey)) continue;
         ArgValue(property, trace_->strings).writeJson(out_.key(key), ArgValue::Numbers::kExact);
       }
     }

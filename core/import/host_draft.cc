@@ -17,14 +17,15 @@ Clock& HostDraft::addClock() {
 }
 
 void HostDraft::countTrack(uint64_t offset) {
-  if (trace_->tracks().size() + ++begunTracks_ > kMaxTracks) {
+  if (earlierTrackCount + ++begunTracks_ > kMaxTracks) {
     throw limitExceeded("track count", kMaxTracks, "tracks", offset);
   }
 }
 
 TrackId HostDraft::addTrack(Track track, const Clock& clock) {
-  tracks_.push_back({std::move(track), &clock});
-  return static_cast<TrackId>(tracks_.size() - 1);
+  tracks.push_back(std::move(track));
+  clockOfTrack_.push_back(&clock);
+  return static_cast<TrackId>(tracks.size() - 1);
 }
 
 void HostDraft::addUntimedTrack(TrackBuilder builder, ProcessId process) {
@@ -34,10 +35,11 @@ void HostDraft::addUntimedTrack(TrackBuilder builder, ProcessId process) {
   track.kind = TrackKind::kUntimed;
   track.process = process;
   track.sortIndex = INT32_MAX;
-  tracks_.push_back({std::move(track), nullptr});
+  tracks.push_back(std::move(track));
+  clockOfTrack_.push_back(nullptr);
 }
 
-void HostDraft::commit() {
+ImportedHost HostDraft::finish() {
   Clock all;
   for (const Clock& clock : clocks_) {
     if (clock.isUsed()) all.observe(clock.first + clock.shift, clock.last + clock.shift);
@@ -49,20 +51,11 @@ void HostDraft::commit() {
     if (wallClockZeroNs) host.wallClockStartNs = *wallClockZeroNs + all.first / kPicosPerNano;
   }
 
-  const auto firstProcess = static_cast<ProcessId>(trace_->processes.size());
-  const auto firstTrack = static_cast<TrackId>(trace_->tracks().size());
-  for (Process& process : processes) {
-    process.host = static_cast<HostId>(trace_->hosts.size());
-    trace_->processes.push_back(std::move(process));
-  }
   trace_->notes.absorb(notes, host.file);
-  trace_->hosts.push_back(std::move(host));
-  for (auto& [track, clock] : tracks_) {
-    track.process += firstProcess;
-    track.flowsOf += firstTrack;
-    track.shift = clock != nullptr ? clock->shift : 0;
-    trace_->addTrack(std::move(track));
+  for (size_t id = 0; id < tracks.size(); ++id) {
+    tracks[id].shift = clockOfTrack_[id] != nullptr ? clockOfTrack_[id]->shift : 0;
   }
+  return std::move(static_cast<ImportedHost&>(*this));
 }
 
 void HostDraft::abandon() { trace_->types.truncate(firstType_); }

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/store/trace.h"
+#include "core/import/imported_host.h"
 #include "core/store/track_builder.h"
 
 namespace tracelane {
@@ -33,7 +33,7 @@ struct Clock {
 };
 
 // What an importer makes of one file. It joins the trace only if the whole import succeeds.
-class HostDraft {
+class HostDraft : public ImportedHost {
  public:
   // With `keep`, the nth clock keeps the nth range, and any further clock keeps nothing.
   HostDraft(Trace& trace, std::optional<std::vector<TimeRange>> keep);
@@ -49,13 +49,13 @@ class HostDraft {
   TrackId addTrack(Track track, const Clock& clock);
   void addUntimedTrack(TrackBuilder builder, ProcessId process);
 
-  // Moves everything into the trace, with the host's first event at time zero.
-  void commit();
+  // Hands everything over, with the host's first event at time zero.
+  ImportedHost finish();
   // Undoes what a failed import left in the trace.
   void abandon();
 
-  Host host;
-  std::vector<Process> processes;
+  // Of the files before this one.
+  size_t earlierTrackCount = 0;
   Notes notes;
   // The Unix time at which the clocks' shifted times are zero.
   std::optional<int64_t> wallClockZeroNs;
@@ -63,16 +63,12 @@ class HostDraft {
   double fileZeroSeconds = 0;
 
  private:
-  struct Entry {
-    Track track;
-    const Clock* clock;
-  };
-
   Trace* trace_;
   TypeId firstType_;
   std::optional<std::vector<TimeRange>> keep_;
   std::deque<Clock> clocks_;
-  std::vector<Entry> tracks_;
+  // Null for an untimed track.
+  std::vector<const Clock*> clockOfTrack_;
   size_t begunTracks_ = 0;
 };
 

@@ -4,8 +4,10 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 
+#include "core/base/error.h"
 #include "core/base/notes.h"
 #include "core/input/byte_sink.h"
 
@@ -14,8 +16,9 @@ namespace tracelane {
 class ExpansionBudget;
 
 // Gives the sink for an archive's next file. The name is only ever a label, never a path to open.
-using EntryOpener =
-    std::function<std::unique_ptr<ByteSink>(const std::string& name, int64_t modifiedMs)>;
+// An entry that cannot be unpacked comes with its refusal, and what is written to it is ignored.
+using EntryOpener = std::function<std::unique_ptr<ByteSink>(
+    const std::string& name, int64_t modifiedMs, const std::optional<Error>& refusal)>;
 
 // Cuts and damage become notes, after all that came before them has been passed on.
 std::unique_ptr<ByteSink> gzipReader(std::unique_ptr<ByteSink> out, ExpansionBudget& budget,

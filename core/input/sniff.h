@@ -31,6 +31,8 @@ enum class Content : uint8_t {
   kRiegeli,
   kStoredResult,
   kOtherCompression,
+  // An entry of a zip that is encrypted, or packed by another method.
+  kLockedEntry,
   kUnknown,
 };
 

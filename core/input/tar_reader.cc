@@ -90,7 +90,7 @@ class TarReader final : public BufferedSink {
       std::string name = std::exchange(nextName_, {});
       if (name.empty()) name = headerName(header);
       const auto modifiedMs = static_cast<int64_t>(headerNumber(header.substr(136, 12)) * 1000);
-      if (type == '0' || type == '\0') entry_ = open_(name, modifiedMs);
+      if (type == '0' || type == '\0') entry_ = open_(name, modifiedMs, {});
     }
     contentLeft_ = size;
     paddedLeft_ = (size + kBlockBytes - 1) / kBlockBytes * kBlockBytes;

@@ -51,7 +51,7 @@ class Unpacker::Layer final : public ByteSink {
     const std::string_view bytes(owner.get(), size_);
     size_ = capacity_ = 0;
     file_.head = bytes.substr(0, kSniffBytes);
-    file_.content = sniff(file_.head);
+    file_.content = file_.refusal ? Content::kLockedEntry : sniff(file_.head);
     inner_ = unpacker_->sinkFor(file_, depth_);
     if (inner_) inner_->write(bytes);
   }
@@ -84,14 +84,16 @@ std::unique_ptr<ByteSink> Unpacker::sinkFor(const UnpackedFile& file, size_t dep
     inner.isOnlyGzipped = depth == 0 && file.content == Content::kGzip;
     return std::make_unique<Layer>(*this, std::move(inner), depth + 1);
   };
-  const auto openEntry = [this, depth, folder = file.entryName](const std::string& name,
-                                                                int64_t modifiedMs) {
+  const auto openEntry = [this, depth, folder = file.entryName](
+                             const std::string& name, int64_t modifiedMs,
+                             const std::optional<Error>& refusal) {
     if (++entryCount_ > kMaxArchiveEntries) {
       throw limitExceeded("archive entries", kMaxArchiveEntries, "entries");
     }
     UnpackedFile entry;
     entry.entryName = (folder.empty() ? "" : folder + "/") + (name.empty() ? "entry" : name);
     entry.modifiedMs = modifiedMs;
+    entry.refusal = refusal;
     return std::make_unique<Layer>(*this, std::move(entry), depth + 1);
   };
   switch (file.content) {

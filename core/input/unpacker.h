@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "core/base/notes.h"
@@ -20,6 +21,8 @@ struct UnpackedFile {
   std::string_view head;
   // Its only wrapper is one layer of gzip.
   bool isOnlyGzipped = false;
+  // For kLockedEntry.
+  std::optional<Error> refusal;
 };
 
 // Peels gzip, zip, tar and UTF-16 off a file, in any order, and offers each file found inside.

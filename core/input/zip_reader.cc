@@ -90,14 +90,15 @@ class ZipReader final : public BufferedSink {
     std::string name(rest_.substr(kHeaderBytes, word(26)));
     std::replace(name.begin(), name.end(), '\\', '/');
     const bool encrypted = (word(6) & kEncryptedFlag) != 0;
+    std::optional<Error> refusal;
     if (encrypted || (word(8) != kStored && word(8) != kDeflated)) {
-      throw Error("unsupported-compression",
-                  "The zip entry " + excerpt(name) + " is " +
-                      (encrypted ? "encrypted" : "packed by a method other than deflate") +
-                      ". Unpack the archive and open the folder.",
-                  position());
+      refusal = Error("unsupported-compression",
+                      "The zip entry " + excerpt(name) + " is " +
+                          (encrypted ? "encrypted" : "packed by a method other than deflate") +
+                          ". Unpack the archive and open the folder.",
+                      position());
     }
-    deflated_ = word(8) == kDeflated;
+    deflated_ = !refusal && word(8) == kDeflated;
     inflating_ = deflated_;
     inflater_.restart();
     sizeFollows_ = (word(6) & kSizeFollowsFlag) != 0;
@@ -107,7 +108,7 @@ class ZipReader final : public BufferedSink {
     }
     state_ = State::kSized;
     if (sizeFollows_) state_ = deflated_ ? State::kUnsizedDeflated : State::kUnsizedStored;
-    entry_ = open_(name, dosTimeToMillis(word(10), word(12)));
+    entry_ = open_(name, dosTimeToMillis(word(10), word(12)), refusal);
     rest_.remove_prefix(headerBytes);
     contentOffset_ = position();
     return true;

@@ -92,7 +92,8 @@ bool Endpoint::mustWait(Ticket ticket, Pace pace) const {
 
 char* Endpoint::reserve(size_t sizeBytes) {
   try {
-    return session_.sink != nullptr ? session_.sink->reserve(sizeBytes) : nullptr;
+    return session_.sink != nullptr ? session_.sink->reserve(std::max<size_t>(sizeBytes, 1))
+                                    : nullptr;
   } catch (const std::exception&) {
     abandonLoad();
     return nullptr;

@@ -21,8 +21,7 @@ Loader& loaderOf(Session& session) {
 void begin(Session& session, const JsonValue& parameters, Reply&) {
   LoadOptions options;
   for (const JsonValue& file : parameters["files"].items) {
-    const auto modifiedMs = static_cast<int64_t>(file["modifiedMs"].number().value_or(0));
-    options.files.push_back({file["path"].text, modifiedMs, file["found"].isTrue()});
+    options.files.push_back({file["path"].text, readModifiedMs(file), file["found"].isTrue()});
   }
   options.run = optionalText(parameters, "run");
   for (const JsonValue& host : parameters["hosts"].items) options.hosts.push_back(host.text);
@@ -59,12 +58,10 @@ void endFile(Session& session, const JsonValue&, Reply&) {
 }
 
 void finish(Session& session, const JsonValue&, Reply& out) {
-  const bool isRange = loaderOf(session).loadsRange();
   if (session.loaded.trace) throw invalidArgument("A trace is loaded already.");
   session.loaded = loaderOf(session).finish();
   session.loader.reset();
-  // A range was cut by the wall clocks, and other clocks would move the hosts out of it.
-  if (!isRange) session.run().clocks.alignByCollectives();
+  if (!session.loaded.keepsClocks) session.run().clocks.alignByCollectives();
   writeInfo(out, session.loaded);
 }
 

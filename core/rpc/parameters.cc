@@ -1,5 +1,6 @@
 #include "core/rpc/parameters.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/base/error.h"
@@ -70,6 +71,10 @@ std::vector<std::string> requiredTexts(const JsonValue& parameters, std::string_
     throw invalidArgument(std::string(name) + " must be a list of strings.");
   }
   return texts;
+}
+
+int64_t readModifiedMs(const JsonValue& file) {
+  return static_cast<int64_t>(std::clamp(file["modifiedMs"].number().value_or(0), -1e16, 1e16));
 }
 
 TimeRange readRange(const JsonValue& parameters) {

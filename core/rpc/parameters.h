@@ -24,6 +24,9 @@ const std::string& requiredText(const JsonValue& parameters, std::string_view na
 std::optional<std::string> optionalText(const JsonValue& parameters, std::string_view name);
 std::vector<std::string> requiredTexts(const JsonValue& parameters, std::string_view name);
 
+// Zero where it is absent.
+int64_t readModifiedMs(const JsonValue& file);
+
 // From "startMs" and "endMs", either of which may be absent.
 TimeRange readRange(const JsonValue& parameters);
 Scope readScope(const JsonValue& parameters);

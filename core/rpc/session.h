@@ -24,6 +24,9 @@ struct Session {
   OpenRun& run();
 
   std::optional<Loader> loader;
+  // Between "beginHead" and "endHead".
+  std::unique_ptr<ByteSink> survey;
+  std::vector<Candidate> surveyed;
   // Of the file being fed.
   ByteSink* sink = nullptr;
   // What "begin" asked for. The platform enforces it, through `limitMemory`.

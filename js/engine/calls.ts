@@ -26,6 +26,7 @@ import type {
   SearchOptions,
   SearchResult,
   TimeRange,
+  TraceFormat,
   TraceInfo,
   Track,
   View,
@@ -50,6 +51,37 @@ interface NextFile {
   takesInflated: boolean;
 }
 
+/** What a file's first bytes say. Only `listRuns` reads more of it than `format`. */
+export interface FileHead {
+  format: TraceFormat | null;
+  isConvincing: boolean;
+  isMerged: boolean;
+  rank: number | null;
+  worldSize: number | null;
+  pid: number | null;
+  firstStep: number | null;
+  startMs: number | null;
+  startIsUnixTime: boolean;
+}
+
+export interface ListedRun {
+  name: string;
+  /** Other names that it answers to. */
+  aliases: string[];
+  /** Where it lies, or what its ranks' folders share. */
+  folder: string;
+  files: {
+    /** Among the files that were passed. */
+    index: number;
+    /** The same for all the files of one process. */
+    host: string;
+    /** Its name without extensions. */
+    stem: string;
+    /** Another file of the run has its events. */
+    isCopy: boolean;
+  }[];
+}
+
 interface ViewReply extends Omit<View, "names"> {
   /** Those that no earlier view has sent. */
   newNames: [index: number, name: string][];
@@ -62,6 +94,14 @@ export interface Calls {
   nextFile(_: None): NextFile | null;
   endFile(_: None): null;
   finish(_: None): TraceInfo;
+
+  beginHead(_: None): null;
+  endHead(_: None): FileHead;
+  /** `otherPaths` are of files that make their folder a run, though they are no profiles. */
+  listRuns(_: {
+    files: { path: string; modifiedMs?: number; head: FileHead }[];
+    otherPaths: string[];
+  }): ListedRun[];
 
   view(_: ViewRequest): ViewReply;
   event(_: { id: number }): EventDetails;

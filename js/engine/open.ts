@@ -51,7 +51,7 @@ function connect({ assets }: OpenOptions): Connection {
 
 /**
  * Loads a profile into a worker of its own. Several files, a folder or an archive open as one
- * trace, with a host for each file. Call `close()` on the result to return its memory.
+ * trace, with a host for each process. Call `close()` on the result to return its memory.
  */
 export async function open(source: Source, options: OpenOptions = {}): Promise<Trace> {
   const { signal, run, hosts, startMs, endMs, maxMemoryBytes } = options;

@@ -35,6 +35,9 @@ export interface Chunk {
 /** Parameters and replies travel as JSON text, which is cheaper to post than objects. */
 export type Request =
   | { kind: "load"; wasm: WebAssembly.Module; files: InputFile[]; parameters: string }
+  /** In place of a load, for an engine that only lists runs. */
+  | { kind: "start"; wasm: WebAssembly.Module }
+  | { kind: "head"; bytes: Uint8Array }
   | { kind: "call"; name: CallName; parameters: string }
   | { kind: "memory" };
 

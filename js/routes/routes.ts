@@ -3,21 +3,20 @@
 import manifest from "../../package.json" with { type: "json" };
 import { TracelaneError } from "../engine/index.js";
 import { captureProfile } from "./capture-profile.js";
-import { ALL_HOSTS, Context } from "./context.js";
+import { ALL_HOSTS, Context, SharedState } from "./context.js";
 import { timelinesOf } from "./logdir/runs.js";
 import { encodeFor, NoData, Refusal, textReply } from "./replies.js";
 import { data, dataCsv } from "./tool-data.js";
 import { listHosts, listTags, parseTag } from "./tools.js";
 import type { Routes, RoutesOptions } from "./types.js";
 
-type Route = (
-  context: Context,
-  query: URLSearchParams,
-  request: Request,
-) => Promise<Response> | Response;
+type Route = (context: Context, query: URLSearchParams) => Promise<Response> | Response;
 
 const ROUTES: Record<string, Route> = {
-  runs: async (context, query) => Response.json((await context.runs(query)).map((r) => r.name)),
+  async runs(context, query) {
+    const names = (await context.runs(query)).map(({ name }) => name);
+    return Response.json(names.sort().reverse());
+  },
 
   run_tools: async (context, query) =>
     Response.json(await listTags(context, await context.run(query))),
@@ -59,7 +58,7 @@ const ROUTES: Record<string, Route> = {
     const files = (await context.runs(query)).flatMap(timelinesOf);
     if (files.length === 0) throw new Refusal(404, "The logdir has no profiles at session_path.");
     // A failure shows when the data is asked for.
-    context.cache.use(files, (trace) => trace.tools()).catch(() => {});
+    context.shared.cache.use(files, (trace) => trace.tools()).catch(() => {});
     const body = { status: "ACCEPTED", message: "The run is being opened." };
     return Response.json(body, { status: 202 });
   },
@@ -81,7 +80,7 @@ async function answer(context: Context, request: Request): Promise<Response> {
   const method = name === "generate_cache" ? "POST" : "GET";
   if (request.method !== method) return textReply(`${name} takes ${method}.`, 405);
   try {
-    return await ROUTES[name]!(context, searchParams, request);
+    return await ROUTES[name]!(context, searchParams);
   } catch (error) {
     return failureReply(error, name, context.isOld);
   }
@@ -92,10 +91,11 @@ export function createRoutes(options: RoutesOptions): Routes {
   if (options.analysisService && !options.capture) {
     throw new TracelaneError("invalid-argument", "analysisService needs a capture client.");
   }
-  const context = new Context(options);
+  const shared = new SharedState(options);
   return {
-    fetch: async (request) => encodeFor(request, await answer(context, request)),
-    cacheStatistics: () => context.cache.statistics(),
-    close: () => context.cache.close(),
+    fetch: async (request) =>
+      encodeFor(request, await answer(new Context(shared, request.signal), request)),
+    cacheStatistics: () => shared.cache.statistics(),
+    close: () => shared.cache.close(),
   };
 }

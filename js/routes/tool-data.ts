@@ -33,19 +33,20 @@ async function toolData(context: Context, query: URLSearchParams, format: Format
 
   const files = context.pickHosts(timelinesOf(run), hostNames(query));
   if (files.length === 0) throw new NoData();
-  return context.cache.use(files, async (trace) => {
-    const tool = (await trace.tools()).find(({ name }) => name === tag.tool);
+  const { signal } = context;
+  return context.useTrace(files, async (trace) => {
+    const tool = (await trace.tools({ signal })).find(({ name }) => name === tag.tool);
     if (!tool?.available) throw new NoData(tool?.reason ?? "");
-    const options = { groupBy: query.get("group_by") || undefined } as ToolOptions;
+    const options = { groupBy: query.get("group_by") || undefined, signal } as ToolOptions;
     return format === "csv"
       ? dataReply(await trace.toolCsv(tool.name, options), CSV_TYPE)
       : dataReply(JSON.stringify(await trace.tool(tool.name, options)));
   });
 }
 
-export async function data(context: Context, query: URLSearchParams, request: Request) {
+export async function data(context: Context, query: URLSearchParams) {
   const tag = parseTag(query);
-  if (tag.tool === TRACE_VIEWER) return traceData(context, tag, query, request.signal);
+  if (tag.tool === TRACE_VIEWER) return traceData(context, tag, query);
   return toolData(context, query, /\bout:csv\b/.test(query.get("tqx") ?? "") ? "csv" : "json");
 }
 

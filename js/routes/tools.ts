@@ -19,6 +19,8 @@ const MENU = [
   "framework_op_stats",
   "hlo_stats",
 ];
+/** What the current plugin can show. Other tools are served, but not listed. */
+const WITH_PAGE = [...MENU, "pod_viewer"];
 const ONLY_COMBINED = ["overview_page", "pod_viewer"];
 const ALSO_COMBINED = ["input_pipeline_analyzer", "framework_op_stats", "kernel_stats"];
 const OLD_OP_STATS = "tensorflow_stats";
@@ -40,15 +42,18 @@ export function parseTag(query: URLSearchParams): Tag {
 
 /** What the engine can compute. Like the plugin, it judges a run by its first host. */
 async function computedTools(context: Context, run: Run): Promise<string[]> {
-  const files = timelinesOf(run).slice(0, 1);
+  const timelines = timelinesOf(run);
+  const files = timelines.filter(({ host }) => host === timelines[0]!.host);
   if (files.length === 0) return [];
   const version = versionOf(files);
-  const known = context.toolsByVersion.get(version);
+  const known = context.shared.toolsByVersion.get(version);
   if (known) return known;
   // An unreadable profile lists no tools, and its trace request says why.
-  const tools = await context.cache.use(files, (trace) => trace.tools()).catch(() => null);
+  const { signal } = context;
+  const tools = await context.useTrace(files, (trace) => trace.tools({ signal })).catch(() => null);
+  signal.throwIfAborted();
   const names = tools?.filter((tool) => tool.available).map((tool) => tool.name);
-  if (names) context.toolsByVersion.set(version, names);
+  if (names) context.shared.toolsByVersion.set(version, names);
   return names ?? [];
 }
 
@@ -76,6 +81,7 @@ export async function listTags(context: Context, run: Run): Promise<string[]> {
   const stored = run.files.flatMap(({ tool }) => tool ?? []);
   let tags = [...new Set([...(await computedTools(context, run)), ...stored])];
   if (context.isOld) tags = await Promise.all(tags.map((tool) => oldTag(context, run, tool)));
+  else tags = tags.filter((tag) => WITH_PAGE.includes(tag));
   if (traceFiles(context, run).length > 0) tags.push(`${TRACE_VIEWER}@`);
 
   const menu = context.isOld ? MENU.slice(0, 1) : MENU;

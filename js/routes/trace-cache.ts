@@ -12,16 +12,36 @@ const GZIP_RATIO = 10;
 export interface Lease {
   trace: Trace;
   /** Call it once. */
-  release(): void;
+  release: () => void;
+}
+
+export interface LeaseOptions {
+  /** Ends the wait for the trace, and its load if nobody else waits for that. */
+  signal?: AbortSignal;
+  /** Another trace needs this one's memory, and waits for the release. */
+  onWanted?: () => void;
 }
 
 interface Entry {
   key: string;
   trace: Promise<Trace>;
-  users: number;
+  /** Those who wait for it, and those who hold it. */
+  users: Set<LeaseOptions>;
+  /** Fires if its last user leaves before it has loaded. */
+  abandonment: AbortController;
   expectedBytes: number;
   memoryBytes: number;
   onUnused?: () => void;
+}
+
+/** Rejects as soon as the signal fires. */
+function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(new TracelaneError("cancelled", "The request was cancelled."));
+    if (signal?.aborted) abort();
+    signal?.addEventListener("abort", abort);
+    void promise.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
+  });
 }
 
 function sizeOf({ sizeBytes, data }: LogdirFile): number {
@@ -53,7 +73,7 @@ export class TraceCache {
   readonly #joinable = new Map<string, Entry>();
   /** Least recently used first. */
   readonly #loaded = new Set<Entry>();
-  readonly #closing = new AbortController();
+  #isClosed = false;
   #queue: Promise<unknown> = Promise.resolve();
   #peakMemoryBytes = 0;
   #loads = 0;
@@ -62,17 +82,28 @@ export class TraceCache {
     this.#budgetBytes = budgetBytes;
   }
 
-  async acquire(files: readonly LogdirFile[]): Promise<Lease> {
+  async acquire(files: readonly LogdirFile[], options: LeaseOptions = {}): Promise<Lease> {
+    if (this.#isClosed) throw new TracelaneError("closed", "The routes are closed.");
     const key = versionOf(files);
     const entry = this.#joinable.get(key) ?? this.#add(key, files);
-    entry.users++;
+    const user = { ...options };
+    entry.users.add(user);
     if (this.#loaded.delete(entry)) this.#loaded.add(entry);
-    const trace = await entry.trace;
-    return { trace, release: () => void this.#release(entry, trace) };
+    try {
+      const trace = await unlessAborted(entry.trace, options.signal);
+      return { trace, release: () => void this.#release(entry, user, trace) };
+    } catch (error) {
+      this.#leave(entry, user);
+      throw error;
+    }
   }
 
-  async use<T>(files: readonly LogdirFile[], work: (trace: Trace) => Promise<T>): Promise<T> {
-    const lease = await this.acquire(files);
+  async use<T>(
+    files: readonly LogdirFile[],
+    work: (trace: Trace) => Promise<T>,
+    signal?: AbortSignal,
+  ): Promise<T> {
+    const lease = await this.acquire(files, { signal });
     try {
       return await work(lease.trace);
     } finally {
@@ -90,7 +121,8 @@ export class TraceCache {
   }
 
   async close(): Promise<void> {
-    this.#closing.abort();
+    this.#isClosed = true;
+    for (const entry of this.#joinable.values()) entry.abandonment.abort();
     this.#joinable.clear();
     for (const entry of this.#loaded) entry.onUnused?.();
     await this.#enqueue(() => this.#shrink(-1, 0));
@@ -107,7 +139,8 @@ export class TraceCache {
     const entry: Entry = {
       key,
       trace,
-      users: 0,
+      users: new Set(),
+      abandonment: new AbortController(),
       expectedBytes: estimateBytes(files),
       memoryBytes: 0,
     };
@@ -118,11 +151,11 @@ export class TraceCache {
   async #load(entry: Entry, files: readonly LogdirFile[]): Promise<Trace> {
     let trace: Trace | undefined;
     try {
-      await this.#shrink(this.#budgetBytes - entry.expectedBytes, 0);
-      const { signal } = this.#closing;
-      if (signal.aborted) throw new TracelaneError("closed", "The routes are closed.");
+      const { signal } = entry.abandonment;
+      await this.#shrink(this.#budgetBytes - entry.expectedBytes, 0, signal);
+      if (signal.aborted) throw new TracelaneError("cancelled", "The request was cancelled.");
       this.#loads++;
-      const sources = files.map(({ path, data }) => ({ path: path.replace(/.*\//, ""), data }));
+      const sources = files.map(({ path, data }) => ({ path, data }));
       trace = await open(sources, { signal });
       entry.memoryBytes = await trace.memoryBytes();
       this.#loaded.add(entry);
@@ -135,25 +168,37 @@ export class TraceCache {
     }
   }
 
-  async #release(entry: Entry, trace: Trace): Promise<void> {
+  async #release(entry: Entry, user: LeaseOptions, trace: Trace): Promise<void> {
     // Tools make a trace grow. One that cannot answer has crashed, and is loaded anew next time.
     const memoryBytes = await trace.memoryBytes().catch(() => null);
     if (memoryBytes === null) this.#retire(entry);
     entry.memoryBytes = memoryBytes ?? 0;
     this.#notePeak();
-    if (--entry.users === 0) entry.onUnused?.();
+    this.#leave(entry, user);
     if (this.#loaded.size > 1 && this.#claimedBytes() > this.#budgetBytes) {
       await this.#enqueue(() => this.#shrink(this.#budgetBytes, 1));
     }
   }
 
-  async #shrink(toBytes: number, keptTraces: number): Promise<void> {
-    while (this.#loaded.size > keptTraces && this.#claimedBytes() > toBytes) {
+  #leave(entry: Entry, user: LeaseOptions): void {
+    entry.users.delete(user);
+    if (entry.users.size > 0) return;
+    entry.onUnused?.();
+    if (this.#loaded.has(entry)) return;
+    this.#retire(entry);
+    entry.abandonment.abort();
+  }
+
+  /** It stops once the signal fires, since the room is then no longer needed. */
+  async #shrink(toBytes: number, keptTraces: number, signal?: AbortSignal): Promise<void> {
+    while (!signal?.aborted && this.#loaded.size > keptTraces && this.#claimedBytes() > toBytes) {
       const entries = [...this.#loaded];
-      const entry = entries.find(({ users }) => users === 0) ?? entries[0]!;
+      const entry = entries.find(({ users }) => users.size === 0) ?? entries[0]!;
       this.#retire(entry);
-      if (entry.users > 0 && !this.#closing.signal.aborted) {
-        await new Promise<void>((resolve) => (entry.onUnused = resolve));
+      if (entry.users.size > 0 && !this.#isClosed) {
+        const unused = new Promise<void>((resolve) => (entry.onUnused = resolve));
+        for (const user of entry.users) user.onWanted?.();
+        await unlessAborted(unused, signal);
       }
       await (await entry.trace).close();
       this.#loaded.delete(entry);

@@ -2,7 +2,7 @@
 
 import type { ExportOptions } from "../engine/index.js";
 import { ALL_HOSTS, type Context, hostNames, numberParameter } from "./context.js";
-import { leasedBody } from "./leased-body.js";
+import { exportBody } from "./export-body.js";
 import { type Run, timelinesOf } from "./logdir/runs.js";
 import { dataReply, NoData, Refusal } from "./replies.js";
 import { storedJson } from "./stored/results.js";
@@ -34,7 +34,8 @@ function streamingExport(query: URLSearchParams): PluginExport {
   return { format: "plugin-window", startMs, endMs, resolution: resolution || undefined };
 }
 
-async function forward(context: Context, run: Run, query: URLSearchParams, signal: AbortSignal) {
+async function forward(context: Context, run: Run, query: URLSearchParams) {
+  const { signal } = context;
   const { capture, analysisService: target = "" } = context.options;
   const parameters: Record<string, string> = { resolution: String(DEFAULT_RESOLUTION) };
   for (const name of ["resolution", "start_time_ms", "end_time_ms"]) {
@@ -50,16 +51,14 @@ async function forward(context: Context, run: Run, query: URLSearchParams, signa
   }
 }
 
-export async function traceData(
-  context: Context,
-  tag: Tag,
-  query: URLSearchParams,
-  signal: AbortSignal,
-): Promise<Response> {
+export async function traceData(context: Context, tag: Tag, query: URLSearchParams) {
+  if (query.get("format") === "pb") {
+    throw new Refusal(400, "format=pb is not served. Ask without it, for JSON.");
+  }
   const run = await context.run(query);
   const hosts = hostNames(query, { allowList: true });
   const streaming = tag.suffix.includes("@");
-  if (streaming && context.options.analysisService) return forward(context, run, query, signal);
+  if (streaming && context.options.analysisService) return forward(context, run, query);
   if (tag.suffix.includes("#")) {
     const stored = run.files.filter(({ kind }) => kind === "json");
     const [file, ...more] = context.pickHosts(stored, hosts);
@@ -70,7 +69,6 @@ export async function traceData(
   const request: PluginExport = streaming ? streamingExport(query) : { format: "plugin-whole" };
   const files = context.pickHosts(timelinesOf(run), hosts);
   if (files.length === 0) throw new NoData();
-  const lease = await context.cache.acquire(files);
-  const pieces = lease.trace.export(request as unknown as ExportOptions);
-  return dataReply(await leasedBody(pieces, lease));
+  const options = request as unknown as ExportOptions;
+  return dataReply(await exportBody(context.shared.cache, files, options, context.signal));
 }

@@ -49,6 +49,16 @@ async function checkedEngine(made, faults) {
   return { engine, call };
 }
 
+function listRuns({ engine, call }, files) {
+  const described = files.map(({ path, bytes }) => {
+    call("beginHead");
+    engine.reserve(bytes.length).set(bytes);
+    engine.push(bytes.length);
+    return { path, head: call("endHead") };
+  });
+  call("listRuns", { files: described, otherPaths: ["old/h.op_profile.json"] });
+}
+
 function load({ engine, call }, files) {
   call("begin", { files: files.map(({ path }) => ({ path, found: false })) });
   for (let next = call("nextFile"); next; next = call("nextFile")) {
@@ -100,6 +110,7 @@ test("every call's real replies have their declared type", async () => {
   const faults = new Set();
   for (const files of profiles) {
     const checked = await checkedEngine(made, faults);
+    listRuns(checked, files);
     exercise(checked.call, load(checked, files));
   }
   assert.deepEqual([...faults], []);

@@ -33,6 +33,9 @@ test("runs, tools and hosts", async (t) => {
   assert.deepEqual(tags.slice(0, 2), ["overview_page", "trace_viewer@"]);
   assert.ok(tags.includes("framework_op_stats"));
   assert.ok(!tags.includes("trace_viewer") && !tags.includes("kernel_stats"));
+  // XProf has no page for this one.
+  assert.ok(!tags.includes("tf_data_bottleneck_analysis"));
+  await routes.json("data", { run: "tf", tag: "tf_data_bottleneck_analysis" });
   for (const tag of tags) await routes.json("data", { run: "tf", tag, host: "a.b" });
   assert.deepEqual((await routes.json("tools")).tf, tags);
 

@@ -14,6 +14,7 @@ const events = [
   { ph: "M", name: "thread_name", pid: 1, tid: 1, args: { name: "<main>" } },
   ...ticks,
   ...samples,
+  { ph: "C", name: "queue", pid: 1, ts: 30, args: { in: 4, out: 2 } },
   slice("outer", 2, 100, 30_000, { shape: "[2,3]" }),
   slice("twin", 3, 100, 0),
   slice("twin", 3, 100, 0),
@@ -78,7 +79,7 @@ test("a window holds what meets it, spelt as in any other reply", async (t) => {
     assert.ok(known.has(JSON.stringify(event)), JSON.stringify(event));
   }
   assert.equal(
-    new Set(all.timed.map(({ pid, ts, z }) => `${pid} ${ts} ${z}`)).size,
+    new Set(all.timed.map(({ pid, name, ts, z }) => `${pid} ${name} ${ts} ${z}`)).size,
     all.timed.length,
   );
 });
@@ -105,6 +106,26 @@ test("instants, async spans and flows take the forms that the viewers draw", asy
   const [target] = named("outer");
   assert.deepEqual([source.ts, others, target.flow_in], [10, [], true]);
   assert.equal(target.bind_id, source.bind_id);
+});
+
+test("counters have the entries that XProf's viewers read, of one series each", async (t) => {
+  const { named } = await streaming(t)({ resolution: 0 });
+  const forms = [named("memory")[1234], ...named("queue in"), ...named("queue out")];
+  assert.deepEqual(
+    forms.map(({ event_stats, entries, ts, args }) => [event_stats, entries, ts, args]),
+    [
+      ["bytes", [[12_340, 999]], 12_340, { bytes: 999 }],
+      ["in", [[30, 4]], 30, { in: 4 }],
+      ["out", [[30, 2]], 30, { out: 2 }],
+    ],
+  );
+});
+
+test("a request for protobuf is refused, and not answered with JSON", async (t) => {
+  const query = { run: "made", tag: "trace_viewer@", format: "pb" };
+  const reply = await routesOver(t, logdir).get("data", query);
+  assert.equal(reply.status, 400);
+  assert.match(await reply.text(), /format=pb/);
 });
 
 test("search and detail requests", async (t) => {

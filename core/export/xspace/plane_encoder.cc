@@ -1,5 +1,6 @@
 #include "core/export/xspace/plane_encoder.h"
 
+#include "core/base/host_list.h"
 #include "core/export/xspace/wire_writer.h"
 #include "proto/xplane.pb.h"
 
@@ -33,6 +34,13 @@ PlaneEncoder::PlaneEncoder(const Trace& trace, const PlaneLayout& plane) : trace
   }
   for (const RawArg& stat : plane.stats) {
     appendStat(planeStats_, XPlane::kStatsFieldNumber, keyId(stat.tag), stat, false);
+  }
+  if (!plane.hostList.empty()) {
+    stats_.push_back({kHostListKey, {.isOuter = true, .isJson = true}});
+    std::string stat;
+    appendNumber(stat, XStat::kMetadataIdFieldNumber, stats_.size());
+    appendBytes(stat, XStat::kStrValueFieldNumber, plane.hostList);
+    appendBytes(planeStats_, XPlane::kStatsFieldNumber, stat);
   }
   if (!plane.profileStartNs) return;
   stats_.push_back({"profile_start_time", {}});

@@ -4,6 +4,8 @@
 #include <set>
 
 #include "core/base/ordering.h"
+#include "core/dialects/trace_head.h"
+#include "core/export/host_list_writer.h"
 #include "core/export/id_chooser.h"
 
 namespace tracelane {
@@ -45,6 +47,7 @@ class SpaceBuilder {
       }
     }
     if (!space_.hosts.empty()) describeEnvironment(trace_.hosts[space_.hosts[0]]);
+    environment_.hostList = hostListOf(trace_, space_.hosts);
     space_.planes.push_back(std::move(environment_));
     return std::move(space_);
   }
@@ -151,7 +154,7 @@ class SpaceBuilder {
     for (RawArg property : host.properties) {
       const std::string_view key = trace_.strings[property.tag.key];
       if (key == "baseTimeNanoseconds") continue;
-      if (key == "distributedInfo" && space_.hosts.size() > 1) continue;
+      if (key == kJobInfoKey && space_.hosts.size() > 1) continue;
       property.tag.place = ArgPlace::kOuter;
       environment_.stats.push_back(property);
     }

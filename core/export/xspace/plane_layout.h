@@ -27,6 +27,8 @@ struct PlaneLayout {
   std::vector<TypeId> definitions;
   // The Unix time of time zero, on the one plane that holds it.
   std::optional<int64_t> profileStartNs;
+  // See base/host_list.h. On the same plane.
+  std::string hostList;
 };
 
 struct SpaceLayout {

@@ -144,6 +144,7 @@ void EventRouter::placeOtherPhase(const JsonEvent& event, Picos time, uint64_t o
   const uint32_t phase = event.head.phase;
   if (!clock_->admit(time, time) && !isThreadMark(phase) && !isAsyncMark(phase)) return;
   JsonTracks::Thread& thread = tracks_.thread(event, offset);
+  if (isThreadMark(phase) || isAsyncMark(phase)) ++thread.process->pairedEntryCount;
   if (isThreadMark(phase)) return pairer_.add(event, time, thread, kEmptyString, offset);
   if (isAsyncMark(phase))
     return pairer_.add(event, time, thread, asyncStack(event, thread), offset);
@@ -189,6 +190,7 @@ void EventRouter::finish() {
 }
 
 void EventRouter::addSpan(const SpanPairer::Span& span) {
+  --span.thread->process->pairedEntryCount;
   if (!clock_->keep.meets(span.start, span.start + span.duration)) return;
   EventHead head = span.head;
   const bool onThread = isThreadMark(head.phase);

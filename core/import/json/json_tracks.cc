@@ -106,6 +106,7 @@ void JsonTracks::finishProcess(JsonProcess& source, const Clock& clock) {
   if (!hasTracks) return;
 
   Process& process = draft_->processes.emplace_back();
+  draft_->pairedEntryCounts.push_back(source.pairedEntryCount);
   process.key = source.key;
   process.name = nameOr(source, hasDeviceWork ? "GPU" : "Process");
   if (!source.labels.empty()) process.name += " (" + source.labels + ")";

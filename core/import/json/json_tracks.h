@@ -34,6 +34,8 @@ class JsonTracks {
     std::map<std::string, TrackBuilder> counters;
     std::map<std::string, TrackBuilder> asyncs;
     std::unique_ptr<TrackBuilder> untimed;
+    // Begins and ends, less the spans that they have become.
+    uint64_t pairedEntryCount = 0;
   };
 
   explicit JsonTracks(HostDraft& draft) : draft_(&draft) {}

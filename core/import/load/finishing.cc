@@ -1,18 +1,15 @@
 #include "core/import/load/finishing.h"
 
 #include <algorithm>
-#include <set>
 
 #include "core/base/note_types.h"
 #include "core/base/text.h"
-#include "core/store/timings.h"
 #include "core/dialects/dialect.h"
+#include "core/store/timings.h"
 
 namespace tracelane {
 namespace {
 
-// Hosts that start further apart than this are not one job, and would be specks on one timeline.
-constexpr int64_t kSameJobNs = int64_t{3600} * 1'000'000'000;
 // Neighbouring kernels may overlap on recent GPUs, but one does not hold this many others.
 constexpr uint32_t kOverlongKernelCover = 3;
 
@@ -55,38 +52,6 @@ void noteOverlongKernels(Trace& trace, const Track& track) {
 }
 
 }  // namespace
-
-void giveHostsUniqueNames(Trace& trace) {
-  std::set<std::string> taken;
-  for (size_t id = 0; id < trace.hosts.size(); ++id) {
-    std::string& name = trace.hosts[id].name;
-    if (name.empty()) name = "host" + std::to_string(id);
-    while (!taken.insert(name).second) name += " #" + std::to_string(id);
-  }
-}
-
-void placeHostsByWallClock(Trace& trace) {
-  std::vector<int64_t> startsNs;
-  for (const Host& host : trace.hosts) {
-    if (host.wallClockStartNs) startsNs.push_back(*host.wallClockStartNs);
-  }
-  if (trace.hosts.size() < 2) return;
-  std::sort(startsNs.begin(), startsNs.end());
-  const int64_t middleNs = startsNs.empty() ? 0 : startsNs[startsNs.size() / 2];
-  const auto earliest = std::lower_bound(startsNs.begin(), startsNs.end(), middleNs - kSameJobNs);
-
-  std::vector<HostClock> clocks(trace.hosts.size());
-  for (size_t id = 0; id < clocks.size(); ++id) {
-    const Host& host = trace.hosts[id];
-    if (host.wallClockStartNs && std::abs(*host.wallClockStartNs - middleNs) <= kSameJobNs) {
-      clocks[id] = {
-          (*host.wallClockStartNs - *earliest) * kPicosPerNano, ClockMethod::kWallClock, {}};
-    } else if (host.eventCount > 0) {
-      trace.notes.add(note::kClocksUnrelated, {}, host.name);
-    }
-  }
-  trace.setClocks(clocks);
-}
 
 void noteSuspiciousContent(Trace& trace) {
   std::vector<bool> hasGpuEvents(trace.hosts.size());

@@ -6,8 +6,6 @@
 
 namespace tracelane {
 
-void giveHostsUniqueNames(Trace& trace);
-void placeHostsByWallClock(Trace& trace);
 // Notes what is valid but would mislead: no events, no device events, overlong kernels.
 void noteSuspiciousContent(Trace& trace);
 

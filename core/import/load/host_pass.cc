@@ -1,8 +1,8 @@
 #include "core/import/load/host_pass.h"
 
+#include <algorithm>
 #include <utility>
 
-#include "core/base/ordering.h"
 #include "core/import/importers.h"
 
 namespace tracelane {
@@ -15,6 +15,7 @@ class HostPass::Import final : public ByteSink {
     draft_.host.name = job.file.hostName;
     draft_.host.file = job.file.path;
     draft_.host.format = entry.format;
+    draft_.earlierTrackCount = *pass.trackCount_;
   }
 
   char* reserve(size_t sizeBytes) override { return importer_->reserve(sizeBytes); }
@@ -26,8 +27,8 @@ class HostPass::Import final : public ByteSink {
   void finish() override {
     guarded([&] {
       importer_->finish();
-      job_->host = static_cast<HostId>(pass_->trace_->hosts.size());
-      draft_.commit();
+      job_->imported = draft_.finish();
+      *pass_->trackCount_ += job_->imported->tracks.size();
       for (const Clock& clock : draft_.clocks()) job_->clockShifts.push_back(clock.shift);
     });
     --pass_->openJobs_;
@@ -48,8 +49,6 @@ class HostPass::Import final : public ByteSink {
     try {
       work();
     } catch (const Error& error) {
-      // Once a host has partly joined the trace, the trace cannot go on without it.
-      if (job_->host) throw std::bad_alloc();
       fail(error);
     }
   }
@@ -60,14 +59,16 @@ class HostPass::Import final : public ByteSink {
   std::unique_ptr<ByteSink> importer_;
 };
 
-HostPass::HostPass(Trace& trace, std::string sourcePath, std::vector<HostJob*> jobs)
+HostPass::HostPass(Trace& trace, std::string sourcePath, std::vector<HostJob*> jobs,
+                   size_t& trackCount)
     : trace_(&trace),
+      trackCount_(&trackCount),
       sourcePath_(std::move(sourcePath)),
       jobs_(std::move(jobs)),
       openJobs_(jobs_.size()),
       unpacker_([this](const UnpackedFile& file) { return open(file); }, containerNotes_) {
-  sortWith(jobs_,
-           [](const HostJob* a, const HostJob* b) { return a->file.ordinal > b->file.ordinal; });
+  std::sort(jobs_.begin(), jobs_.end(),
+            [](const HostJob* a, const HostJob* b) { return a->file.ordinal > b->file.ordinal; });
 }
 
 HostPass::~HostPass() = default;

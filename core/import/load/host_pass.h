@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "core/import/host_draft.h"
-#include "core/import/load/run_plan.h"
+#include "core/import/load/candidate.h"
 
 namespace tracelane {
 
-// One host's file on its way through a load.
+// One file on its way through a load.
 struct HostJob {
   Candidate file;
   // See HostDraft.
@@ -17,14 +17,15 @@ struct HostJob {
 
   // What the last pass found.
   std::optional<Error> failure;
-  std::optional<HostId> host;
+  std::optional<ImportedHost> imported;
   std::vector<Picos> clockShifts;
 };
 
-// Imports the jobs of one source file into a trace. A host that fails costs no other.
+// Imports the jobs of one source file. One that fails costs no other.
 class HostPass final : public ByteSink {
  public:
-  HostPass(Trace& trace, std::string sourcePath, std::vector<HostJob*> jobs);
+  // `trackCount` is of all files so far, for the limit.
+  HostPass(Trace& trace, std::string sourcePath, std::vector<HostJob*> jobs, size_t& trackCount);
   HostPass(const HostPass&) = delete;
   HostPass& operator=(const HostPass&) = delete;
   HostPass(HostPass&&) = delete;
@@ -45,6 +46,7 @@ class HostPass final : public ByteSink {
   void failOpenJobs(const Error& error);
 
   Trace* trace_;
+  size_t* trackCount_;
   std::string sourcePath_;
   std::vector<HostJob*> jobs_;
   size_t openJobs_;

@@ -1,78 +1,15 @@
 #include "core/import/load/loader.h"
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
 #include "core/base/note_types.h"
 #include "core/import/load/finishing.h"
+#include "core/import/load/run_plan.h"
+#include "core/import/load/survey.h"
 
 namespace tracelane {
-
-// Lists the candidates inside one source file.
-class Loader::Survey final : public ByteSink {
- public:
-  Survey(const SourceFile& source, size_t index, std::vector<Candidate>& candidates)
-      : source_(&source),
-        index_(index),
-        candidates_(&candidates),
-        unpacker_([this](const UnpackedFile& file) { return list(file); }, notes_) {}
-
-  char* reserve(size_t sizeBytes) override { return unpacker_.reserve(sizeBytes); }
-
-  void commit(size_t sizeBytes) override {
-    guarded([&] { unpacker_.commit(sizeBytes); });
-  }
-
-  void finish() override {
-    guarded([&] { unpacker_.finish(); });
-    // Damage that leaves nothing to recognise is the cause to report.
-    const bool onlyScraps =
-        count_ == 1 && candidates_->back().refusal && !candidates_->back().found;
-    if (failed_ || notes_.all().empty() || (count_ > 0 && !onlyScraps)) return;
-    if (onlyScraps) candidates_->pop_back();
-    const Note& damage = notes_.all()[0];
-    const bool cut = damage.type == &note::kCutOff;
-    fail({cut ? "no-events" : "malformed",
-          std::string("The file holds no events that can be read. It is ") +
-              (cut ? "cut off" : "damaged") + " at byte " +
-              std::to_string(damage.offset.value_or(0)) + ": " + damage.detail + ". Copy it again.",
-          damage.offset});
-  }
-
-  [[nodiscard]] bool wantsMore() const override { return !failed_ && unpacker_.wantsMore(); }
-
- private:
-  std::unique_ptr<ByteSink> list(const UnpackedFile& file) {
-    Candidate& candidate = candidates_->emplace_back(describeCandidate(*source_, file));
-    candidate.source = index_;
-    candidate.ordinal = count_++;
-    return nullptr;
-  }
-
-  template <class Work>
-  void guarded(Work work) {
-    try {
-      if (!failed_) work();
-    } catch (const Error& error) {
-      fail(error);
-    }
-  }
-
-  void fail(const Error& error) {
-    failed_ = true;
-    std::erase_if(*candidates_, [&](const Candidate& file) { return file.source == index_; });
-    list({});
-    candidates_->back().refusal = error;
-  }
-
-  const SourceFile* source_;
-  size_t index_;
-  std::vector<Candidate>* candidates_;
-  size_t count_ = 0;
-  bool failed_ = false;
-  Notes notes_;
-  Unpacker unpacker_;
-};
 
 Loader::Loader(LoadOptions options) : options_(std::move(options)) {
   for (size_t index = 0; index < options_.files.size(); ++index) queue_.push_back(index);
@@ -80,32 +17,69 @@ Loader::Loader(LoadOptions options) : options_(std::move(options)) {
 
 std::optional<Loader::Request> Loader::nextFile() {
   sink_.reset();
-  if (queue_.empty() && stage_ == Stage::kSurvey) plan();
-  if (queue_.empty() && stage_ == Stage::kMeasure) limitJobsToRange();
-  if (queue_.empty()) return {};
-
+  while (queue_.empty()) {
+    if (!startNextStage()) return {};
+  }
   const size_t index = queue_.front();
   queue_.pop_front();
   bool takesInflated = false;
   if (stage_ == Stage::kSurvey) {
-    sink_ = std::make_unique<Survey>(options_.files[index], index, candidates_);
+    sink_ = surveyOf(options_.files[index], index, candidates_);
   } else {
     std::vector<HostJob*> jobs;
     for (HostJob& job : jobs_) {
       if (job.file.source == index && !job.failure) jobs.push_back(&job);
     }
     takesInflated = jobs[0]->file.isOnlyGzipped;
-    sink_ = std::make_unique<HostPass>(*trace_, options_.files[index].path, std::move(jobs));
+    sink_ = std::make_unique<HostPass>(*trace_, options_.files[index].path, std::move(jobs),
+                                       trackCount_);
   }
   return Request{index, stage_ == Stage::kRead, takesInflated, sink_.get()};
 }
 
-void Loader::plan() {
-  plan_ = planRun(std::exchange(candidates_, {}), options_.run, options_.hosts, planNotes_);
-  for (const Candidate& file : plan_.files) {
-    HostJob& job = jobs_.emplace_back();
-    job.file = file;
-    job.failure = file.refusal;
+bool Loader::startNextStage() {
+  const auto hasFailed = [](const HostJob& job) { return job.failure.has_value(); };
+  if (stage_ == Stage::kSurvey) {
+    runs_ = findRuns(candidates_);
+    if (options_.run && !runs_.empty()) runIndex_ = findRunNamed(runs_, *options_.run);
+    if (!options_.run && runs_.size() > 1) {
+      runNotes_.add(note::kRunChosen, {},
+                    "\"" + runs_[0].name + "\", of " + std::to_string(runs_.size()));
+    }
+    planRun();
+  } else if (std::all_of(jobs_.begin(), jobs_.end(), hasFailed)) {
+    giveUpRun();
+    planRun();
+  } else if (stage_ == Stage::kMeasure) {
+    limitJobsToRange();
+  } else {
+    return false;
+  }
+  return true;
+}
+
+// The newest run may still be being written. The user then gets the one before it.
+void Loader::giveUpRun() {
+  Error failure = *jobs_[0].failure;
+  failure.file = jobs_[0].file.path;
+  if (!firstFailure_) {
+    firstFailure_ = failure;
+    runNotes_ = {};
+  }
+  if (options_.run || ++runIndex_ >= runs_.size()) throw *firstFailure_;
+  runNotes_.add(note::kRunUnreadable, {}, failure.file + ": " + failure.message);
+}
+
+void Loader::planRun() {
+  planNotes_ = runNotes_;
+  std::vector<Candidate> files =
+      filesToRead(candidates_, runs_.empty() ? nullptr : &runs_[runIndex_], planNotes_);
+  plannedHosts_ = FoundRun{.files = files}.hostNames();
+  if (!options_.hosts.empty()) keepFilesOfHosts(files, options_.hosts);
+  jobs_.clear();
+  for (Candidate& file : files) {
+    HostJob& job = jobs_.emplace_back(HostJob{std::move(file)});
+    job.failure = job.file.refusal;
     if (options_.range) job.keep.emplace();
   }
   startPass(options_.range ? Stage::kMeasure : Stage::kRead);
@@ -115,46 +89,68 @@ void Loader::startPass(Stage stage) {
   stage_ = stage;
   trace_ = std::make_unique<Trace>();
   trace_->notes = planNotes_;
+  trackCount_ = 0;
   std::set<size_t> queued;
   for (HostJob& job : jobs_) {
-    job.host.reset();
+    job.imported.reset();
     job.clockShifts.clear();
     if (!job.failure && queued.insert(job.file.source).second) queue_.push_back(job.file.source);
   }
 }
 
 void Loader::limitJobsToRange() {
-  settleHosts();
+  // No track was kept, so the hosts inside a file are not known yet.
+  Assembly assembly = assemble({});
   for (HostJob& job : jobs_) {
     for (const Picos clockShift : job.clockShifts) {
-      const Picos shift = clockShift + trace_->hosts[*job.host].clock.offset;
+      const Picos shift = clockShift + assembly.offsetOfFile[&job.file];
       job.keep->push_back({options_.range->start - shift, options_.range->end - shift});
     }
   }
   startPass(Stage::kRead);
 }
 
-void Loader::settleHosts() {
+Assembly Loader::assemble(const std::vector<std::string>& wantedHosts) {
+  std::vector<ReadFile> files;
   for (HostJob& job : jobs_) {
-    if (!job.failure) continue;
-    job.failure->file = job.file.path;
-    if (trace_->hosts.empty()) throw *job.failure;
-    trace_->notes.add(note::kHostUnreadable, {}, job.file.path + ": " + job.failure->message);
+    if (job.failure) {
+      trace_->notes.add(note::kHostUnreadable, {}, job.file.path + ": " + job.failure->message);
+    } else if (job.imported) {
+      files.push_back({&job.file, std::move(*job.imported)});
+    }
   }
-  giveHostsUniqueNames(*trace_);
-  placeHostsByWallClock(*trace_);
+  if (files.empty()) throw invalidArgument("Files remain to be read.");
+  return assembleHosts(*trace_, std::move(files), wantedHosts, loadsRange());
+}
+
+std::vector<Run> Loader::listRuns() const {
+  std::vector<Run> runs;
+  for (const FoundRun& run : runs_) runs.push_back({run.name, run.hostNames()});
+  if (runs.empty()) runs.push_back({"", plannedHosts_});
+  // Where all of a run was read, its hosts are known better than its files' heads said.
+  const auto isLeftOut = [&](const HostJob& job) {
+    return job.failure || (!runs_.empty() && !job.file.found);
+  };
+  if (options_.hosts.empty() && std::none_of(jobs_.begin(), jobs_.end(), isLeftOut)) {
+    runs[runIndex_].hosts.clear();
+    for (const Host& host : trace_->hosts) runs[runIndex_].hosts.push_back(host.name);
+  }
+  return runs;
 }
 
 LoadedTrace Loader::finish() {
   if (stage_ != Stage::kRead || !queue_.empty()) throw invalidArgument("Files remain to be read.");
   sink_.reset();
-  settleHosts();
+  const Assembly assembly = assemble(options_.hosts);
   if (options_.range) {
     trace_->notes.add(note::kPartialLoad, {}, std::to_string(trace_->idCount()) + " events");
   } else {
     noteSuspiciousContent(*trace_);
   }
-  return {std::move(trace_), std::move(plan_.runs), std::move(plan_.chosenRun)};
+  std::vector<Run> runs = listRuns();
+  std::string run = runs[runIndex_].name;
+  // A range was cut by the wall clocks, and other clocks would move the hosts out of it.
+  return {std::move(trace_), std::move(runs), std::move(run), assembly.isAligned || loadsRange()};
 }
 
 }  // namespace tracelane

@@ -6,8 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "core/import/load/host_assembly.h"
 #include "core/import/load/host_pass.h"
-#include "core/import/load/run_plan.h"
+#include "core/import/load/run_finder.h"
 
 namespace tracelane {
 
@@ -20,10 +21,18 @@ struct LoadOptions {
   std::optional<TimeRange> range;
 };
 
+struct Run {
+  std::string name;
+  std::vector<std::string> hosts;
+};
+
 struct LoadedTrace {
   std::unique_ptr<Trace> trace;
+  // Newest first.
   std::vector<Run> runs;
   std::string run;
+  // The hosts are where they must stay, unless the user moves them.
+  bool keepsClocks = false;
 };
 
 // Makes a trace of some files. The core opens nothing, so it asks its caller for each in turn:
@@ -51,24 +60,35 @@ class Loader {
   std::optional<Request> nextFile();
   // The files that this pass will ask for after the current one.
   [[nodiscard]] const std::deque<size_t>& queued() const { return queue_; }
-  [[nodiscard]] bool loadsRange() const { return options_.range.has_value(); }
   LoadedTrace finish();
 
  private:
   enum class Stage : uint8_t { kSurvey, kMeasure, kRead };
-  class Survey;
 
-  void plan();
+  [[nodiscard]] bool loadsRange() const { return options_.range.has_value(); }
+  // False once the trace is read.
+  bool startNextStage();
+  void giveUpRun();
+  void planRun();
   void startPass(Stage stage);
   void limitJobsToRange();
-  void settleHosts();
+  Assembly assemble(const std::vector<std::string>& wantedHosts);
+  [[nodiscard]] std::vector<Run> listRuns() const;
 
   LoadOptions options_;
   Stage stage_ = Stage::kSurvey;
   std::deque<size_t> queue_;
   std::vector<Candidate> candidates_;
+
+  std::vector<FoundRun> runs_;
+  size_t runIndex_ = 0;
+  // Why this run was chosen.
+  Notes runNotes_;
+  std::optional<Error> firstFailure_;
+
   Notes planNotes_;
-  RunPlan plan_;
+  std::vector<std::string> plannedHosts_;
+  size_t trackCount_ = 0;
   std::vector<HostJob> jobs_;
   std::unique_ptr<Trace> trace_;
   std::unique_ptr<ByteSink> sink_;

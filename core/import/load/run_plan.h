@@ -4,56 +4,22 @@
 #include <string>
 #include <vector>
 
-#include "core/base/error.h"
 #include "core/base/notes.h"
-#include "core/input/unpacker.h"
+#include "core/import/load/run_finder.h"
 
 namespace tracelane {
 
-struct SourceFile {
-  // With "/" between folders. It may be empty.
-  std::string path;
-  int64_t modifiedMs = 0;
-  // Met inside a folder, rather than named by the user.
-  bool found = false;
-};
+// The index of the run with this name, or of the newest that lies in a folder of that name.
+size_t findRunNamed(const std::vector<FoundRun>& runs, const std::string& name);
 
-// A file that is no container, as its head showed it.
-struct Candidate {
-  size_t source = 0;
-  // Counts the candidates of its source.
-  size_t ordinal = 0;
-  std::string path;
-  int64_t modifiedMs = 0;
-  bool found = false;
-  Content content = Content::kUnknown;
-  bool isOnlyGzipped = false;
-  // Why it cannot be read.
-  std::optional<Error> refusal;
-  // Whether it is, or was meant to be, a profile. Folders hold much else.
-  bool isProfile = false;
-  std::string hostName;
-};
+// The files of a run, which may be null, and those that the user named: these belong to any run.
+// Throws where there is nothing to read.
+std::vector<Candidate> filesToRead(const std::vector<Candidate>& candidates, const FoundRun* run,
+                                   Notes& notes);
 
-Candidate describeCandidate(const SourceFile& source, const UnpackedFile& file);
+// Leaves out the files that cannot hold any of these hosts.
+void keepFilesOfHosts(std::vector<Candidate>& files, const std::vector<std::string>& hosts);
 
-struct Run {
-  std::string name;
-  std::vector<std::string> hosts;
-};
-
-struct RunPlan {
-  // Newest first.
-  std::vector<Run> runs;
-  std::string chosenRun;
-  // One for each host.
-  std::vector<Candidate> files;
-};
-
-// Groups candidates into runs by folder, and picks the files to read. Files that the user named
-// always belong to the chosen run. Throws where there is nothing to read.
-RunPlan planRun(const std::vector<Candidate>& candidates,
-                const std::optional<std::string>& wantedRun,
-                const std::vector<std::string>& wantedHosts, Notes& notes);
+Error noSuchHost(const std::string& name, const std::vector<std::string>& hosts);
 
 }  // namespace tracelane

@@ -66,6 +66,7 @@ class XSpaceImporter final : public MessageStream {
       // Old files hold a binary message here.
       const bool printable = std::all_of(field.bytes.begin(), field.bytes.end(),
                                          [](char c) { return c >= ' ' && c < 0x7f; });
+      if (printable) draft().listedNames.emplace_back(field.bytes);
       if (printable && draft().host.name.empty()) draft().host.name = excerpt(field.bytes);
     }
     return true;

@@ -1,7 +1,7 @@
 /** `api/catalog`: what the page can open. Its URLs are relative to the page. */
 
 import { basename } from "node:path";
-import { groupRuns, timelinesOf } from "../../routes/logdir/runs.js";
+import { timelinesOf } from "../../routes/logdir/runs.js";
 import type { DiskFile, LogdirScanner, Scan } from "../../routes/logdir/scan.js";
 
 const LISTED_EXAMPLES = 5;
@@ -41,7 +41,7 @@ function fileUrl(path: string): string {
 
 /** Newest first. */
 function listRuns(logdir: string, scan: Scan) {
-  const runs = groupRuns(scan.files).flatMap((run) => {
+  return scan.runs.flatMap((run) => {
     const timelines = timelinesOf(run);
     if (timelines.length === 0) return [];
     const files = timelines.map(({ path, host, sizeBytes }) => ({
@@ -51,9 +51,8 @@ function listRuns(logdir: string, scan: Scan) {
       sizeBytes,
     }));
     const modifiedMs = timelines.reduce((latest, f) => Math.max(latest, f.modifiedMs ?? 0), 0);
-    return { name: run.folder === "" ? basename(logdir) : run.name, modifiedMs, files };
+    return { name: run.name === "." ? basename(logdir) : run.name, modifiedMs, files };
   });
-  return runs.sort((a, b) => b.modifiedMs - a.modifiedMs);
 }
 
 export async function catalog(logdir: LogdirScanner | null, named: DiskFile[], captures: boolean) {

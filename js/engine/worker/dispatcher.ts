@@ -33,6 +33,10 @@ export function createDispatcher(scope: WorkerScope): (message: ToWorker) => voi
     return pass.file.direct === undefined ? feedChunks(pass, pull) : scope.feedDirectly(pass);
   }
 
+  async function start(wasm: WebAssembly.Module): Promise<void> {
+    engine = await Engine.start(wasm, (line) => (lastErrorLine = line));
+  }
+
   /** Null where it was cancelled. Messages are taken in between the slices of a long call. */
   async function call(id: number, name: CallName, parameters: string): Promise<Response | null> {
     let response = engine.respond(id, name, parameters);
@@ -48,8 +52,16 @@ export function createDispatcher(scope: WorkerScope): (message: ToWorker) => voi
   async function respond(id: number, request: Request): Promise<Response | null> {
     switch (request.kind) {
       case "load":
-        engine = await Engine.start(request.wasm, (line) => (lastErrorLine = line));
+        await start(request.wasm);
         return load(engine, request, feed, (progress) => scope.post({ progress }));
+      case "start":
+        await start(request.wasm);
+        return { reply: JSON.stringify({ value: null }) };
+      case "head":
+        engine.value("beginHead");
+        engine.reserve(request.bytes.length).set(request.bytes);
+        engine.push(request.bytes.length);
+        return engine.respondAtOnce("endHead");
       case "call":
         return call(id, request.name, request.parameters);
       case "memory":

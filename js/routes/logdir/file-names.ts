@@ -1,13 +1,11 @@
-/** What a file of a run holds, by its name: `<host>.<suffix>`, or the suffix alone. */
+/** What a file beside a run's profiles holds, by its name: `<host>.<suffix>`, or the suffix alone. */
 
 export interface FileRole {
   host: string;
   /** `remote` is an index that only an analysis service reads. */
-  kind: "xspace" | "trace" | "json" | "result" | "module" | "remote";
+  kind: "result" | "module" | "remote";
   /** For a stored result. */
   tool?: string;
-  /** Only the content can tell whether it is a profile. */
-  uncertain?: boolean;
 }
 
 const TOOL_BY_STEM = {
@@ -28,17 +26,12 @@ type Rule = [suffix: string, role: Omit<FileRole, "host">];
 
 /** The first that fits counts. Each may be followed by `.gz`. */
 const RULES: Rule[] = [
-  ["xplane.pb", { kind: "xspace" }],
   ["hlo_proto.pb", { kind: "module" }],
   ["tracetable", { kind: "remote" }],
-  ["trace", { kind: "trace" }],
-  ["pt.trace.json", { kind: "json" }],
-  ["trace.json", { kind: "json" }],
   ...Object.entries(TOOL_BY_STEM).flatMap(([stem, tool]) => {
     const formats = STEMS_WITH_PROTO.includes(stem) ? ["json", "pb"] : ["json"];
     return formats.map((format): Rule => [`${stem}.${format}`, { kind: "result", tool }]);
   }),
-  ["json", { kind: "json", uncertain: true }],
 ];
 
 export function roleOf(fileName: string): FileRole | null {
@@ -48,4 +41,9 @@ export function roleOf(fileName: string): FileRole | null {
     if (name.endsWith(`.${suffix}`)) return { ...role, host: name.slice(0, -suffix.length - 1) };
   }
   return null;
+}
+
+/** Whether a file is worth showing to the engine. A logdir may also hold a whole data set. */
+export function mayBeProfile(fileName: string): boolean {
+  return /(^trace|\.(jsonl?|pb|trace))(\.gz)?$/.test(fileName) && !roleOf(fileName);
 }

@@ -1,10 +1,11 @@
 /** Finds the profiles in a folder on disk. It never leaves that folder. Node only. */
 
-import { open, readdir, realpath, stat } from "node:fs/promises";
+import { readdir, realpath, stat } from "node:fs/promises";
 import { join, resolve, sep } from "node:path";
-import { constants, gunzipSync } from "node:zlib";
 import type { LogdirFile } from "../types.js";
-import { roleOf } from "./file-names.js";
+import { mayBeProfile, roleOf } from "./file-names.js";
+import { RunFinder } from "./run-finder.js";
+import type { Run } from "./runs.js";
 
 export interface DiskFile extends Required<LogdirFile> {
   /** The real path. */
@@ -12,6 +13,8 @@ export interface DiskFile extends Required<LogdirFile> {
 }
 
 export interface Scan {
+  /** Newest first, and all their files. */
+  runs: Run[];
   files: DiskFile[];
   folders: number;
   /** Paths in the logdir: files that are no profiles, links that leave it, what cannot be read. */
@@ -20,29 +23,19 @@ export interface Scan {
   unreadable: string[];
 }
 
-const HEAD_BYTES = 32 << 10;
 /** A scan slower than this is reused for a while, so that polls cannot keep a large disk busy. */
 const SLOW_SCAN_MS = 1000;
 const SLOW_SCAN_REUSE = 3;
 
-async function looksLikeTraceJson(path: string): Promise<boolean> {
-  const file = await open(path);
-  try {
-    const { buffer, bytesRead } = await file.read(Buffer.alloc(HEAD_BYTES));
-    let head = buffer.subarray(0, bytesRead);
-    if (head[0] === 0x1f) head = gunzipSync(head, { finishFlush: constants.Z_SYNC_FLUSH });
-    return /"(traceEvents|ph)"\s*:/.test(head.toString("latin1", 0, 8 * HEAD_BYTES));
-  } finally {
-    await file.close();
-  }
+function isWorthListing(fileName: string): boolean {
+  return mayBeProfile(fileName) || roleOf(fileName) !== null;
 }
 
 export class LogdirScanner {
   readonly path: string;
   #scan: Promise<Scan> | null = null;
   #reuseUntilMs = 0;
-  /** By path, what the head of each JSON file showed, and in which version of it. */
-  readonly #sniffed = new Map<string, { version: string; isTrace: boolean }>();
+  readonly #finder = new RunFinder();
 
   constructor(path: string) {
     this.path = resolve(path);
@@ -50,12 +43,8 @@ export class LogdirScanner {
 
   scan(): Promise<Scan> {
     if (this.#scan && performance.now() < this.#reuseUntilMs) return this.#scan;
-    const startMs = performance.now();
     this.#reuseUntilMs = Infinity;
-    this.#scan = this.#scanNow().finally(() => {
-      const tookMs = performance.now() - startMs;
-      this.#reuseUntilMs = tookMs > SLOW_SCAN_MS ? startMs + (1 + SLOW_SCAN_REUSE) * tookMs : 0;
-    });
+    this.#scan = this.#scanNow();
     return this.#scan;
   }
 
@@ -66,10 +55,26 @@ export class LogdirScanner {
   }
 
   async #scanNow(): Promise<Scan> {
-    const scan: Scan = { files: [], folders: 0, others: [], outsideLinks: [], unreadable: [] };
+    const startMs = performance.now();
+    const scan: Scan = {
+      runs: [],
+      files: [],
+      folders: 0,
+      others: [],
+      outsideLinks: [],
+      unreadable: [],
+    };
     const root = await realpath(this.path).catch(() => this.path);
     await this.#visitFolder(root, "", scan).catch(() => scan.unreadable.push("."));
-    return scan;
+    const walkMs = performance.now() - startMs;
+    try {
+      scan.runs = await this.#finder.find(scan.files);
+    } finally {
+      this.#reuseUntilMs = walkMs > SLOW_SCAN_MS ? startMs + (1 + SLOW_SCAN_REUSE) * walkMs : 0;
+    }
+    const inRuns = new Set(scan.runs.flatMap(({ files }) => files.map(({ path }) => path)));
+    for (const { path } of scan.files) if (!inRuns.has(path)) scan.others.push(path);
+    return { ...scan, files: scan.files.filter(({ path }) => inRuns.has(path)) };
   }
 
   async #visitFolder(root: string, folder: string, scan: Scan): Promise<void> {
@@ -80,7 +85,7 @@ export class LogdirScanner {
       const path = folder ? `${folder}/${entry.name}` : entry.name;
       try {
         if (entry.isDirectory()) await this.#visitFolder(root, path, scan);
-        else if (entry.isFile() && !roleOf(entry.name)) scan.others.push(path);
+        else if (entry.isFile() && !isWorthListing(entry.name)) scan.others.push(path);
         else await this.#visitFile(root, path, entry.name, scan);
       } catch {
         scan.unreadable.push(path);
@@ -98,18 +103,7 @@ export class LogdirScanner {
     // A link to a folder of the logdir shows nothing that the walk does not find anyway.
     if (!status.isFile()) return;
     const file = { path, data, sizeBytes: status.size, modifiedMs: Math.floor(status.mtimeMs) };
-    const role = roleOf(name);
-    if (role && (!role.uncertain || (await this.#isTrace(file)))) scan.files.push(file);
+    if (isWorthListing(name)) scan.files.push(file);
     else scan.others.push(path);
-  }
-
-  async #isTrace({ data, sizeBytes, modifiedMs }: DiskFile): Promise<boolean> {
-    const version = `${sizeBytes} ${modifiedMs}`;
-    let known = this.#sniffed.get(data);
-    if (known?.version !== version) {
-      known = { version, isTrace: await looksLikeTraceJson(data) };
-      this.#sniffed.set(data, known);
-    }
-    return known.isTrace;
   }
 }

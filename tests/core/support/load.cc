@@ -57,7 +57,7 @@ std::unique_ptr<Trace> importInChunks(std::string_view bytes, size_t chunkBytes,
   auto trace = std::make_unique<Trace>();
   HostDraft draft(*trace, {});
   feed(*importer->create(draft), bytes, chunkBytes);
-  draft.commit();
+  addHost(*trace, draft.finish());
   return trace;
 }
 
