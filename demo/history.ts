@@ -4,7 +4,7 @@ import type { Source } from "tracelane";
 import type { LoadOptions, TraceLaneElement, ViewState } from "tracelane/viewer";
 import { formatLink, linkFields, parseLink } from "./link.js";
 import { lastingUrl } from "./logdir.js";
-import type { RemoteProfile } from "./remote-profile.js";
+import { type RemoteProfile, sourceOf, urlsOf } from "./remote-profile.js";
 
 /** Browsers limit how often a page may rewrite its address. */
 const SETTLE_MS = 200;
@@ -28,9 +28,8 @@ const placeOf = ({ page, tool }: ViewState): string => `${page} ${tool}`;
 
 /** Without URLs for local files. */
 function profileOf({ source, options: { title, run } }: Visit): RemoteProfile {
-  const sources = [source].flat();
-  const urls = sources.filter((each) => typeof each === "string").map(lastingUrl);
-  return urls.length === sources.length ? { urls, title, run } : { urls: [] };
+  const urls = urlsOf(source).map(lastingUrl);
+  return urls.length > 0 ? { urls, title, run } : { urls };
 }
 
 export class ViewerHistory {
@@ -122,7 +121,7 @@ export class ViewerHistory {
     if (known || urls.length === 0) return known ?? null;
     const open = this.#visit && profileOf(this.#visit);
     const isOpen = open?.urls.join() === urls.join() && open.run === run;
-    return isOpen ? this.#visit : this.#newVisit(urls, { title, run });
+    return isOpen ? this.#visit : this.#newVisit(sourceOf(urls), { title, run });
   }
 
   async #followAddress(): Promise<void> {

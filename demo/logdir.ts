@@ -36,6 +36,7 @@ function profileOf({ name, files }: CatalogRun, host?: string): { title: string;
 function renderRun(viewer: TraceLaneElement, run: CatalogRun): TemplateResult {
   const hosts = [...new Set(run.files.map((file) => file.host))];
   const megabytes = run.files.reduce((sum, file) => sum + file.sizeBytes, 0) / 1e6;
+  const size = megabytes < 1 ? `${Math.ceil(megabytes * 1000)} kB` : `${megabytes.toFixed(1)} MB`;
   const modified = new Date(run.modifiedMs).toLocaleString(undefined, {
     dateStyle: "medium",
     timeStyle: "short",
@@ -45,7 +46,7 @@ function renderRun(viewer: TraceLaneElement, run: CatalogRun): TemplateResult {
       ${run.name}
     </button>
     ${hosts.map((host) => html`<button class="host" title="Open only this host" @click=${() => openRemote(viewer, profileOf(run, host))}>${host}</button>`)}
-    <span class="about">${megabytes.toFixed(1)} MB · ${modified}</span>
+    <span class="about">${size} · ${modified}</span>
   </li>`;
 }
 

@@ -70,6 +70,30 @@ test("a dropped folder or archive opens its newest run, and offers the others", 
   }
 });
 
+test("a dropped logdir whose newest run is empty opens the one before, and names the file", async (t) => {
+  const older = writeProfile("broken/plugins/profile/2025_01_01/host0.trace.json", [
+    slice("older work", 0, 100),
+  ]);
+  utimesSync(older, 1e9, 1e9);
+  writeProfile("broken/plugins/profile/2025_01_02/empty.xplane.pb", "");
+  const viewer = await site.visit(t);
+  await viewer.drop(join(older, "../../../.."));
+  await viewer.find("older work");
+  await viewer.button(/^Notes/).click();
+  await viewer.page.getByRole("dialog").getByText("empty.xplane.pb").first().waitFor();
+});
+
+test("the time between two recordings of a process is shown as not recorded", async (t) => {
+  const cycles = [1, 2].map((cycle) => {
+    const trace = torchTrace();
+    for (const event of trace.traceEvents) if ("ts" in event) event.ts += cycle * 1e6;
+    return writeProfile(`node_700.176722560${cycle}000000000.pt.trace.json`, trace);
+  });
+  const viewer = await site.open(t, cycles);
+  const { x } = await viewer.find("Not recorded");
+  assert.ok(Math.abs(x - (await viewer.xOf(80))) < 15);
+});
+
 test("repairs are counted in the top bar, and listed a click away", async (t) => {
   const text = JSON.stringify({ traceEvents: [slice("kept", 0, 10), slice("lost", 20, 10)] });
   const viewer = await site.open(

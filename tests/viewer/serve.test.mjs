@@ -11,7 +11,7 @@ import { program } from "../capture/support/proxy.mjs";
 import { startTarget } from "../capture/support/real-target.mjs";
 import { startCli } from "../support/cli.mjs";
 import { tempDir } from "../support/temp.mjs";
-import { sample } from "./support/traces.mjs";
+import { sample, slice, writeProfile } from "./support/traces.mjs";
 import { eventually, useSite } from "./support/viewer-page.mjs";
 
 const PROXY_BUILD_TIMEOUT_MS = 900_000;
@@ -49,6 +49,17 @@ test("an empty logdir says so, and a new run appears and opens, whole or by host
   await viewer.page.goBack();
   await viewer.button("host1").click();
   await eventually(async () => (await hostNames(viewer)) === "host1");
+});
+
+test("a run with a folder for each rank opens as its ranks, also from its link", async (t) => {
+  const paths = [0, 1].map((rank) =>
+    writeProfile(`logs/job/rank_${rank}/trace.json`, [slice("work", 0, 10, { pid: 100 + rank })]),
+  );
+  const viewer = await visitServed(t, [join(paths[0], "../../..")]);
+  await viewer.page.locator("#logdir .run").click();
+  await eventually(async () => (await hostNames(viewer)) === "rank 0,rank 1");
+  await viewer.page.reload();
+  await eventually(async () => (await hostNames(viewer)) === "rank 0,rank 1");
 });
 
 async function startCapture(viewer, address, durationMs) {

@@ -196,7 +196,9 @@ class HostsPage extends PageComponent {
     const offset = String(Number(host.offsetMs.toFixed(6)));
     return html`<tr>
       <th scope="row"><button class="link" @click=${show}>${host.name}</button></th>
-      <td class="clip muted" title=${host.file}>${host.file}</td>
+      <td class="clip muted" title=${host.file}>
+        ${host.recordings.length > 1 ? `${host.recordings.length} recordings: ` : ""}${host.file}
+      </td>
       <td class="numeric">${formatNumber(host.events)}</td>
       <td class="numeric">
         ${movable ? html`<input type="number" step="any" aria-label="Offset of ${host.name} in ms" .value=${live(offset)} @change=${move} />` : offset}

@@ -32,6 +32,27 @@ function paintLanes({ surface, frame, theme: { colours } }: Scene): void {
   surface.fill(colours.border, 0, frame.scrollOrigin - 1, frame.width, 1);
 }
 
+/** The time between two recordings of a host would otherwise read as idle. */
+function paintUnrecorded({ surface, frame, workspace, theme: { colours } }: Scene): void {
+  const { hosts } = workspace.trace.info;
+  for (const pane of frame.panes) {
+    for (const { lane, top } of pane.lanes) {
+      const recordings = hosts[lane.host]?.recordings ?? [];
+      const from = Math.max(top, pane.top);
+      const height = top + lane.height - 1 - from;
+      for (let i = 1; i < recordings.length && height > 0; i++) {
+        const left = Math.max(0, frame.nearX(recordings[i - 1]?.endMs ?? 0));
+        const width = frame.nearX(recordings[i]?.startMs ?? 0) - left;
+        if (width < 1) continue;
+        surface.fill(colours.hover, left, from, width, height);
+        if (lane.kind !== "group" || from !== top) continue;
+        surface.context.fillStyle = colours.muted;
+        surface.label("Not recorded", left + 6, top + lane.height / 2, width - 8);
+      }
+    }
+  }
+}
+
 function paintSteps(
   { surface, frame, theme: { colours } }: Scene,
   steps: readonly Step[],
@@ -84,6 +105,7 @@ export function paintBackdrop(scene: Scene): void {
   }
   surface.fill(colours.border, 0, RULER_HEIGHT - 1, frame.width, 1);
   paintLanes(scene);
+  paintUnrecorded(scene);
   frame.stepHosts.forEach((host, i) =>
     paintSteps(scene, workspace.steps.get(host) ?? [], RULER_HEIGHT + i * STEP_ROW_HEIGHT),
   );
