@@ -9,7 +9,7 @@ set(hot_sources
     store/row store/row_builder store/row_chooser store/string_pool store/track_builder
     store/row_sampler store/timings store/type_encoder
     base/key_table model/links/flows model/steps/membership
-    query/busy_shares query/flame_graph query/percentiles query/search
+    query/busy_shares query/distribution query/flame_graph query/percentiles query/search
     query/statistics query/viewport
     tables/table_view tables/writers xprof/step_categories
     model/account/time_split model/account/host_measurements)

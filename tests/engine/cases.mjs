@@ -289,6 +289,19 @@ export const cases = {
     expected: ["cancelled", 3],
   },
 
+  "reads UTF-16 in chunks that cut its characters, and repairs half a pair": {
+    async run({ open }) {
+      const name = `${"é😀".repeat(20_000)}\ud83d!\ude00`;
+      const text = `\ufeff[{"ph":"X","name":"${name}","ts":1,"dur":1}]`;
+      const units = Uint16Array.from({ length: text.length }, (_, i) => text.charCodeAt(i));
+      return using(open(streamOf(new Uint8Array(units.buffer), 997)), async (trace) => [
+        (await trace.event(0)).name === name.toWellFormed(),
+        trace.info.notes.map(({ code, count }) => [code, count]),
+      ]);
+    },
+    expected: [true, [["string-repaired", 2]]],
+  },
+
   "demangles C++ names, and leaves others alone": {
     run: ({ open }) =>
       using(open(regularTrace(1)), (trace) =>
