@@ -12,7 +12,7 @@ namespace {
 constexpr size_t kBatchEvents = 32'768;
 
 struct TableRow {
-  Event event;
+  EventRef event;
   Picos self;
   size_t depth = 0;
 };
@@ -74,7 +74,7 @@ class EventTableExporter final : public Exporter {
   }
 
   void writeRow(JsonWriter& out, const TableRow& row) {
-    const Event& event = row.event;
+    const Event event = trace_->event(row.event.id);
     const Step* step = model_->stepOf(*track_, event);
     const EventType& type = trace_->types[event.type];
     out.beginArray().value(trace_->strings[type.name]).value(trace_->strings[type.category]);

@@ -72,8 +72,8 @@ Scope shownScope(RunModel& model) {
 
 // The earliest event and the one that ends last, as far as they meet the scope's range.
 std::vector<EventId> outermostEvents(const Trace& trace, const Scope& scope) {
-  std::optional<Event> earliest;
-  std::optional<Event> latest;
+  std::optional<EventRef> earliest;
+  std::optional<EventRef> latest;
   for (const Track* track : tracksIn(trace, scope)) {
     for (uint32_t row = 0; row < track->rows.size(); ++row) {
       const uint32_t size = track->rows[row].size();
@@ -85,7 +85,7 @@ std::vector<EventId> outermostEvents(const Trace& trace, const Scope& scope) {
     }
   }
   std::vector<EventId> ids;
-  for (const std::optional<Event>& event : {earliest, latest}) {
+  for (const std::optional<EventRef>& event : {earliest, latest}) {
     const bool isRepeat = event && !ids.empty() && ids[0] == event->id;
     if (event && !isRepeat && scope.range.meets(event->start, event->end())) {
       ids.push_back(event->id);

@@ -4,8 +4,6 @@
 #include <array>
 #include <tuple>
 
-#include "core/base/ordering.h"
-
 namespace tracelane {
 
 SelectedEvents::SelectedEvents(const Trace& trace, const ExportRequest& request)
@@ -31,18 +29,20 @@ const Track* SelectedEvents::nextTrack() {
     thinSlices(track);
   }
   std::erase_if(thinned_,
-                [&](const Event& event) { return !range_.meets(event.start, event.end()); });
-  sortWith(thinned_, [](const Event& a, const Event& b) {
+                [&](const EventRef& event) { return !range_.meets(event.start, event.end()); });
+  std::sort(thinned_.begin(), thinned_.end(), [](const EventRef& a, const EventRef& b) {
     return std::tuple(a.start, -a.duration, a.id) < std::tuple(b.start, -b.duration, b.id);
   });
-  const auto sameId = [](const Event& a, const Event& b) { return a.id == b.id; };
+  const auto sameId = [](const EventRef& a, const EventRef& b) { return a.id == b.id; };
   thinned_.erase(std::unique(thinned_.begin(), thinned_.end(), sameId), thinned_.end());
   return &track;
 }
 
 const Event* SelectedEvents::nextEvent() {
   if (cursor_) return cursor_->next() ? &cursor_->event() : nullptr;
-  return thinnedCount_ < thinned_.size() ? &thinned_[thinnedCount_++] : nullptr;
+  if (thinnedCount_ == thinned_.size()) return nullptr;
+  current_ = trace_->event(thinned_[thinnedCount_++].id);
+  return &current_;
 }
 
 void SelectedEvents::thinSlices(const Track& track) {

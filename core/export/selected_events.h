@@ -5,6 +5,7 @@
 
 #include "core/query/scope.h"
 #include "core/query/viewport.h"
+#include "core/store/event_ref.h"
 
 namespace tracelane {
 
@@ -36,7 +37,8 @@ class SelectedEvents {
   size_t trackCount_ = 0;
   // One of these two gives the current track's events.
   std::optional<TrackCursor> cursor_;
-  std::vector<Event> thinned_;
+  std::vector<EventRef> thinned_;
+  Event current_;
   size_t thinnedCount_ = 0;
 };
 

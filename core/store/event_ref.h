@@ -16,7 +16,7 @@ struct EventRef {
   [[nodiscard]] TimeRange span() const { return {start, end()}; }
   // As `Event::contains`.
   [[nodiscard]] bool contains(const EventRef& later) const {
-    return later.start < end() && later.end() <= end();
+    return Event{later.start, later.duration}.liesBefore(end());
   }
 
   Picos start = 0;

@@ -30,11 +30,10 @@ class Survey final : public ByteSink {
     if (onlyScraps) candidates_->pop_back();
     const Note& damage = notes_.all()[0];
     const bool cut = damage.type == &note::kCutOff;
-    fail({cut ? "no-events" : "malformed",
-          std::string("The file holds no events that can be read. It is ") +
-              (cut ? "cut off" : "damaged") + " at byte " +
-              std::to_string(damage.offset.value_or(0)) + ": " + damage.detail + ". Copy it again.",
-          damage.offset});
+    std::string message = "The file holds no events that can be read. It is ";
+    message += cut ? "cut off" : "damaged";
+    message += " at byte " + std::to_string(damage.offset.value_or(0)) + ": " + damage.detail;
+    fail({cut ? "no-events" : "malformed", message + ". Copy it again.", damage.offset});
   }
 
   [[nodiscard]] bool wantsMore() const override { return !failed_ && unpacker_.wantsMore(); }
