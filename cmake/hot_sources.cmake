@@ -12,5 +12,6 @@ set(hot_sources
     query/busy_shares query/distribution query/flame_graph query/percentiles query/search
     query/statistics query/viewport
     tables/table_view tables/writers xprof/step_categories
-    model/account/time_split model/account/host_measurements)
+    model/account/activity_lane model/account/device_account model/account/host_account
+    model/ops/tally_pass model/steps/step_kinds model/steps/step_windows)
 list(TRANSFORM hot_sources REPLACE ".+" "${PROJECT_SOURCE_DIR}/core/\\0.cc")

@@ -48,7 +48,9 @@ std::string_view missingCosts(HostSet& hostSet) {
 }
 
 std::string_view missingCollectives(HostSet& hostSet) {
-  if (hostSet.streamsHave(trait::kCollective) || hostSet.threadsHave(trait::kCollective)) return {};
+  if (hostSet.streamsHave(trait::kCollective) || hostSet.threadsHave(trait::kCollective) ||
+      (hostSet.hasStreams() && hostSet.threadsHave(trait::kCallsCollective)))
+    return {};
   return "The profile has no collectives. Record a job that runs on several devices or hosts, with "
          "device tracing on.";
 }

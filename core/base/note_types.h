@@ -74,6 +74,10 @@ inline constexpr NoteType kNoDeviceEvents{
     "no-device-events", NoteKind::kInfo, "The job had a GPU, but the profile holds no GPU events",
     "Check that GPU tracing was on (ProfilerActivity.CUDA, or device tracer level 1), that CUPTI "
     "or ROCtracer loads and may be used, and that no other profiler was attached."};
+inline constexpr NoteType kLostKernels{"lost-kernels", NoteKind::kInfo,
+                                       "Some launches have no kernel in the profile",
+                                       "The profiler lost them, usually as its buffer filled, so "
+                                       "the device looks idler than it was. Record fewer steps."};
 inline constexpr NoteType kRunChosen{"run-chosen", NoteKind::kInfo,
                                      "There are several runs, and the newest was opened",
                                      "Pick another in the viewer, or name it with --run."};

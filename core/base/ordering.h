@@ -61,6 +61,8 @@ void sortBy(std::vector<T>& items, Key key) {
 
 // These give 0 for no values.
 double median(const std::vector<double>& values);
+// The least value that at least `share` of them do not exceed.
+double percentile(std::vector<double> values, double share);
 // The standard deviation that the median absolute deviation implies: outliers do not move it.
 double robustSpread(const std::vector<double>& values);
 

@@ -25,6 +25,19 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+std::string onOneLine(std::string_view text) {
+  std::string line;
+  bool spaced = false;
+  for (const char c : trimmed(text)) {
+    if (!isSpace(c)) {
+      if (spaced && line.back() != '[' && c != ']') line += ' ';
+      line += c;
+    }
+    spaced = isSpace(c);
+  }
+  return line;
+}
+
 size_t utf8SequenceLength(std::string_view text) {
   const auto lead = static_cast<uint8_t>(text[0]);
   if (lead < 0x80) return 1;

@@ -17,6 +17,9 @@ inline bool isSpace(char c) { return c == ' ' || c == '\n' || c == '\r' || c == 
 
 std::string_view trimmed(std::string_view text);
 
+// With each run of white space as one space, and none just inside a bracket.
+std::string onOneLine(std::string_view text);
+
 // The length of the well-formed UTF-8 sequence that `text` starts with, or 0.
 size_t utf8SequenceLength(std::string_view text);
 bool isValidUtf8(std::string_view text);

@@ -51,6 +51,10 @@ std::string percentText(double part, double whole) {
   return formatFixed(percent, std::fabs(percent) < 9.95 ? 1 : 0) + '%';
 }
 
+std::string countText(size_t count, std::string_view noun) {
+  return sentence("{} {}{}", {std::to_string(count), noun, count == 1 ? "" : "s"});
+}
+
 std::string timesText(size_t count) {
   return count == 1 ? "once" : count == 2 ? "twice" : std::to_string(count) + " times";
 }

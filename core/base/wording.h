@@ -20,6 +20,8 @@ std::string quotedName(std::string_view name);
 std::string timeText(Picos time);
 std::string bytesText(double bytes);
 std::string percentText(double part, double whole);
+// "1 step", "2 steps"
+std::string countText(size_t count, std::string_view noun);
 // "once", "twice", "3 times"
 std::string timesText(size_t count);
 

@@ -14,6 +14,8 @@ enum class Activity : uint8_t {
   kCopyIn,
   kCopyOut,
   kCopyWithin,
+  // For a copy that it started earlier.
+  kCopyWait,
   kCollective,
 
   // On a host.
@@ -25,6 +27,7 @@ enum class Activity : uint8_t {
   kLaunch,
   kSync,
   kOp,
+  kWait,
   kHostOther,
 };
 

@@ -25,14 +25,30 @@ const ArgField** slotFor(Role& role, Field field) {
   }
 }
 
+bool namesCollective(const Name& name) {
+  return name.means(Meaning::kCollective) && !name.means(Meaning::kAroundCollective);
+}
+
 Activity deviceActivity(const Name& name, const Name& category) {
   if (category.means(Meaning::kControlFlow)) return Activity::kNone;
   if (name.means(Meaning::kCopyToDevice)) return Activity::kCopyIn;
   if (name.means(Meaning::kCopyFromDevice)) return Activity::kCopyOut;
   if (name.means(Meaning::kCopyOnDevice)) return Activity::kCopyWithin;
+  if (category.means(Meaning::kCopyWait) && !name.means(Meaning::kCollective))
+    return Activity::kCopyWait;
   if (category.means(Meaning::kInfeed)) return Activity::kCopyIn;
   if (category.means(Meaning::kOutfeed)) return Activity::kCopyOut;
-  return name.means(Meaning::kCollective) ? Activity::kCollective : Activity::kCompute;
+  const bool communicates = category.means(Meaning::kCollective) ||
+                            category.means(Meaning::kTransferInstruction) ||
+                            name.means(Meaning::kStageTransfer) || namesCollective(name);
+  return communicates ? Activity::kCollective : Activity::kCompute;
+}
+
+Activity taskActivity(const Name& type) {
+  if (type.means(Meaning::kComputingTask)) return Activity::kCompute;
+  if (type.means(Meaning::kHostCopyTask)) return Activity::kCopyIn;
+  // The others wait, signal, or are pieces of a collective that has its own event.
+  return type.means(Meaning::kDeviceCopyTask) ? Activity::kCopyWithin : Activity::kNone;
 }
 
 // For an instruction that XLA runs on the CPU.
@@ -52,6 +68,7 @@ Activity opActivity(const Name& name) {
 
 Activity frameActivity(const Name& name) {
   if (name.means(Meaning::kInputFrame)) return Activity::kInput;
+  if (name.means(Meaning::kWaiting)) return Activity::kWait;
   return name.means(Meaning::kSyncFrame) ? Activity::kSync : Activity::kHostOther;
 }
 
@@ -59,7 +76,8 @@ Activity frameActivity(const Name& name) {
 Activity scopeActivity(const Name& name) {
   if (name.means(Meaning::kDispatchScope)) return Activity::kNone;
   if (name.means(Meaning::kWrapsFunction)) return Activity::kHostOther;
-  if (name.means(Meaning::kCompilation)) return Activity::kCompile;
+  if (name.means(Meaning::kCompilation) || name.means(Meaning::kGraphCapture))
+    return Activity::kCompile;
   if (name.means(Meaning::kTensorTransfer)) return Activity::kHostOther;
   // A runtime's C++ scopes use the same words for other things.
   const bool isUsers = !contains(name.text(), "::");
@@ -67,14 +85,17 @@ Activity scopeActivity(const Name& name) {
     return Activity::kInput;
   }
   if (name.means(Meaning::kQueuesCollective)) return Activity::kLaunch;
-  if (name.means(Meaning::kCollective) || name.means(Meaning::kBarrier)) {
+  if (namesCollective(name) || name.means(Meaning::kBarrier) ||
+      name.means(Meaning::kStageTransfer)) {
     return Activity::kHostCollective;
   }
+  if (name.means(Meaning::kWaiting)) return Activity::kWait;
   return name.means(Meaning::kSyncScope) ? Activity::kSync : Activity::kHostOther;
 }
 
 Activity hostActivity(const Role& role, const Name& name, const OpName& op) {
-  if (role.has(trait::kNotWork | trait::kStepRoot | trait::kMemory)) return Activity::kNone;
+  if (role.has(trait::kNotWork | trait::kStepRoot | trait::kServerIteration | trait::kMemory))
+    return Activity::kNone;
   if (role.has(trait::kKernel) && !role.has(trait::kCorrelated)) return Activity::kHostOther;
   if (role.has(trait::kPythonFrame)) return frameActivity(name);
   if (role.has(trait::kCorrelated)) {
@@ -118,12 +139,25 @@ Role Classifier::classify(const Event& example) const {
   if (role.has(trait::kStepRoot)) {
     role.traits &= ~(name.means(Meaning::kImplicitRoot) ? trait::kStepRoot : trait::kTorchOp);
   }
+  if (role.group == nullptr && role.has(trait::kStepArgument))
+    role.group = findField(*trace_, example.type, Field::kStepArgument);
+  if (role.has(trait::kServerIteration)) role.traits &= ~trait::kTorchOp;
+  if (role.has(trait::kPythonFrame)) role.traits &= ~(trait::kOptimizer | trait::kCallsCollective);
+  if (role.has(trait::kTorchOp) && !role.has(trait::kLocalKernel) && namesCollective(name))
+    role.traits |= trait::kCallsCollective;
+  if (role.has(trait::kDirectedCopy)) role.traits &= ~trait::kKernel;
+  if (role.has(trait::kTypedTask)) {
+    const Activity task = taskActivity(Name(fieldOf(*trace_, example, Field::kTaskType).text()));
+    if (task == Activity::kCompute) role.traits |= trait::kKernel | trait::kMayOverlap;
+    if (task == Activity::kNone) role.traits |= trait::kNotWork;
+  }
   // The shape of an allocation is no op's input.
   if (role.has(trait::kMemory)) role.traits &= ~trait::kShapes;
   if (role.has(trait::kNotWork)) role.traits = trait::kNotWork;
 
-  const bool mayBeOp = !role.has(trait::kTorchOp | trait::kPythonFrame | trait::kHloOp |
-                                 trait::kKernel | trait::kNotWork | trait::kAnnotation);
+  const bool mayBeOp =
+      !role.has(trait::kTorchOp | trait::kPythonFrame | trait::kHloOp | trait::kKernel |
+                trait::kNotWork | trait::kAnnotation | trait::kServerIteration);
   const OpName op = mayBeOp ? parseOpName(fullName(*trace_, example)) : OpName{};
   if (op.kind != OpName::Kind::kNone) role.traits |= trait::kTensorFlowOp;
   role.onHost = hostActivity(role, name, op);
@@ -134,6 +168,12 @@ Role Classifier::classify(const Event& example) const {
 Activity Classifier::onDevice(const Role& role, const Event& example) {
   if (role.has(trait::kNotWork | trait::kMemory)) return Activity::kNone;
   if (role.has(trait::kCollective)) return Activity::kCollective;
+  if (role.has(trait::kLocalKernel)) return Activity::kCompute;
+  if (role.has(trait::kTypedTask))
+    return taskActivity(Name(fieldOf(*trace_, example, Field::kTaskType).text()));
+  // A copy of a host's wait, on the device's own line.
+  if (role.onHost == Activity::kSync && role.has(trait::kCorrelated) && !role.has(trait::kKernel))
+    return Activity::kNone;
   const ArgValue category = fieldOf(*trace_, example, Field::kHloCategory);
   // A kernel has a type for each op that launches it.
   const uint64_t key = pairKey(category.textId(), trace_->types.name(example.type));
@@ -144,11 +184,19 @@ Activity Classifier::onDevice(const Role& role, const Event& example) {
   return static_cast<Activity>(deviceActivities_.find(key));
 }
 
+Activity copyActivityOf(const Trace& trace, const Event& event) {
+  const Name direction(fieldOf(trace, event, Field::kCopyDirection).text());
+  if (direction.means(Meaning::kCopyToDevice)) return Activity::kCopyIn;
+  return direction.means(Meaning::kCopyFromDevice) ? Activity::kCopyOut : Activity::kCopyWithin;
+}
+
 TrackUse useOf(const Trace& trace, const Track& track) {
   if (track.derived || track.kind == TrackKind::kCounter || track.kind == TrackKind::kFlow) {
     return TrackUse::kNone;
   }
   const Name name(track.name);
+  if (means(trace.processes[track.process].name, Meaning::kSummaryProcess)) return TrackUse::kNone;
+  if (name.means(Meaning::kStageLine)) return TrackUse::kStream;
   if (name.means(Meaning::kStepLine)) return TrackUse::kSteps;
   const ProcessKind kind = trace.processes[track.process].kind;
   if (kind == ProcessKind::kTpu) {

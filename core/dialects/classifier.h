@@ -63,6 +63,9 @@ inline Activity hostActivityOf(const Trace& trace, const Role& role, const Event
   return traces ? Activity::kCompile : role.onHost;
 }
 
+// For an event with the trait kDirectedCopy.
+Activity copyActivityOf(const Trace& trace, const Event& event);
+
 TrackUse useOf(const Trace& trace, const Track& track);
 // A quick test that every collective's name passes, on a host or on a device.
 bool mayNameCollective(std::string_view name);

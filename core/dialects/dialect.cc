@@ -5,10 +5,11 @@
 namespace tracelane {
 namespace {
 
-constexpr std::array kDialects = {
-    dialect::annotations, dialect::chrome, dialect::collectiveLibraries,
-    dialect::gpuRuntimes, dialect::kineto, dialect::tensorFlow,
-    dialect::xla};
+constexpr std::array kDialects = {dialect::accelerators, dialect::annotations,
+                                  dialect::chrome,       dialect::collectiveLibraries,
+                                  dialect::gpuRuntimes,  dialect::inferenceServers,
+                                  dialect::kineto,       dialect::parallelTraining,
+                                  dialect::tensorFlow,   dialect::xla};
 
 struct Vocabulary {
   Vocabulary() {
@@ -55,6 +56,15 @@ std::span<const NameRule> rulesOf(Meaning meaning) {
 
 Traits traitsOfCategory(std::string_view category) {
   return category.empty() ? 0 : traitsBy(vocabulary().categories, Name(category));
+}
+
+std::vector<std::string_view> spellingsOf(Traits traits) {
+  std::vector<std::string_view> texts;
+  for (const TraitRule& rule : vocabulary().names) {
+    if ((rule.traits & traits) != 0)
+      texts.insert(texts.end(), rule.pattern.texts.begin(), rule.pattern.texts.end());
+  }
+  return texts;
 }
 
 Traits traitsOfName(const Name& name) { return traitsBy(vocabulary().names, name); }

@@ -45,11 +45,14 @@ struct Dialect {
 
 // One for each file of `writers/`. dialect.cc lists them.
 namespace dialect {
+Dialect accelerators();
 Dialect annotations();
 Dialect chrome();
 Dialect collectiveLibraries();
 Dialect gpuRuntimes();
+Dialect inferenceServers();
 Dialect kineto();
+Dialect parallelTraining();
 Dialect tensorFlow();
 Dialect xla();
 }  // namespace dialect
@@ -59,5 +62,7 @@ std::span<const FieldKey> keysOf(Field field);
 std::span<const NameRule> rulesOf(Meaning meaning);
 Traits traitsOfCategory(std::string_view category);
 Traits traitsOfName(const Name& name);
+// The texts in the patterns of the names that have any of these traits.
+std::vector<std::string_view> spellingsOf(Traits traits);
 
 }  // namespace tracelane

@@ -45,12 +45,16 @@ enum class Field : uint8_t {
   kElementType,
   kGroupSize,
   kGroupName,
+  kCopyDirection,
+  kTaskType,
+  kElementCount,
 
   // These differ from event to event.
   kStepRoot,
   kStepNumber,
   kStepName,
   kStepGroup,
+  kStepArgument,
   kGraphIteration,
   kGraphType,
   kCorrelation,

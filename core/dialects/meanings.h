@@ -18,6 +18,9 @@ enum class Meaning : uint8_t {
   kSixteenBitKernel,
   kTensorCoreKernel,
   // Of an XLA opcode or category.
+  kCopyWait,
+  kCopyStart,
+  kTransferInstruction,
   kControlFlow,
   kInfeed,
   kOutfeed,
@@ -30,11 +33,29 @@ enum class Meaning : uint8_t {
   kCpuInstructionCollective,
   // It ends on the sender before it does on the receiver.
   kOneWayCollective,
-  // Its operand and its result both have the size of the message.
-  kSameSizeCollective,
+
+  // The kinds of collective.
   kAllReduce,
-  // Each member sends all but its own share once.
-  kExchange,
+  kAllGather,
+  kReduceScatter,
+  kAllToAll,
+  kBroadcast,
+  kSend,
+  kReceive,
+  kPermute,
+  // A pipeline stage's hand-over to its neighbour.
+  kStageTransfer,
+  // It is named after a collective, and only does the local work around one.
+  kAroundCollective,
+  // What it is for.
+  kEvaluation,
+  kCheckpoint,
+  kLogging,
+  kGarbageCollection,
+  kForwardPass,
+  kBackwardPass,
+  // The thread only sleeps or waits in it.
+  kWaiting,
 
   // Of an op or its type.
   kInputOp,
@@ -51,12 +72,14 @@ enum class Meaning : uint8_t {
 
   // Of a call into a device's runtime.
   kSyncCall,
-  kCopyCall,
-  kKernelLaunchCall,
+  kAllocationCall,
+  kGraphLaunchCall,
 
   // Of a Python frame.
   kInputFrame,
   kSyncFrame,
+  // It is not in the user's own code.
+  kLibraryFrame,
 
   // Of an annotation or a runtime's own scope.
   kDispatchScope,
@@ -73,6 +96,12 @@ enum class Meaning : uint8_t {
   kQueuesCollective,
   kSyncScope,
   kElementProduction,
+  // A marker that says nothing of its step's kind.
+  kPlainStep,
+  kGraphCapture,
+  kPythonCompiler,
+  // A wait for other hosts that its thread sits out.
+  kBlockingCollective,
 
   // Of a memory event.
   kAllocation,
@@ -94,6 +123,13 @@ enum class Meaning : uint8_t {
   kOpSummaryLine,
   kOtherSummaryLine,
   kCoprocessor,
+  // A process that is a device other than a GPU or a TPU.
+  kOtherAccelerator,
+  // It holds the collectives of the host's accelerator.
+  kCollectiveProcess,
+  kSummaryProcess,
+  // A thread that stands for a stream of the device that its name starts with.
+  kStageLine,
 
   // Of an arrow's category.
   kLaunchArrow,
@@ -107,6 +143,9 @@ enum class Meaning : uint8_t {
   kTracedCall,
   kSixteenBitShapes,
   kNarrowTypes,
+  kComputingTask,
+  kHostCopyTask,
+  kDeviceCopyTask,
   kCount,
 };
 

@@ -151,10 +151,15 @@ std::optional<OpCost> costOf(const Trace& trace, std::string_view name, const Ev
 
 }  // namespace
 
+double firstInputBytes(const Trace& trace, const EventRef& op) {
+  const Inputs in(trace, op);
+  return in.elements(0) * in.elementBytes(0);
+}
+
 double torchElementBytes(std::string_view type) {
   const std::string name = foldCase(lastPart(type, "::"));
-  if (isAnyOf(name, {"half", "bfloat16", "short", "short int"})) return 2;
-  if (isAnyOf(name, {"float", "int"})) return 4;
+  if (isAnyOf(name, {"half", "fp16", "bfp16", "bfloat16", "short", "short int"})) return 2;
+  if (isAnyOf(name, {"float", "fp32", "int", "int32"})) return 4;
   if (isAnyOf(name, {"double", "long", "long int"})) return 8;
   return isAnyOf(name, {"bool", "byte", "char", "unsigned char", "signed char"}) ||
                  name.starts_with("float8")

@@ -19,6 +19,8 @@ struct OpCost {
 // `caller` is the op around it, if any.
 std::optional<OpCost> torchOpCost(const Trace& trace, const EventRef& op, const EventRef* caller);
 
+// Of an op's first input, from its recorded shape and type.
+double firstInputBytes(const Trace& trace, const EventRef& op);
 // The size of an element of a type as PyTorch spells it, such as "c10::BFloat16" or "Float".
 double torchElementBytes(std::string_view type);
 

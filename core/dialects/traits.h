@@ -53,7 +53,30 @@ constexpr Traits kMayTrace = bit(28);
 // Device work that is recorded as it ran, so that it may overlap its neighbours.
 constexpr Traits kMayOverlap = bit(29);
 
-constexpr Traits kAnyMarker = kStepRoot | kStepNumber | kStepName;
+// A server's iteration, whose name gives its kind and size.
+constexpr Traits kServerIteration = bit(30);
+// Has an argument that gives the number of its step.
+constexpr Traits kStepArgument = bit(31);
+// A call on a host. What it launches on a device is a collective.
+constexpr Traits kCallsCollective = bit(32);
+// A copy whose direction is an argument.
+constexpr Traits kDirectedCopy = bit(33);
+// A call that ought to make a device run a kernel.
+constexpr Traits kLaunchesKernel = bit(34);
+constexpr Traits kCopyCall = bit(35);
+// Launches between these two are recorded into a graph, and run nothing.
+constexpr Traits kCaptureStart = bit(36);
+constexpr Traits kCaptureEnd = bit(37);
+constexpr Traits kOutOfMemory = bit(38);
+constexpr Traits kOptimizer = bit(39);
+// A run of one compiled piece of a Python function.
+constexpr Traits kCompiledRegion = bit(40);
+// A kernel that only works on its own device, whatever its name and its caller say.
+constexpr Traits kLocalKernel = bit(41);
+// It names a device's task, and the task's type says what it is.
+constexpr Traits kTypedTask = bit(42);
+
+constexpr Traits kAnyMarker = kServerIteration | kStepRoot | kStepNumber | kStepName;
 constexpr Traits kAnyOp = kTensorFlowOp | kTorchOp | kHloOp;
 
 }  // namespace trait

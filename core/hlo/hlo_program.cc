@@ -237,6 +237,10 @@ std::optional<double> HloProgram::flops(const HloInstruction& instruction) const
   return sum;
 }
 
+double HloProgram::resultBytes(const HloInstruction& instruction) {
+  return sizeBytes(instruction.shape);
+}
+
 double HloProgram::bytesAccessed(const HloInstruction& instruction) const {
   double bytes = sizeBytes(instruction.shape);
   for (size_t i = 0; i < instruction.operands.size(); ++i) {

@@ -42,6 +42,8 @@ class HloProgram {
   // The operands' and the result's sizes.
   [[nodiscard]] double bytesAccessed(const HloInstruction& instruction) const;
 
+  [[nodiscard]] static double resultBytes(const HloInstruction& instruction);
+
  private:
   struct Span {
     uint32_t from;

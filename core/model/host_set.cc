@@ -25,10 +25,41 @@ const MeasuredStep& SharedStep::slowest() const {
   return *slowest;
 }
 
-HostSet::HostSet(RunModel& model, std::optional<HostId> host) : model_(&model) {
+HostSet::HostSet(RunModel& model, std::optional<HostId> host, std::string step)
+    : model_(&model), step_(std::move(step)) {
   for (HostId id = 0; id < model.trace().hosts.size(); ++id) {
     if (!host || host == id) hosts_.push_back(id);
   }
+}
+
+std::vector<HostId> HostSet::ranks() const {
+  std::vector<HostId> ranks = hosts_;
+  std::erase_if(ranks, [&](HostId host) { return !roles().host(host).isRank; });
+  return ranks.empty() ? hosts_ : ranks;
+}
+
+std::string HostSet::nameOf(HostId host, DeviceIndex device) const {
+  const std::vector<Device>& devices = roles().host(host).devices;
+  if (devices.size() < 2 || device == kNoDevice) return trace().hosts[host].name;
+  return (trace().hosts.size() > 1 ? trace().hosts[host].name + ", " : "") + devices[device].name;
+}
+
+const HostTallies& HostSet::tallies(HostId host) {
+  if (step_.empty()) return model_->tallies(host);
+  if (const auto kept = talliesOfStep_.find(host); kept != talliesOfStep_.end())
+    return kept->second;
+  if (!pausedTallies_.contains(host)) {
+    TallyPass::Options options;
+    for (const Step& step : model_->markedSteps(host).steps)
+      options.steps.push_back(step.isCalled(step_));
+    // An empty list would stand for all events.
+    options.steps.push_back(false);
+    pausedTallies_.emplace(host, model_->newTallyPass(host, std::move(options)));
+  }
+  const HostTallies& tallies =
+      talliesOfStep_.emplace(host, pausedTallies_.at(host).run()).first->second;
+  pausedTallies_.erase(host);
+  return tallies;
 }
 
 bool HostSet::threadsHave(Traits traits) const {
@@ -51,12 +82,13 @@ bool HostSet::hasStreams() const {
 
 bool HostSet::hasSteps() const {
   bool any = false;
-  for (const HostId host : hosts_) any |= !model_->steps(host).steps.empty();
+  for (const HostId host : hosts_) any |= !model_->markedSteps(host).steps.empty();
   return any;
 }
 
 const Hardware& HostSet::hardware() {
   if (hardware_) return *hardware_;
+  if (threadsHave(trait::kTorchOp)) shapes();
   hardware_ = describeHardware(trace(), roles(), hosts_);
   if (threadsHave(trait::kTorchOp) && hardware_->peakFloat32FlopsPerSecond > 0 &&
       isMostlyFloat32(shapes())) {
@@ -68,8 +100,10 @@ const Hardware& HostSet::hardware() {
 
 const OpTable& HostSet::ops() {
   if (!ops_) {
+    // First all that may pause.
+    for (const HostId host : hosts_) tallies(host);
     OpTableBuilder builder(*model_);
-    for (const HostId host : hosts_) builder.add(host, model_->measurements(host));
+    for (const HostId host : hosts_) builder.add(host, tallies(host));
     ops_ = std::move(builder).finish();
   }
   return *ops_;
@@ -77,8 +111,9 @@ const OpTable& HostSet::ops() {
 
 const std::vector<ShapeRow>& HostSet::shapes() {
   if (!shapes_) {
+    for (const HostId host : hosts_) tallies(host);
     ShapeTableBuilder builder(*model_);
-    for (const HostId host : hosts_) builder.add(host, model_->measurements(host));
+    for (const HostId host : hosts_) builder.add(host, tallies(host));
     shapes_ = std::move(builder).finish();
     const bool hasDevice = hasStreams();
     for (ShapeRow& row : *shapes_) row.hasDevice = hasDevice;
@@ -86,26 +121,37 @@ const std::vector<ShapeRow>& HostSet::shapes() {
   return *shapes_;
 }
 
-std::vector<SharedStep> HostSet::sharedSteps() const {
+const std::vector<SharedStep>& HostSet::sharedSteps() {
+  if (sharedSteps_) return *sharedSteps_;
+  for (const HostId host : ranks()) model_->account(host);
   KeyTable index;
   std::vector<SharedStep> shared;
-  for (const HostId host : hosts_) {
+  for (const HostId host : ranks()) {
     // A name may come again, as when each epoch counts from 0.
     KeyTable names;
     std::vector<uint32_t> repeats;
     for (const MeasuredStep& ref : model_->measuredSteps(host)) {
-      const uint64_t name = hashBytes(ref.step->name);
+      // The ranks of a server may each have another size in one iteration.
+      const uint64_t name =
+          ref.step->size.requests ? 0 : mixHash(hashBytes(ref.step->name), ref.step->markerKind);
       itemFor(name + itemFor(name, names, repeats)++, index, shared).ofHosts.push_back(ref);
     }
   }
   sortBy(shared, [](const SharedStep& step) { return step.ofHosts[0].step->span.start; });
-  return shared;
+  for (SharedStep& step : shared) {
+    for (const MeasuredStep& ref : step.ofHosts) {
+      if (trace().strings[ref.step->kind].size() > trace().strings[step.kind].size())
+        step.kind = ref.step->kind;
+    }
+  }
+  return sharedSteps_.emplace(std::move(shared));
 }
 
-HostSet& HostSetCache::get(std::optional<HostId> host) {
+HostSet& HostSetCache::get(std::optional<HostId> host, const std::string& step) {
   if (host) allHosts_.model().checkHost(*host);
-  if (!host || allHosts_.hosts().size() == 1) return allHosts_;
-  return singleHosts_.try_emplace(*host, allHosts_.model(), host).first->second;
+  if (allHosts_.hosts().size() == 1) host.reset();
+  if (!host && step.empty()) return allHosts_;
+  return others_.try_emplace({host, step}, allHosts_.model(), host, step).first->second;
 }
 
 }  // namespace tracelane

@@ -12,38 +12,51 @@
 
 namespace tracelane {
 
-// The steps of one name, at most one from each host.
+// One step of the job, as each host that recorded it saw it.
 struct SharedStep {
   std::vector<MeasuredStep> ofHosts;
 
   [[nodiscard]] const MeasuredStep& slowest() const;
+  // With its hosts' most telling kind, since work that one host does holds up all.
+  StringId kind = kEmptyString;
 };
 
 // One host of a profile or all of them, with the tables that several tools share.
 class HostSet {
  public:
-  HostSet(RunModel& model, std::optional<HostId> host);
+  // With a step's name or number, the tables of ops cover that step alone.
+  HostSet(RunModel& model, std::optional<HostId> host, std::string step = {});
 
   [[nodiscard]] RunModel& model() const { return *model_; }
   [[nodiscard]] const Trace& trace() const { return model_->trace(); }
   [[nodiscard]] const Roles& roles() const { return model_->roles(); }
   [[nodiscard]] const std::vector<HostId>& hosts() const { return hosts_; }
 
+  // Those of them that a verdict is about.
+  [[nodiscard]] std::vector<HostId> ranks() const;
+  // "rank 3", or "rank 3, GPU 1" on a host with several. A lone host with several is not named.
+  [[nodiscard]] std::string nameOf(HostId host, DeviceIndex device) const;
   // Whether any event on a thread, or on a stream, has any of these traits.
   [[nodiscard]] bool threadsHave(Traits traits) const;
   [[nodiscard]] bool streamsHave(Traits traits) const;
   [[nodiscard]] bool hasStreams() const;
   [[nodiscard]] bool hasSteps() const;
 
+  const HostTallies& tallies(HostId host);
   const Hardware& hardware();
   const OpTable& ops();
   const std::vector<ShapeRow>& shapes();
-  // In order of their first start.
-  [[nodiscard]] std::vector<SharedStep> sharedSteps() const;
+  // Of the ranks, in order of their first start. Steps match by name, and a name that comes again
+  // by its turn.
+  const std::vector<SharedStep>& sharedSteps();
 
  private:
   RunModel* model_;
   std::vector<HostId> hosts_;
+  std::string step_;
+  std::map<HostId, HostTallies> talliesOfStep_;
+  std::map<HostId, TallyPass> pausedTallies_;
+  std::optional<std::vector<SharedStep>> sharedSteps_;
   std::optional<Hardware> hardware_;
   std::optional<OpTable> ops_;
   std::optional<std::vector<ShapeRow>> shapes_;
@@ -55,11 +68,11 @@ class HostSetCache {
   explicit HostSetCache(RunModel& model) : allHosts_(model, {}) {}
 
   // Throws for an unknown host.
-  HostSet& get(std::optional<HostId> host = {});
+  HostSet& get(std::optional<HostId> host = {}, const std::string& step = {});
 
  private:
   HostSet allHosts_;
-  std::map<HostId, HostSet> singleHosts_;
+  std::map<std::pair<std::optional<HostId>, std::string>, HostSet> others_;
 };
 
 }  // namespace tracelane

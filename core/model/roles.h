@@ -7,11 +7,21 @@
 
 namespace tracelane {
 
+using DeviceIndex = uint32_t;
+constexpr DeviceIndex kNoDevice = UINT32_MAX;
+
+struct Device {
+  std::string name;
+  ProcessId process;
+};
+
 struct TrackRole {
   TrackUse use = TrackUse::kNone;
   // Of all its events together.
   Traits traits = 0;
   uint32_t linkSourceCount = 0;
+  // For a stream, or a device's line of steps or programs: a place in `HostRole::devices`.
+  DeviceIndex device = kNoDevice;
 };
 
 struct HostRole {
@@ -20,6 +30,10 @@ struct HostRole {
   Traits threadTraits = 0;
   Traits streamTraits = 0;
   bool hasStreams = false;
+  // Those that did any work.
+  std::vector<Device> devices;
+  // False for a process beside the ranks, such as a server's front end. It is in no verdict.
+  bool isRank = true;
 };
 
 // Covers the tracks that the trace had when this was made.
@@ -31,9 +45,13 @@ class Roles {
   [[nodiscard]] const Role& ofType(TypeId type) const { return types_[type]; }
   const TrackRole& operator[](const Track& track) const { return tracks_[track.id]; }
   [[nodiscard]] const HostRole& host(HostId id) const { return hosts_[id]; }
+  [[nodiscard]] bool coversType(TypeId type) const { return type < types_.size(); }
   [[nodiscard]] bool covers(const Track& track) const { return track.id < tracks_.size(); }
 
  private:
+  void findDevices(const Trace& trace, HostRole& host);
+  void findRanks(const Trace& trace);
+
   std::vector<Role> types_;
   std::vector<TrackRole> tracks_;
   std::vector<HostRole> hosts_;

@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "core/base/error.h"
+#include "core/model/steps/step_kinds.h"
+#include "core/model/steps/step_windows.h"
 #include "core/model/tracks/derived_tracks.h"
 
 namespace tracelane {
@@ -12,24 +14,38 @@ const Roles& RunModel::roles() {
   return *roles_;
 }
 
-const HostSteps& RunModel::steps(HostId host) {
+const HostSteps& RunModel::markedSteps(HostId host) {
   std::unique_ptr<HostSteps>& kept = hosts_[host].steps;
   if (!kept) {
     HostSteps found = readStepMarkers(*trace_, roles(), host);
-    if (found.steps.empty()) found = inferSteps(*trace_, roles(), host);
+    if (found.steps.empty()) found = readStepArguments(*trace_, roles(), host);
+    if (found.steps.empty() && roles().host(host).isRank)
+      found = inferSteps(*trace_, roles(), host);
     kept = std::make_unique<HostSteps>(std::move(found));
+    pauseIfDue();
   }
   return *kept;
 }
 
 const Membership& RunModel::membership(HostId host) {
   if (!hosts_[host].assigned) {
-    steps(host);
     if (!membership_) membership_ = std::make_unique<Membership>(trace_->idCount());
-    membership_->assign(*trace_, roles(), host, *hosts_[host].steps);
+    membership_->assign(*trace_, roles(), host, markedSteps(host));
     hosts_[host].assigned = true;
+    pauseIfDue();
   }
   return *membership_;
+}
+
+const HostSteps& RunModel::steps(HostId host) {
+  OfHost& kept = hosts_[host];
+  if (!kept.settled && !markedSteps(host).steps.empty()) {
+    setStepWindows(*trace_, roles(), membership(host), host, *kept.steps);
+    setStepKinds(*trace_, roles(), membership(host), host, *kept.steps);
+    kept.settled = true;
+    pauseIfDue();
+  }
+  return *kept.steps;
 }
 
 OpOrigins& RunModel::origins(HostId host) {
@@ -44,18 +60,45 @@ std::span<const Allocator> RunModel::allocators(HostId host) {
   return *kept;
 }
 
-const HostMeasurements& RunModel::measurements(HostId host) {
-  std::unique_ptr<HostMeasurements>& kept = hosts_[host].measurements;
-  if (!kept) kept = std::make_unique<HostMeasurements>(measureHost(*this, host));
-  return *kept;
+TallyPass RunModel::newTallyPass(HostId host, TallyPass::Options options) {
+  return {*trace_,           roles(), membership(host), host, markedSteps(host).steps.size(),
+          std::move(options)};
+}
+
+const HostTallies& RunModel::tallies(HostId host) {
+  OfHost& kept = hosts_[host];
+  if (!kept.tallies) {
+    if (!kept.pausedTallies)
+      kept.pausedTallies = std::make_unique<TallyPass>(newTallyPass(host, {}));
+    kept.tallies = std::make_unique<HostTallies>(kept.pausedTallies->run());
+    kept.pausedTallies.reset();
+  }
+  return *kept.tallies;
+}
+
+const HostAccount& RunModel::account(HostId host) {
+  OfHost& kept = hosts_[host];
+  if (!kept.account) {
+    if (!kept.pausedAccount) {
+      const LaneSources sources{*trace_, roles(), membership(host), steps(host), tallies(host)};
+      kept.pausedAccount = std::make_unique<AccountPass>(sources, host);
+    }
+    kept.account = std::make_unique<HostAccount>(kept.pausedAccount->run());
+    kept.pausedAccount.reset();
+  }
+  return *kept.account;
 }
 
 std::vector<MeasuredStep> RunModel::measuredSteps(HostId host) {
-  const std::vector<TimeSplit>& splits = measurements(host).steps;
+  constexpr uint32_t kLaunchesPerToleratedLoss = 20;
   const std::vector<Step>& all = steps(host).steps;
-  std::vector<MeasuredStep> refs;
-  for (StepIndex i = 0; i < all.size(); ++i) refs.push_back({&all[i], &splits[i], i});
-  return refs;
+  std::vector<MeasuredStep> measured;
+  for (StepIndex i = 0; i < all.size(); ++i) {
+    const LaunchCount launches = tallies(host).launchesOfSteps[i];
+    measured.push_back({&all[i], &account(host).steps[i], i,
+                        launches.lost > launches.made / kLaunchesPerToleratedLoss});
+  }
+  return measured;
 }
 
 void RunModel::checkHost(HostId host) const {
@@ -65,16 +108,18 @@ void RunModel::checkHost(HostId host) const {
 
 void RunModel::addTracks() {
   for (HostId host = 0; host < hosts_.size(); ++host) {
-    if (std::exchange(hosts_[host].hasTracks, true)) continue;
-    addStepTrack(*trace_, roles(), host, steps(host));
+    if (hosts_[host].hasTracks) continue;
+    addStepTrack(*trace_, roles(), host, markedSteps(host));
     addOpTracks(*trace_, roles(), host, origins(host));
     addMemoryTracks(*trace_, allocators(host));
+    hosts_[host].hasTracks = true;
+    pauseIfDue();
   }
 }
 
 const Step* RunModel::stepOf(const Track& track, const Event& event) {
   if (track.kind == TrackKind::kUntimed) return nullptr;
-  const HostSteps& all = steps(track.host);
+  const HostSteps& all = markedSteps(track.host);
   const bool assigned = roles().covers(track) && roles()[track].use != TrackUse::kNone;
   const StepIndex index = assigned ? membership(track.host).step(event.id) : all.around(event);
   return index == kNoStep ? nullptr : &all.steps[index];
@@ -91,9 +136,14 @@ std::vector<Flow> RunModel::flowsOf(EventId id, FlowLookup lookup) {
 void RunModel::setClocks(std::span<const HostClock> clocks) {
   const std::vector<Host> before = trace_->hosts;
   trace_->setClocks(clocks);
+  if (membership_) membership_->dropPausedWork();
   for (HostId host = 0; host < hosts_.size(); ++host) {
+    hosts_[host].pausedTallies.reset();
+    hosts_[host].pausedAccount.reset();
     if (!hosts_[host].steps) continue;
     const Picos shift = trace_->hosts[host].clock.offset - before[host].clock.offset;
+    for (DeviceSpan& own : hosts_[host].steps->deviceSpans)
+      own.span = {own.span.start + shift, own.span.end + shift};
     for (Step& step : hosts_[host].steps->steps) {
       for (TimeRange* range : {&step.span, &step.window, &step.reach}) {
         *range = {range->start + shift, range->end + shift};

@@ -4,11 +4,10 @@
 #include <span>
 #include <vector>
 
-#include "core/model/account/host_measurements.h"
+#include "core/model/account/host_account.h"
 #include "core/model/links/flows.h"
 #include "core/model/memory/memory_use.h"
 #include "core/model/ops/op_origins.h"
-#include "core/model/steps/membership.h"
 
 namespace tracelane {
 
@@ -17,12 +16,14 @@ struct MeasuredStep {
   const Step* step;
   const TimeSplit* split;
   StepIndex index;
+  // So many of its launches have no kernel that its account says nothing.
+  bool lostKernels = false;
 
   [[nodiscard]] Picos duration() const { return step->window.duration(); }
 };
 
 // What follows from a trace without being in its files. Each part is worked out when it is first
-// asked for, and then kept. Making one costs nothing.
+// asked for, and then kept. Making one costs nothing. The passes over all events may pause.
 class RunModel {
  public:
   explicit RunModel(Trace& trace) : trace_(&trace), hosts_(trace.hosts.size()) {}
@@ -36,16 +37,21 @@ class RunModel {
 
   [[nodiscard]] const Trace& trace() const { return *trace_; }
   const Roles& roles();
-  // Their windows and reaches are set only once `membership` has been asked for the host.
+  // As the markers give them, which is quick.
+  const HostSteps& markedSteps(HostId host);
+  // The same, settled: with their kinds, windows and periods.
   const HostSteps& steps(HostId host);
   const Membership& membership(HostId host);
   OpOrigins& origins(HostId host);
   std::span<const Allocator> allocators(HostId host);
-  const HostMeasurements& measurements(HostId host);
+  const HostTallies& tallies(HostId host);
+  const HostAccount& account(HostId host);
   std::vector<MeasuredStep> measuredSteps(HostId host);
+  // For a caller that wants to watch the pass, or to narrow it.
+  TallyPass newTallyPass(HostId host, TallyPass::Options options);
+
   // Throws for an id that a caller made up.
   void checkHost(HostId host) const;
-
   // Use this in place of `Trace::setClocks`, so that steps move with their hosts.
   void setClocks(std::span<const HostClock> clocks);
 
@@ -53,10 +59,14 @@ class RunModel {
   struct OfHost {
     std::unique_ptr<HostSteps> steps;
     bool assigned = false;
+    bool settled = false;
     std::unique_ptr<Flows> flows;
     std::unique_ptr<OpOrigins> origins;
     std::optional<std::vector<Allocator>> allocators;
-    std::unique_ptr<HostMeasurements> measurements;
+    std::unique_ptr<TallyPass> pausedTallies;
+    std::unique_ptr<HostTallies> tallies;
+    std::unique_ptr<AccountPass> pausedAccount;
+    std::unique_ptr<HostAccount> account;
     bool hasTracks = false;
   };
 

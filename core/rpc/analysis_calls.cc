@@ -1,8 +1,10 @@
 // The shapes of these replies are in js/engine/analysis-types.ts.
 
 #include "core/analysis/diff/diff.h"
+#include "core/analysis/diff/run_summariser.h"
 #include "core/analysis/findings/explain.h"
 #include "core/base/error.h"
+#include "core/base/ordering.h"
 #include "core/rpc/calls.h"
 #include "core/rpc/open_run.h"
 #include "core/rpc/parameters.h"
@@ -12,16 +14,67 @@
 namespace tracelane::rpc {
 namespace {
 
-void writeStepFields(JsonWriter& out, const Step& step, TimeRange range) {
+void writeAttributes(JsonWriter& out, const IterationSize& size) {
+  const auto write = [&](std::string_view key, std::optional<int64_t> count) {
+    if (count) out.field(key, *count);
+  };
+  out.key("attributes").beginObject();
+  write("requests", size.requests);
+  write("tokens", size.tokens);
+  write("prefillRequests", size.prefillRequests);
+  write("prefillTokens", size.prefillTokens);
+  write("decodeRequests", size.decodeRequests);
+  write("decodeTokens", size.decodeTokens);
+  out.endObject();
+}
+
+void writeStepFields(JsonWriter& out, const Trace& trace, const Step& step, TimeRange range) {
   out.field("name", step.name).key("startMs").millis(range.start);
   out.key("durationMs").millis(range.duration()).field("number", step.number);
   out.field("host", step.host).field("inferred", step.inferred).field("event", step.event);
+  out.field("kind", trace.strings[step.kind]).key("periodMs").millis(step.period);
+  writeAttributes(out, step.size);
 }
 
-void writeParts(JsonWriter& out, const std::array<Picos, part::kCount>& parts) {
+void writeParts(JsonWriter& out, const TimeSplit& split) {
   out.key("partsMs").beginObject();
-  for (size_t i = 0; i < parts.size(); ++i) out.key(part::kNames[i]).millis(parts[i]);
+  for (uint8_t i = 0; i < part::kCount; ++i)
+    out.key(part::kNames[i]).millis(split.part(part::Part{i}));
   out.endObject();
+}
+
+void writeFigures(JsonWriter& out, const StepFigures& figures) {
+  out.field("steps", figures.count)
+      .key("p50Ms")
+      .millis(figures.p50)
+      .key("p99Ms")
+      .millis(figures.p99);
+  out.field("tokensPerSecond", tidy(figures.tokensPerSecond));
+}
+
+void writeKind(JsonWriter& out, const KindSummary& kind) {
+  writeFigures(out.beginObject().field("kind", kind.name), kind);
+  writeParts(out.key("durationMs").millis(kind.duration), kind.split);
+  out.key("periodMs").millis(kind.period).key("spreadMs").millis(kind.spread);
+  out.field("sharePercent", tidy(100 * kind.share)).key("reasons").beginArray();
+  const auto& times = kind.split.reasons;
+  for (const uint32_t i :
+       sortedIndexes(times.size(), [&](uint32_t a, uint32_t b) { return times[a] > times[b]; })) {
+    if (times[i] == 0) break;
+    out.beginObject().field("reason", reason::kDescriptions[i].name);
+    out.field("part", part::kNames[reason::kDescriptions[i].part])
+        .key("ms")
+        .millis(times[i])
+        .endObject();
+  }
+  out.endArray().key("sizes").beginArray();
+  for (const SizeSummary& size : kind.sizes) {
+    writeFigures(
+        out.beginObject().field("minTokens", size.minTokens).field("maxTokens", size.maxTokens),
+        size);
+    out.endObject();
+  }
+  out.endArray().endObject();
 }
 
 void writeFinding(JsonWriter& out, const Trace& trace, const Finding& finding) {
@@ -32,6 +85,8 @@ void writeFinding(JsonWriter& out, const Trace& trace, const Finding& finding) {
     (figure.text.empty() ? out.value(figure.value) : out.value(figure.text));
     out.field("unit", figure.unit).endObject();
   }
+  out.endArray().key("evidence").beginArray();
+  for (const std::string& sentence : finding.evidence) out.value(sentence);
   out.endArray().field("advice", finding.advice).field("host", finding.host).key("step");
   (finding.step.empty() ? out.null() : out.value(finding.step)).key("range");
   if (finding.range) {
@@ -87,10 +142,13 @@ ToolOptions readToolOptions(const JsonValue& parameters) {
 }
 
 void stepsCall(Session& session, const JsonValue&, Reply& out) {
+  RunModel& model = session.run().model;
+  const Trace& trace = session.trace();
+  for (HostId host = 0; host < trace.hosts.size(); ++host) model.steps(host);
   out.beginArray();
-  for (HostId host = 0; host < session.trace().hosts.size(); ++host) {
-    for (const Step& step : session.run().model.steps(host).steps) {
-      writeStepFields(out.beginObject(), step, step.span);
+  for (HostId host = 0; host < trace.hosts.size(); ++host) {
+    for (const Step& step : model.steps(host).steps) {
+      writeStepFields(out.beginObject(), trace, step, step.span);
       out.endObject();
     }
   }
@@ -98,12 +156,22 @@ void stepsCall(Session& session, const JsonValue&, Reply& out) {
 }
 
 void stepBreakdownCall(Session& session, const JsonValue&, Reply& out) {
+  RunModel& model = session.run().model;
+  const Trace& trace = session.trace();
+  for (HostId host = 0; host < trace.hosts.size(); ++host) model.account(host);
+  const std::vector<SharedStep>& shared = session.run().hostSets.get().sharedSteps();
+  KeyTable matchOfStep;
+  for (uint32_t match = 0; match < shared.size(); ++match) {
+    for (const MeasuredStep& ref : shared[match].ofHosts) matchOfStep.add(ref.step->event, match);
+  }
   out.beginArray();
-  for (HostId host = 0; host < session.trace().hosts.size(); ++host) {
-    for (const MeasuredStep& ref : session.run().model.measuredSteps(host)) {
-      writeStepFields(out.beginObject(), *ref.step, ref.step->window);
-      writeParts(out, ref.split->parts);
-      out.endObject();
+  for (HostId host = 0; host < trace.hosts.size(); ++host) {
+    for (const MeasuredStep& ref : model.measuredSteps(host)) {
+      writeStepFields(out.beginObject(), trace, *ref.step, ref.step->window);
+      writeParts(out, *ref.split);
+      const uint32_t match = matchOfStep.find(ref.step->event);
+      out.field("match", match == KeyTable::kAbsent ? std::nullopt : std::optional(match));
+      out.field("lostKernels", ref.lostKernels).endObject();
     }
   }
   out.endArray();
@@ -125,7 +193,8 @@ void linksCall(Session& session, const JsonValue& parameters, Reply& out) {
   if (step == nullptr) {
     out.null();
   } else {
-    writeStepFields(out.beginObject(), *step, step->span);
+    model.steps(step->host);
+    writeStepFields(out.beginObject(), trace, *step, step->span);
     out.endObject();
   }
   out.key("flows").beginArray();
@@ -167,13 +236,22 @@ void explainCall(Session& session, const JsonValue&, Reply& out) {
   const Explanation explanation = explain(session.run().hostSets.get());
   out.beginObject().field("healthy", explanation.healthy).field("summary", explanation.summary);
   out.key("typicalStep");
-  if (explanation.typicalStep) {
-    out.beginObject().key("durationMs").millis(explanation.typicalStep->duration());
-    writeParts(out, explanation.typicalStep->parts);
-    out.endObject();
-  } else {
+  if (explanation.kinds.empty()) {
     out.null();
+  } else {
+    writeParts(out.beginObject().key("durationMs").millis(explanation.kinds[0].duration),
+               explanation.kinds[0].split);
+    out.endObject();
   }
+  out.key("kinds").beginArray();
+  for (const KindSummary& kind : explanation.kinds) writeKind(out, kind);
+  out.endArray().key("devices").beginArray();
+  for (const DeviceSummary& device : explanation.devices) {
+    out.beginObject().field("host", device.host).key("device");
+    writeParts(device.name.empty() ? out.null() : out.value(device.name), device.split);
+    out.endObject();
+  }
+  out.endArray();
   out.key("findings").beginArray();
   for (const Finding& finding : explanation.findings) writeFinding(out, session.trace(), finding);
   out.endArray().endObject();
@@ -202,7 +280,9 @@ void alignCall(Session& session, const JsonValue& parameters, Reply& out) {
 }
 
 void diffSummaryCall(Session& session, const JsonValue&, Reply& out) {
-  RunSummary::of(session.run().hostSets.get()).write(out);
+  Checkpoint& kept = *session.checkpoint;
+  if (!kept) kept = std::make_shared<RunSummariser>(session.run().hostSets.get());
+  static_cast<RunSummariser*>(kept.get())->run().write(out);
 }
 
 void diffCall(Session&, const JsonValue& parameters, Reply& out) {
@@ -211,6 +291,21 @@ void diffCall(Session&, const JsonValue& parameters, Reply& out) {
       .field("basis", result.perStep ? "step" : "busy")
       .field("summary", result.summary);
   writeChange(out.key("time"), result.time);
+  out.key("measures").beginObject();
+  const auto writeMeasure = [&](std::string_view key, const std::optional<Change>& change) {
+    if (change) {
+      writeChange(out.key(key), *change);
+    } else {
+      out.key(key).null();
+    }
+  };
+  writeMeasure("median", result.median);
+  writeMeasure("mean", result.mean);
+  writeMeasure("p99", result.p99);
+  writeMeasure("memory", result.peakMemory);
+  out.endObject();
+  writeChanges(out, "kinds", result.kinds);
+  writeChanges(out, "devices", result.devices);
   writeChanges(out, "parts", result.parts);
   writeChanges(out, "ops", result.ops);
   writeChanges(out, "kernels", result.kernels);

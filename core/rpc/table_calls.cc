@@ -24,7 +24,7 @@ std::shared_ptr<OpenTable> findOrBuild(OpenRun& run, const OpenTable::Key& key) 
   for (const std::shared_ptr<OpenTable>& recent : run.recentTables) {
     if (recent->key == key) return recent;
   }
-  const TableRequest request{run.hostSets.get(key.host), key.step, key.grouping};
+  const TableRequest request{run.hostSets.get(key.host, key.step), key.step, key.grouping};
   auto opened = std::make_shared<OpenTable>(key, buildTable(*key.definition, request));
   if (run.recentTables.size() == kTablesKept) run.recentTables.erase(run.recentTables.begin());
   return run.recentTables.emplace_back(std::move(opened));

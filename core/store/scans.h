@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/base/time_slice.h"
 #include "core/store/trace.h"
 
 namespace tracelane {
@@ -17,9 +18,10 @@ auto callOutOfLine(Work& work, Arguments... arguments) {
   return kCall(work, arguments...);
 }
 
-// Calls `turn()` until it gives false.
+// Calls `turn()` until it gives false, and `between()` after each batch of turns.
 template <class Turn>
-void repeatInBatches(Turn turn) {
+void repeatInBatches(
+    Turn turn, void (*between)() = [] {}) {
   constexpr int kTurnsPerBatch = 1024;
   auto batch = [&] {
     for (int i = 0; i < kTurnsPerBatch; ++i) {
@@ -27,8 +29,13 @@ void repeatInBatches(Turn turn) {
     }
     return true;
   };
-  while (callOutOfLine(batch)) {
-  }
+  while (callOutOfLine(batch)) between();
+}
+
+// The same for turns that keep their progress, so that the call may pause between them.
+template <class Turn>
+void repeatWithPauses(Turn turn) {
+  repeatInBatches(turn, pauseIfDue);
 }
 
 // Calls `visit(event)`, row by row, for the events whose type passes `wanted(type)`. The others

@@ -40,7 +40,7 @@ double percentIn16Bit(HostSet& hostSet) {
   double narrowMs = 0;
   double allMs = 0;
   for (const HostId host : hostSet.hosts()) {
-    for (const Tally& tally : hostSet.model().measurements(host).tallies) {
+    for (const Tally& tally : hostSet.tallies(host).tallies) {
       if (tally.activity != Activity::kCompute) continue;
       allMs += toMillis(tally.total);
       if (isSixteenBit(hostSet, tally)) narrowMs += toMillis(tally.total);

@@ -33,6 +33,7 @@ Rank rankOf(Activity activity) {
     case Activity::kNone:
       return kNoRank;
     case Activity::kCompute:
+    case Activity::kCopyWait:
       return kComputeRank;
     case Activity::kCopyOut:
       return kOutputRank;
@@ -144,18 +145,10 @@ std::vector<RankedLane> lanesOf(RunModel& model, HostId host) {
 }
 
 std::vector<CategorisedStep> categoriseHost(RunModel& model, HostId host) {
-  model.membership(host);
   const HostSteps& steps = model.steps(host);
   if (steps.steps.empty()) return {};
-  // Steps may overlap, so their starts and ends are put in order.
-  std::vector<Picos> marks;
-  for (const TimeRange window : windowsOf(steps))
-    marks.insert(marks.end(), {window.start, window.end});
-  const std::vector<uint32_t> order = ascendingIndexes(marks);
-  std::vector<uint32_t> placeOfMark(order.size());
-  for (uint32_t place = 0; place < order.size(); ++place) placeOfMark[order[place]] = place;
-  permute(marks, order);
-
+  std::vector<uint32_t> placeOfMark;
+  const std::vector<Picos> marks = sortedMarks(windowsOf(steps), placeOfMark);
   TimeLedger<kRankCount> ledger(marks[0], marks);
   for (MergedLanes<RankedLane> lanes(lanesOf(model, host)); !lanes.empty(); lanes.pop()) {
     ledger.add(lanes.front().state, lanes.front().start, lanes.front().end);
@@ -177,9 +170,9 @@ std::vector<CategorisedStep> categoriseHost(RunModel& model, HostId host) {
 }  // namespace
 
 std::vector<std::vector<CategorisedStep>> categoriseSteps(HostSet& hostSet) {
-  const std::vector<SharedStep> sharedSteps = hostSet.sharedSteps();
+  const std::vector<SharedStep>& sharedSteps = hostSet.sharedSteps();
   std::vector<std::vector<CategorisedStep>> ofHosts(hostSet.trace().hosts.size());
-  for (const HostId host : hostSet.hosts()) ofHosts[host] = categoriseHost(hostSet.model(), host);
+  for (const HostId host : hostSet.ranks()) ofHosts[host] = categoriseHost(hostSet.model(), host);
   std::vector<std::vector<CategorisedStep>> steps;
   for (const SharedStep& shared : sharedSteps) {
     std::vector<CategorisedStep>& records = steps.emplace_back();

@@ -13,10 +13,17 @@ interface Section {
   unit: "ms" | "bytes";
 }
 
-function sectionsOf({ basis, time, parts, ops, kernels, memory }: Diff): Section[] {
+function sectionsOf({ basis, time, kinds, devices, parts, ops, kernels, memory }: Diff): Section[] {
   const per = basis === "step" ? "per step" : "in all";
   const sections: Section[] = [
     { key: "time", title: "Time", changes: [time], unit: "ms" },
+    { key: "kind", title: "Kinds of step", changes: kinds.length > 1 ? kinds : [], unit: "ms" },
+    {
+      key: "device",
+      title: `Compute by device, ${per}`,
+      changes: devices.length > 1 ? devices : [],
+      unit: "ms",
+    },
     { key: "part", title: `Breakdown, ${per}`, changes: parts, unit: "ms" },
     { key: "kernel", title: `Kernels, ${per}`, changes: kernels, unit: "ms" },
     { key: "op", title: `Ops, self time ${per}`, changes: ops, unit: "ms" },

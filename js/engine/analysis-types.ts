@@ -2,6 +2,9 @@
 
 import type { EventSummary, TimeRange } from "./types.js";
 
+export type StepAttribute =
+  "requests" | "tokens" | "prefillRequests" | "prefillTokens" | "decodeRequests" | "decodeTokens";
+
 export interface Step {
   name: string;
   startMs: number;
@@ -11,6 +14,15 @@ export interface Step {
   host: number;
   /** Found from what repeats, since the profile has no markers. */
   inferred: boolean;
+  /** Steps of one kind are compared with each other: "train", "decode", "step with optimizer". */
+  kind: string;
+  /**
+   * Until the next step starts, on the host or the device, whichever limits. The last step of a
+   * recording has its own length.
+   */
+  periodMs: number;
+  /** What a server's marker gives of these. */
+  attributes: Partial<Record<StepAttribute, number>>;
   /** The id of its marker, or of the event whose repeats gave it away. */
   event: number;
 }
@@ -50,8 +62,50 @@ export interface DataTable {
 
 export type StepPart = "input" | "compute" | "communication" | "launch" | "compilation" | "idle";
 
-/** Where the host runs far ahead of its device, the times are those that the device gave the step. */
+/** Its times are those that the devices gave the step, however far the host ran ahead of them. */
 export interface StepBreakdown extends Step {
+  /** The mean over the host's devices. */
+  partsMs: Record<StepPart, number>;
+  /** Equal for one step of the job on all hosts, and rising with time. Null off the ranks. */
+  match: number | null;
+  /** Many of its launches have no kernel in the profile, so its parts mean nothing. */
+  lostKernels: boolean;
+}
+
+/** The iterations of a server within one power of two of tokens. */
+export interface StepSize {
+  minTokens: number;
+  maxTokens: number;
+  steps: number;
+  p50Ms: number;
+  p99Ms: number;
+  tokensPerSecond: number | null;
+}
+
+export interface StepKind {
+  kind: string;
+  /** How many there are. */
+  steps: number;
+  /** Of the typical one. Its parts add up to it. */
+  durationMs: number;
+  partsMs: Record<StepPart, number>;
+  /** The finer reasons under the parts, largest first. The list of reasons is open. */
+  reasons: { reason: string; part: StepPart; ms: number }[];
+  periodMs: number;
+  spreadMs: number;
+  p50Ms: number;
+  p99Ms: number;
+  /** Of the time of all steps. */
+  sharePercent: number;
+  tokensPerSecond: number | null;
+  sizes: StepSize[];
+}
+
+/** One device's part in the typical step or, without steps, in the whole profile. */
+export interface DeviceBreakdown {
+  host: number;
+  /** Null for a host with no device. */
+  device: string | null;
   partsMs: Record<StepPart, number>;
 }
 
@@ -61,6 +115,9 @@ export interface Finding {
   summary: string;
   costMs: number | null;
   figures: { label: string; value: number | string | null; unit: string }[];
+  /** Sentences that back it up. */
+  evidence: string[];
+  /** Empty where none fits. */
   advice: string;
   host: number | null;
   step: string | null;
@@ -72,7 +129,10 @@ export interface Explanation {
   healthy: boolean;
   summary: string;
   typicalStep: { durationMs: number; partsMs: Record<StepPart, number> } | null;
-  /** Ranked by the time they cost. */
+  /** The costliest first. `typicalStep` is the first one's. */
+  kinds: StepKind[];
+  devices: DeviceBreakdown[];
+  /** Running out of memory first, then by the time they cost. The list of codes is open. */
   findings: Finding[];
 }
 
@@ -99,7 +159,14 @@ export interface Diff {
   /** `busy` where either run has no steps, so that busy time is compared. */
   basis: "step" | "busy";
   summary: string;
+  /** What recurs: the time from step to step over all kinds, weighted by how often each comes. */
   time: Change;
+  /** Other measures of the whole. `median` is of the costliest kind's steps, `memory` the highest peak. */
+  measures: Record<"median" | "mean" | "p99" | "memory", Change | null>;
+  /** The time from step to step of each kind. */
+  kinds: Change[];
+  /** The time that each device computes. */
+  devices: Change[];
   parts: Change[];
   ops: Change[];
   kernels: Change[];

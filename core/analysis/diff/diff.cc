@@ -1,131 +1,200 @@
 #include "core/analysis/diff/diff.h"
 
 #include <algorithm>
-#include <array>
-#include <utility>
 
+#include "core/base/key_table.h"
 #include "core/base/ordering.h"
 #include "core/base/text.h"
 #include "core/base/wording.h"
+#include "core/model/account/time_split.h"
 
 namespace tracelane {
 namespace {
 
-// Of the figure itself. Rounding differs by this much even where steps do not.
-constexpr double kLeastChange = 1e-6;
+// Of the whole change. Less explains too little to be named.
+constexpr double kFairShare = 0.1;
+// Iterations of a server whose sizes differ by less compare.
+constexpr double kLikeSize = 1.1;
 
-// The same name without the numbers that a compiler or a framework hands out, in any scope.
-std::string familyOf(std::string_view name) {
-  constexpr std::string_view kHostSuffix = " (host)";
-  const bool onHost = name.ends_with(kHostSuffix);
-  if (onHost) name.remove_suffix(kHostSuffix.size());
-  std::string family = nameStem(takePart(name, "/"));
-  while (!name.empty()) family.append("/").append(nameStem(takePart(name, "/")));
-  return family.append(onHost ? kHostSuffix : "");
-}
+struct Weighted {
+  const MarkerSummary* marker;
+  double weight;
+};
 
-// What one run has of one name or family.
-struct Side {
-  double value = 0;
-  double variance = 0;
-  size_t names = 0;
+// The markers of both runs that compare, with one weight for both, so that a recording that caught
+// more of a slow kind is not slower.
+struct Pairing {
+  std::vector<Weighted> a;
+  std::vector<Weighted> b;
+  Measurement timeA{"Step time"};
+  Measurement timeB{"Step time"};
+  double steps = 0;
 
-  void add(const Measurement& measurement, bool perStep) {
-    value += perStep ? measurement.perStep : measurement.total;
-    variance += perStep ? measurement.spread * measurement.spread : 0;
-    ++names;
+  void add(const SizeGroup& inA, const SizeGroup& inB, double weight) {
+    timeA.value += weight * inA.periodMs;
+    timeA.spread += weight * inA.spreadMs;
+    timeB.value += weight * inB.periodMs;
+    timeB.spread += weight * inB.spreadMs;
+    steps += weight;
   }
 };
 
-struct Pair {
-  std::string name;
-  std::array<Side, 2> sides;
-};
-
-Change changeOf(const Pair& pair) {
-  const auto& [a, b] = pair.sides;
-  Change change{.name = pair.name,
-                .a = a.names > 0 ? a.value : kUnknown,
-                .b = b.names > 0 ? b.value : kUnknown,
-                .delta = b.value - a.value,
-                .spread = std::sqrt(a.variance + b.variance)};
-  if (a.names == 0 || b.names == 0) {
-    change.status = a.names == 0 ? Change::Status::kAppeared : Change::Status::kGone;
-  } else if (std::fabs(change.delta) > std::max(change.spread, kLeastChange * a.value)) {
-    change.status = Change::Status::kChanged;
+SizeGroup allSizes(const MarkerSummary& marker) {
+  SizeGroup all{.count = marker.count};
+  for (const SizeGroup& group : marker.sizes) {
+    all.periodMs += group.periodMs * group.count / marker.count;
+    all.spreadMs += group.spreadMs * group.count / marker.count;
   }
-  return change;
+  return all;
 }
 
-// The members of a family are compared one by one where all of one run's are in the other too.
-// Otherwise their numbers were handed out anew, and the family is compared as a whole.
-std::vector<Pair> pairUp(const Measurements& a, const Measurements& b, bool perStep) {
-  KeyTable nameIndex;
-  std::vector<Pair> names;
-  for (const size_t side : {0, 1}) {
-    for (const Measurement& measurement : side == 0 ? a : b) {
-      Pair& pair = itemFor(hashBytes(measurement.name), nameIndex, names);
-      pair.name = measurement.name;
-      pair.sides[side].add(measurement, perStep);
+// Gives the weight of the steps that have a like size in the other run.
+double pairSizes(const MarkerSummary& a, const MarkerSummary& b, Pairing& pairing) {
+  const double before = pairing.steps;
+  for (const bool fromA : {true, false}) {
+    const std::vector<SizeGroup>& others = (fromA ? b : a).sizes;
+    for (const SizeGroup& own : (fromA ? a : b).sizes) {
+      auto near = std::partition_point(others.begin(), others.end(), [&](const SizeGroup& other) {
+        return other.size < own.size;
+      });
+      if (near != others.begin() &&
+          (near == others.end() || own.size - near[-1].size < near->size - own.size))
+        --near;
+      if (near == others.end() ||
+          std::max(own.size, near->size) > kLikeSize * std::min(own.size, near->size))
+        continue;
+      pairing.add(fromA ? own : *near, fromA ? *near : own, own.count);
     }
   }
-  struct Family {
-    Pair sum;
-    std::array<bool, 2> hasOwnNames{};
-    bool listed = false;
-  };
-  KeyTable familyIndex;
-  std::vector<Family> families;
-  std::vector<uint32_t> familyOfName;
-  for (const Pair& pair : names) {
-    const std::string name = familyOf(pair.name);
-    Family& family = itemFor(hashBytes(name), familyIndex, families);
-    familyOfName.push_back(familyIndex.find(hashBytes(name)));
-    family.sum.name = name;
-    for (const size_t side : {0, 1}) {
-      Side& sum = family.sum.sides[side];
-      const Side& own = pair.sides[side];
-      sum = {sum.value + own.value, sum.variance + own.variance, sum.names + own.names};
-      family.hasOwnNames[side] |= pair.sides[1 - side].names == 0;
-    }
-  }
-  std::vector<Pair> pairs;
-  for (size_t i = 0; i < names.size(); ++i) {
-    Family& family = families[familyOfName[i]];
-    if (!(family.hasOwnNames[0] && family.hasOwnNames[1])) {
-      pairs.push_back(std::move(names[i]));
-    } else if (!std::exchange(family.listed, true)) {
-      pairs.push_back(family.sum);
-    }
-  }
-  return pairs;
+  return pairing.steps - before;
 }
 
-std::vector<Change> compare(const Measurements& a, const Measurements& b, bool perStep) {
-  std::vector<Change> changes;
-  for (const Pair& pair : pairUp(a, b, perStep)) {
-    if (pair.sides[0].value != 0 || pair.sides[1].value != 0) changes.push_back(changeOf(pair));
-  }
-  sortBy(changes, [](const Change& change) { return -std::fabs(change.delta); });
-  sortBy(changes, [](const Change& change) { return change.status == Change::Status::kNoise; });
-  return changes;
+double stepCount(const RunSummary& run) {
+  double count = 0;
+  for (const MarkerSummary& marker : run.markers) count += marker.count;
+  return count;
 }
 
-// The largest change that goes the way of the whole and is a fair part of it. Kernels say more
-// than ops, unless the two runs do not have the same ones.
-std::string largestContribution(const Diff& diff) {
-  constexpr double kFairShare = 0.1;
+const MarkerSummary* markerNamed(const RunSummary& run, const KeyTable& index,
+                                 std::string_view name) {
+  const uint32_t at = index.find(hashBytes(name));
+  return at == KeyTable::kAbsent ? nullptr : &run.markers[at];
+}
+
+// Where nothing is like anything, as when the markers were renamed, each run is taken as it is.
+Pairing pairWholeRuns(const RunSummary& a, const RunSummary& b) {
+  Pairing pairing;
+  for (const MarkerSummary& marker : a.markers) {
+    pairing.a.push_back({&marker, marker.count / stepCount(a)});
+    pairing.add(allSizes(marker), {}, pairing.a.back().weight);
+  }
+  for (const MarkerSummary& marker : b.markers) {
+    pairing.b.push_back({&marker, marker.count / stepCount(b)});
+    pairing.add({}, allSizes(marker), pairing.b.back().weight);
+  }
+  return pairing;
+}
+
+Pairing pairMarkers(const RunSummary& a, const RunSummary& b) {
+  KeyTable index;
+  for (uint32_t i = 0; i < b.markers.size(); ++i) index.add(hashBytes(b.markers[i].name), i);
+  Pairing pairing;
+  for (const MarkerSummary& own : a.markers) {
+    const MarkerSummary* other = markerNamed(b, index, own.name);
+    // A marker that comes once among many, such as a warm-up, is a one-off.
+    const bool isOneOff = other != nullptr && own.count + other->count < 3 &&
+                          std::min(stepCount(a), stepCount(b)) > 3;
+    const double weight = other == nullptr || isOneOff ? 0 : pairSizes(own, *other, pairing);
+    if (weight == 0) continue;
+    pairing.a.push_back({&own, weight});
+    pairing.b.push_back({other, weight});
+  }
+  if (pairing.steps == 0) return pairWholeRuns(a, b);
+  for (std::vector<Weighted>* markers : {&pairing.a, &pairing.b}) {
+    for (Weighted& marker : *markers) marker.weight /= pairing.steps;
+  }
+  for (Measurement* time : {&pairing.timeA, &pairing.timeB}) {
+    time->value /= pairing.steps;
+    time->spread /= pairing.steps;
+  }
+  return pairing;
+}
+
+Measurements weigh(const std::vector<Weighted>& markers, Measurements Breakdown::*list) {
+  KeyTable index;
+  Measurements sums;
+  for (const auto [marker, weight] : markers) {
+    for (const Measurement& item : marker->perStep.*list) {
+      if (index.indexOf(hashBytes(item.name)) == sums.size())
+        sums.push_back({.name = item.name, .flags = item.flags});
+      Measurement& sum = sums[index.find(hashBytes(item.name))];
+      sum.value += weight * item.value;
+      sum.spread += weight * item.spread;
+      if ((item.flags & Measurement::kOneOff) == 0) sum.flags &= ~Measurement::kOneOff;
+    }
+  }
+  return sums;
+}
+
+Measurements kindsOf(const RunSummary& run) {
+  Measurements kinds;
+  for (const MarkerSummary& marker : run.markers)
+    kinds.insert(kinds.end(), marker.kinds.begin(), marker.kinds.end());
+  return kinds;
+}
+
+double deltaOf(const std::vector<Change>& changes, std::string_view name) {
+  for (const Change& change : changes) {
+    if (change.name == name) return change.delta;
+  }
+  return 0;
+}
+
+// The largest change that goes the way of the whole, on the side where the time was lost. Kernels
+// say more than ops, unless the two runs do not have the same ones.
+std::string describeCause(const Diff& diff, bool hasDevice) {
+  const double whole = diff.time.delta;
+  if (const double pause = deltaOf(diff.parts, kBetweenSteps); pause / whole > 0.5) {
+    return sentence(" Most of the change, {}, lies between the steps.",
+                    {timeText(fromMillis(std::fabs(pause)))});
+  }
+  const double onDevice = deltaOf(diff.parts, part::kNames[part::kCompute]) +
+                          deltaOf(diff.parts, part::kNames[part::kCommunication]);
+  const bool blamesDevice = hasDevice && (!diff.perStep || onDevice / whole > 0.5);
   const Change* largest = nullptr;
   for (const std::vector<Change>* changes : {&diff.kernels, &diff.ops}) {
     for (const Change& change : *changes) {
-      const double share = change.delta / diff.time.delta;
-      if (change.status == Change::Status::kNoise || share < kFairShare) continue;
-      if (largest == nullptr || share > 1.2 * largest->delta / diff.time.delta) largest = &change;
+      const double share = change.delta / whole;
+      const bool isElsewhere = blamesDevice && (change.flags & Measurement::kOnDevice) == 0;
+      const bool isSymptom = (change.flags & (Measurement::kWaits | Measurement::kOneOff)) != 0;
+      if (change.status == Change::Status::kNoise || share < kFairShare || isElsewhere || isSymptom)
+        continue;
+      if (largest == nullptr || share > 1.2 * largest->delta / whole) largest = &change;
     }
   }
-  if (largest == nullptr) return {};
-  return sentence(" The largest change that way is {}, by {}.",
+  const auto mostChanged = std::max_element(
+      diff.parts.begin(), diff.parts.end(),
+      [&](const Change& a, const Change& b) { return a.delta / whole < b.delta / whole; });
+  std::string text;
+  if (diff.perStep && mostChanged != diff.parts.end()) {
+    text = sentence(" Of the parts, {} changed most, by {}.",
+                    {mostChanged->name, timeText(fromMillis(std::fabs(mostChanged->delta)))});
+  }
+  if (largest == nullptr) return text;
+  return text +
+         sentence(" The largest change that way is {}, by {}.",
                   {quotedName(largest->name), timeText(fromMillis(std::fabs(largest->delta)))});
+}
+
+std::string describeKinds(const Diff& diff) {
+  if (diff.kinds.size() < 2) return {};
+  for (const Change& kind : diff.kinds) {
+    if (kind.status != Change::Status::kChanged || kind.delta / diff.time.delta < 0) continue;
+    return sentence(
+        " The kind {} goes from {} to {}.",
+        {quotedName(kind.name), timeText(fromMillis(kind.a)), timeText(fromMillis(kind.b))});
+  }
+  return {};
 }
 
 std::string summarize(const Diff& diff, const RunSummary& a, const RunSummary& b) {
@@ -134,46 +203,75 @@ std::string summarize(const Diff& diff, const RunSummary& a, const RunSummary& b
       sentence("{} against {}", {timeText(fromMillis(time.b)), timeText(fromMillis(time.a))});
   std::string text;
   if (!diff.perStep) {
-    text = sentence("{} no steps, so {} is compared. ", {a.stepCount > 0   ? "B has"
-                                                         : b.stepCount > 0 ? "A has"
-                                                                           : "The runs have",
-                                                         foldCase(time.name)});
+    const char* who = "The runs have";
+    if (!a.markers.empty() || !b.markers.empty()) who = a.markers.empty() ? "A has" : "B has";
+    text = sentence("{} no steps, so {} is compared. ", {who, foldCase(time.name)});
   }
-  const std::string_view subject = diff.perStep ? "B's median step" : "B's";
+  const std::string_view subject = diff.perStep ? "B's time from step to step" : "B's";
   if (time.status == Change::Status::kNoise) {
     text += sentence(
         "{} is the same as A's{}: {}.",
         {subject, time.delta != 0 && diff.perStep ? ", within the spread between steps" : "",
          times});
   } else {
-    const bool more = time.delta > 0;
-    text += sentence("{} is {}{} than A's: {}.{}",
+    const char* more = diff.perStep ? "slower" : "longer";
+    const char* less = diff.perStep ? "faster" : "shorter";
+    text += sentence("{} is {}{} than A's: {}.{}{}",
                      {subject, time.a > 0 ? percentText(std::fabs(time.delta), time.a) + ' ' : "",
-                      diff.perStep ? (more ? "slower" : "faster") : (more ? "longer" : "shorter"),
-                      times, largestContribution(diff)});
+                      time.delta > 0 ? more : less, times, describeKinds(diff),
+                      describeCause(diff, a.hasDevice && b.hasDevice)});
   }
   if (!diff.perStep) return text;
   if (a.inferred || b.inferred) text += " Steps are inferred where a run has no markers.";
-  if (std::min(a.stepCount, b.stepCount) == 1) text += " One step gives no measure of noise.";
+  if (std::min(stepCount(a), stepCount(b)) == 1) text += " One step gives no measure of noise.";
   return text;
+}
+
+void compareSteps(const RunSummary& a, const RunSummary& b, Diff& diff) {
+  const Pairing pairing = pairMarkers(a, b);
+  const auto compareList = [&](Measurements Breakdown::*list) {
+    return compare(weigh(pairing.a, list), weigh(pairing.b, list));
+  };
+  diff.time = changeBetween(pairing.timeA, pairing.timeB);
+  diff.kinds = compare(kindsOf(a), kindsOf(b));
+  diff.devices = compareList(&Breakdown::devices);
+  diff.parts = compareList(&Breakdown::parts);
+  diff.ops = compareList(&Breakdown::ops);
+  diff.kernels = compareList(&Breakdown::kernels);
+  const auto medianOf = [](const MarkerSummary* marker) {
+    return Measurement{"Median step", marker->medianMs, marker->medianSpreadMs};
+  };
+  diff.median = changeBetween(medianOf(pairing.a[0].marker), medianOf(pairing.b[0].marker));
+  diff.mean = changeBetween({"Mean step", a.meanMs, pairing.timeA.spread},
+                            {"", b.meanMs, pairing.timeB.spread});
+  diff.p99 = changeBetween({"p99 step", a.p99Ms, pairing.timeA.spread},
+                           {"", b.p99Ms, pairing.timeB.spread});
+}
+
+void compareWholes(const RunSummary& a, const RunSummary& b, Diff& diff) {
+  diff.time = a.hasDevice && b.hasDevice
+                  ? changeBetween({"Device busy time", a.deviceBusyMs}, {"", b.deviceBusyMs})
+                  : changeBetween({"Busy time", a.anyBusyMs}, {"", b.anyBusyMs});
+  diff.devices = compare(a.whole.devices, b.whole.devices);
+  diff.parts = compare(a.whole.parts, b.whole.parts);
+  diff.ops = compare(a.whole.ops, b.whole.ops);
+  diff.kernels = compare(a.whole.kernels, b.whole.kernels);
+}
+
+Measurement highestPeak(const Measurements& peaks) {
+  Measurement highest{"Peak memory"};
+  for (const Measurement& peak : peaks) highest.value = std::max(highest.value, peak.value);
+  return highest;
 }
 
 }  // namespace
 
 Diff diff(const RunSummary& a, const RunSummary& b) {
-  const bool perStep = a.stepCount > 0 && b.stepCount > 0;
-  const size_t basis = perStep                      ? RunSummary::kStep
-                       : a.hasDevice && b.hasDevice ? RunSummary::kDeviceBusy
-                                                    : RunSummary::kAnyBusy;
-  Pair time{a.times[basis].name};
-  time.sides[0].add(a.times[basis], perStep);
-  time.sides[1].add(b.times[basis], perStep);
-  Diff result{.perStep = perStep,
-              .time = changeOf(time),
-              .parts = compare(a.parts, b.parts, perStep),
-              .ops = compare(a.ops, b.ops, perStep),
-              .kernels = compare(a.kernels, b.kernels, perStep),
-              .memory = compare(a.memory, b.memory, perStep)};
+  Diff result{.perStep = stepCount(a) > 0 && stepCount(b) > 0,
+              .memory = compare(a.memory, b.memory)};
+  (result.perStep ? compareSteps : compareWholes)(a, b, result);
+  if (!a.memory.empty() && !b.memory.empty())
+    result.peakMemory = changeBetween(highestPeak(a.memory), highestPeak(b.memory));
   result.summary = summarize(result, a, b);
   return result;
 }

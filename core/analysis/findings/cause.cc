@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/analysis/findings/call_site.h"
 #include "core/base/ordering.h"
 #include "core/base/wording.h"
 
@@ -30,6 +31,7 @@ struct Suspect {
 auto preference(const Roles& roles, const Suspect& suspect) {
   const LabelTime& entry = *suspect.entry;
   return std::tuple(entry.onDevice && !isWaiting(entry.activity), entry.foreground, entry.onDevice,
+                    entry.activity == Activity::kInput,
                     !roles[entry.longest].has(trait::kPythonFrame), suspect.isNew,
                     suspect.isNew ? entry.total : -entry.total,
                     suspect.isNew ? entry.longest.duration : -entry.longest.duration);
@@ -82,7 +84,8 @@ Cause findCause(const Roles& roles, const TimeByLabel& actual,
   for (const LabelTime& entry : actual.labels()) {
     if (toMillis(entry.total) < kFairShare / 2 * toMillis(extra)) continue;
     // The training loop's own frame grows with every step that it holds.
-    if (entry.longest.start < actual.range().start && entry.longest.end() > actual.range().end) {
+    if (!entry.onDevice && entry.longest.start < actual.range().start &&
+        entry.longest.end() > actual.range().end) {
       continue;
     }
     const Picos usual = usualTime(ordinary, entry.key());
@@ -107,62 +110,60 @@ Cause findHostActivity(const Roles& roles, const TimeByLabel& actual) {
   return choose(roles, suspects, duration);
 }
 
-std::string Cause::name(const Trace& trace) const {
-  std::string text = quotedName(trace.name(entry->longest));
-  if (inner == nullptr || quotedName(trace.name(inner->longest)) == text) return text;
-  return sentence("{} (mostly in {})", {text, quotedName(trace.name(inner->longest))});
+std::string Cause::name(FindingContext& context) const {
+  const Trace& trace = context.trace;
+  const std::string outer = quotedName(trace.name(entry->longest));
+  const EventRef& leaf = (inner != nullptr ? inner : entry)->longest;
+  std::string details;
+  if (quotedName(trace.name(leaf)) != outer) details = "mostly in " + quotedName(trace.name(leaf));
+  const CallSite site = callSiteOf(context.model, leaf.id);
+  const auto add = [&](std::string_view words, const std::optional<EventRef>& event) {
+    if (!event || event->id == entry->longest.id || event->id == leaf.id) return;
+    details.append(details.empty() ? "" : ", ")
+        .append(words)
+        .append(quotedName(trace.name(*event)));
+  };
+  if (entry->onDevice) add("launched by ", site.op);
+  add("called from ", site.userFrame);
+  if (!site.userFrame && !entry->onDevice && context.roles[entry->longest].has(trait::kAnyOp))
+    add("under ", site.annotation);
+  return details.empty() ? outer : sentence("{} ({})", {outer, details});
 }
 
-std::string Cause::advice() const {
-  if (entry == nullptr) {
-    return "Annotate the code that runs there, or record with Python tracing on, to give this time "
-           "a name.";
-  }
-  const bool innerTells = inner != nullptr && inner->activity != Activity::kHostOther &&
-                          entry->activity == Activity::kHostOther;
-  return std::string(adviceFor((innerTells ? inner : entry)->activity));
+std::string Cause::advice(const Trace& trace) const {
+  if (entry == nullptr) return {};
+  std::string_view advice = adviceFor(entry->activity, trace.name(entry->longest));
+  if (advice.empty() && inner != nullptr)
+    advice = adviceFor(inner->activity, trace.name(inner->longest));
+  // One long call says nothing for launching fewer.
+  return advice == adviceFor(Activity::kLaunch) ? "" : std::string(advice);
 }
 
-void Cause::showIn(Finding& finding) const {
-  for (const LabelTime* shown : {entry, inner}) {
-    if (shown != nullptr) finding.events.push_back(shown->longest.id);
+void Cause::showIn(FindingContext& context, Finding& finding) const {
+  if (entry == nullptr) return;
+  finding.events.push_back(entry->longest.id);
+  if (inner != nullptr) finding.events.push_back(inner->longest.id);
+  const CallSite site = callSiteOf(context.model, finding.events.back());
+  if (site.userFrame && std::find(finding.events.begin(), finding.events.end(),
+                                  site.userFrame->id) == finding.events.end()) {
+    finding.events.push_back(site.userFrame->id);
   }
+}
+
+const LabelTime* innerOf(const TimeByLabel& times, const LabelTime& outer) {
+  for (const LabelTime& entry : times.labels()) {
+    const bool isInside = &entry != &outer && outer.longest.start <= entry.longest.start &&
+                          outer.longest.contains(entry.longest);
+    if (isInside && !entry.onDevice && entry.foreground == outer.foreground &&
+        2 * entry.self > outer.total)
+      return &entry;
+  }
+  return nullptr;
 }
 
 bool isWaiting(Activity activity) {
   return activity == Activity::kSync || activity == Activity::kCollective ||
          activity == Activity::kHostCollective;
-}
-
-std::string_view adviceFor(Activity activity) {
-  switch (activity) {
-    case Activity::kInput:
-      return "Prepare batches ahead of the step and in parallel: prefetch and num_parallel_calls "
-             "in tf.data, num_workers in PyTorch, or a loading thread.";
-    case Activity::kCopyIn:
-
-    case Activity::kHostCopyIn:
-      return "Copy from pinned memory without blocking, and start the copy a step ahead.";
-    case Activity::kCompile:
-      return "Keep shapes, types and static arguments the same from step to step, for example by "
-             "padding the last batch, or compile each variant before training.";
-    case Activity::kCollective:
-    case Activity::kHostCollective:
-      return "A collective lasts until its last member arrives. Open all hosts together to see "
-             "whether one is late; if none is, overlap it with compute, or send less.";
-    case Activity::kSync:
-    case Activity::kCopyOut:
-      return "Keep values on the device, and read losses and metrics only every few steps.";
-    case Activity::kLaunch:
-      return "Launch fewer and larger kernels: raise the batch size, fuse ops with torch.compile "
-             "or jit, or capture the step as a graph.";
-    case Activity::kHostOther:
-    case Activity::kNone:
-      return "Move it off the training thread, make it cheaper, or run it less often.";
-    default:
-      return "Compare this call's arguments with those of a usual one. If they match, look for "
-             "other work on the same hardware.";
-  }
 }
 
 }  // namespace tracelane

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "core/analysis/findings/advice.h"
 #include "core/analysis/findings/finding_context.h"
 
 namespace tracelane {
@@ -18,11 +19,11 @@ struct Cause {
 
   explicit operator bool() const { return entry != nullptr; }
   [[nodiscard]] Picos extra() const { return entry->total - usual; }
-  // As in `"checkpoint" (mostly in "write")`.
-  [[nodiscard]] std::string name(const Trace& trace) const;
-  [[nodiscard]] std::string advice() const;
+  // As in `"checkpoint" (mostly in "write", called from "train.py(31): save")`.
+  [[nodiscard]] std::string name(FindingContext& context) const;
+  [[nodiscard]] std::string advice(const Trace& trace) const;
   // Adds its events.
-  void showIn(Finding& finding) const;
+  void showIn(FindingContext& context, Finding& finding) const;
 };
 
 // The median of a label's time in these ranges.
@@ -34,8 +35,10 @@ Cause findCause(const Roles& roles, const TimeByLabel& actual,
 // What the host's threads were doing for most of a range.
 Cause findHostActivity(const Roles& roles, const TimeByLabel& actual);
 
+// The event inside an entry's longest that holds most of its time as its own, or null.
+const LabelTime* innerOf(const TimeByLabel& times, const LabelTime& outer);
+
 // Time in these is a symptom of work elsewhere.
 bool isWaiting(Activity activity);
-std::string_view adviceFor(Activity activity);
 
 }  // namespace tracelane

@@ -1,132 +1,163 @@
-// Parts of the typical step that are not compute.
+#include "core/analysis/findings/costly_parts.h"
 
 #include <algorithm>
-
-#include "core/analysis/findings/cause.h"
-#include "core/base/ordering.h"
-#include "core/base/wording.h"
 
 namespace tracelane {
 namespace {
 
-struct Rule {
-  part::Part part;
-  std::string_view code;
-  // Of the step.
-  double costlyShare;
-  std::string_view phrase;
-  // The events that show it. The first also gives the advice where there are none.
-  std::array<Activity, 3> activities;
-};
+constexpr double kCostlyShare = 0.1;
 
-constexpr auto kRules = std::to_array<Rule>({
-    {part::kInput,
-     "input-bound",
-     0.1,
-     "waiting for the input pipeline",
-     {Activity::kInput, Activity::kCopyIn}},
-    {part::kCommunication,
-     "exposed-communication",
-     0.1,
-     "in communication that no compute hides",
-     {Activity::kCollective, Activity::kHostCollective}},
-    {part::kLaunch,
-     "launch-bound",
-     0.15,
-     "with the device idle while the host prepares and launches its work",
-     {Activity::kLaunch, Activity::kOp}},
-    {part::kIdle,
-     "idle",
-     0.15,
-     "idle, with the host outside any recorded op",
-     {Activity::kHostOther}},
-});
+void findInput(FindingContext& context) {
+  const CostlyPart input = weighPart(
+      context, kCostlyShare, [](const TimeSplit& split) { return split.part(part::kInput); });
+  if (!input) return;
+  const Picos loading = input.subject->split.reasons[reason::kLoader];
+  const Picos copying = input.time - loading;
+  const bool loads = loading >= copying;
+  Finding& finding =
+      reportPart(context, "input-bound", input, "Input",
+                 loads ? "waiting for the input pipeline" : "waiting for copies to the device");
+  finding.advice = adviceFor(loads ? Activity::kInput : Activity::kCopyIn);
+  if (10 * std::min(loading, copying) > input.time) {
+    finding.evidence.push_back(sentence("Of that, {} is the loader and {} the copy.",
+                                        {timeText(loading), timeText(copying)}));
+  }
+  const TimeByLabel& times = context.timeByLabel(*input.subject);
+  Cause cause = largestLabel(times, [&](const LabelTime& entry) {
+    return loads ? entry.activity == Activity::kInput
+                 : entry.activity == Activity::kCopyIn || entry.activity == Activity::kHostCopyIn;
+  });
+  if (cause && loads) cause.inner = innerOf(times, *cause.entry);
+  finishWith(context, finding, cause);
+}
 
-// What even the last host to arrive spends. The rest is waiting for a straggler.
-Picos unavoidableCommunication(const TypicalStep& typical) {
+// What even the rank that waits least spends. The rest is waiting for other ranks.
+Picos unavoidableCommunication(FindingContext& context, const Subject& subject) {
   std::vector<double> least;
-  for (const SharedStep& step : typical.steps) {
+  for (const SharedStep* step : subject.kind->middle) {
     Picos time = kForever;
-    for (const MeasuredStep& ref : step.ofHosts) {
-      time = std::min(time, ref.split->parts[part::kCommunication]);
+    for (const MeasuredStep& ref : step->ofHosts) {
+      const HostAccount& account = context.model.account(ref.step->host);
+      for (const DeviceIndex device : account.working)
+        time = std::min(time, account.devices[device].steps[ref.index].part(part::kCommunication));
     }
     least.push_back(static_cast<double>(time));
   }
-  return std::llround(median(least));
+  return std::min(subject.split.part(part::kCommunication), Picos{std::llround(median(least))});
 }
 
-const LabelTime* largestOf(const TimeByLabel& timeByLabel, const Rule& rule) {
-  const LabelTime* largest = nullptr;
-  for (const Activity activity : rule.activities) {
-    const LabelTime* entry = activity == Activity::kNone ? nullptr : timeByLabel.mostOf(activity);
-    if (entry != nullptr && (largest == nullptr || entry->total > largest->total)) largest = entry;
-  }
-  return largest;
-}
+void findCommunication(FindingContext& context) {
+  const CostlyPart exposed = weighPart(context, kCostlyShare, [](const TimeSplit& split) {
+    return split.part(part::kCommunication);
+  });
+  if (!exposed) return;
+  const Subject& subject = *exposed.subject;
+  const Picos own =
+      subject.kind != nullptr ? unavoidableCommunication(context, subject) : exposed.time;
+  const Picos waiting = exposed.time - own;
+  Finding* const straggler = context.find("straggler");
+  const bool waitIsTold =
+      straggler != nullptr && 2 * *straggler->cost > costOf(waiting, subject.count);
+  if (waitIsTold && subject.shareOf(own) < kCostlyShare) return;
 
-// Idle time lies in whichever annotation or frame holds that much time of its own.
-const LabelTime* idleHolder(const TimeByLabel& timeByLabel, Picos idle) {
-  const LabelTime* holder = nullptr;
-  for (const LabelTime& entry : timeByLabel.labels()) {
-    if (entry.activity != Activity::kHostOther || !entry.foreground || entry.self < idle / 2)
-      continue;
-    if (holder == nullptr || entry.self > holder->self) holder = &entry;
-  }
-  return holder;
-}
-
-void report(FindingContext& context, const Rule& rule, Picos time, const TimeByLabel& timeByLabel) {
-  const TypicalStep& typical = context.typical;
-  const Picos whole = context.referenceDuration();
-  const LabelTime* shown =
-      rule.part == part::kIdle ? idleHolder(timeByLabel, time) : largestOf(timeByLabel, rule);
-  Finding& finding = context.add(rule.code, typical.example);
-  finding.step.clear();
-  finding.range = timeByLabel.range();
-  finding.cost = time * static_cast<Picos>(std::max<size_t>(1, typical.steps.size()));
-  finding.summary =
-      sentence("The {} spends {} ({}) {}",
-               {typical.steps.empty()       ? "profile"
-                : typical.steps.size() == 1 ? "step"
-                                            : "typical step",
-                timeText(time), percentText(toMillis(time), toMillis(whole)), rule.phrase});
-  finding.figures = {Figure::time(capitalized(part::kNames[rule.part]), time),
-                     Figure::time(typical.steps.empty() ? "Profile" : "Step", whole)};
-  finding.advice = adviceFor(rule.activities[0]);
-  if (rule.part == part::kLaunch) {
-    finding.advice = adviceFor(Activity::kLaunch);
-  } else if (shown != nullptr) {
-    finding.summary += ", most of all in " + quotedName(context.trace.name(shown->longest));
-    finding.advice = adviceFor(shown->activity);
-  } else if (rule.part == part::kIdle) {
+  Finding& finding = reportPart(context, "exposed-communication", exposed, "Communication",
+                                "in communication that no compute hides");
+  if (straggler != nullptr)
+    finding.cost = std::max<Picos>(0, exposed.cost - costOf(waiting, subject.count));
+  const Hardware& hardware = context.hostSet.hardware();
+  const bool seesOthers = context.ranks.size() > 1 || hardware.deviceCount > 1;
+  if (!seesOthers) {
+    finding.advice = adviceFor(Activity::kCollective);
+  } else if (waiting > own && straggler == nullptr) {
     finding.advice =
-        "This is often Python between the ops, which recording its frames slows further. Compile "
-        "the step, or annotate the code to see where the time goes.";
+        "Most of it is waiting, for another rank each time. Even out the ranks' work, for example "
+        "by batching examples of like length.";
+  } else {
+    finding.advice =
+        "Overlap it with compute, or send less: larger buckets, a narrower type, or fewer "
+        "exchanges.";
   }
-  if (shown != nullptr) finding.events = {shown->longest.id};
-  finding.summary += '.';
+  if (10 * waiting > exposed.time) {
+    finding.evidence.push_back(sentence(
+        "The rank that waits least spends {}. The other {} is waiting for ranks that arrive later.",
+        {timeText(own), timeText(waiting)}));
+  }
+  const TimeByLabel& times = context.timeByLabel(subject);
+  const bool onDevice =
+      subject.split.reasons[reason::kCollective] >= subject.split.reasons[reason::kHostCollective];
+  const Activity wanted = onDevice ? Activity::kCollective : Activity::kHostCollective;
+  finishWith(context, finding,
+             largestLabel(times, [&](const LabelTime& entry) { return entry.activity == wanted; }));
+}
+
+void findCopies(FindingContext& context, reason::Reason why, Activity activity,
+                std::string_view code, std::string_view phrase, std::string_view advice) {
+  const CostlyPart copies = weighPart(context, 1.5 * kCostlyShare,
+                                      [why](const TimeSplit& split) { return split.reasons[why]; });
+  if (!copies) return;
+  Finding& finding = reportPart(context, code, copies, "Copies", phrase);
+  finding.advice = advice;
+  finishWith(context, finding,
+             largestLabel(context.timeByLabel(*copies.subject),
+                          [&](const LabelTime& entry) { return entry.activity == activity; }));
 }
 
 }  // namespace
 
-void findCostlyParts(FindingContext& context) {
-  const TypicalStep& typical = context.typical;
-  const bool hasSteps = !typical.steps.empty();
-  for (const Rule& rule : kRules) {
-    // Without steps, idle time may only be the recording's start and end.
-    if (!hasSteps && rule.part == part::kIdle) continue;
-    Picos time = (hasSteps ? typical.split : context.model.measurements(0).whole).parts[rule.part];
-    if (hasSteps && rule.part == part::kCommunication && context.trace.hosts.size() > 1) {
-      time = std::min(time, unavoidableCommunication(typical));
+CostlyPart weighPart(const FindingContext& context, double leastShare,
+                     const std::function<Picos(const TimeSplit&)>& timeOf) {
+  CostlyPart part;
+  for (const Subject& subject : context.subjects) {
+    const Picos time = timeOf(subject.split);
+    if (time == 0 || subject.shareOf(time) < leastShare) continue;
+    const Picos cost = costOf(time, subject.count);
+    if (!part || cost > costOf(part.time, part.subject->count)) {
+      part.subject = &subject;
+      part.time = time;
     }
-    if (time == 0 || toMillis(time) < rule.costlyShare * toMillis(context.referenceDuration()))
-      continue;
-    if (hasSteps) {
-      report(context, rule, time, context.timeByLabel(*typical.example));
-    } else {
-      report(context, rule, time, {context.model, 0, {0, context.trace.duration()}});
-    }
+    part.cost = fromMillis(toMillis(part.cost) + toMillis(cost));
   }
+  return part;
+}
+
+Finding& reportPart(FindingContext& context, std::string_view code, const CostlyPart& part,
+                    std::string_view label, std::string_view phrase) {
+  const Subject& subject = *part.subject;
+  Finding& finding = context.add(code, subject);
+  finding.cost = part.cost;
+  finding.summary =
+      sentence("{} spends {} {}", {subject.phrase, subject.describe(part.time), phrase});
+  finding.figures = {
+      Figure::time(std::string(label), part.time),
+      Figure::time(subject.kind != nullptr ? "Step" : "Profile", subject.split.duration())};
+  return finding;
+}
+
+Cause largestLabel(const TimeByLabel& times, const std::function<bool(const LabelTime&)>& wanted) {
+  const LabelTime* most = nullptr;
+  for (const LabelTime& entry : times.labels()) {
+    if (wanted(entry) && (most == nullptr || std::pair(entry.foreground, entry.total) >
+                                                 std::pair(most->foreground, most->total)))
+      most = &entry;
+  }
+  return {most};
+}
+
+void finishWith(FindingContext& context, Finding& finding, const Cause& cause) {
+  if (cause) finding.summary += ", most of all in " + cause.name(context);
+  finding.summary += '.';
+  cause.showIn(context, finding);
+}
+
+void findCostlyParts(FindingContext& context) {
+  findInput(context);
+  findCommunication(context);
+  findCopies(context, reason::kCopyWait, Activity::kCopyWait, "copy-wait",
+             "waiting for asynchronous copies", adviceFor(Activity::kCopyWait));
+  findCopies(context, reason::kCopyOut, Activity::kCopyOut, "copy-to-host",
+             "copying results to the host, with no compute beside it",
+             "Copy less, or into pinned memory on a stream of its own, so that compute goes on "
+             "meanwhile.");
 }
 
 }  // namespace tracelane

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/analysis/findings/finding.h"
+#include "core/analysis/summaries/step_kinds.h"
 #include "core/model/host_set.h"
 
 namespace tracelane {
@@ -10,9 +11,10 @@ namespace tracelane {
 struct Explanation {
   bool healthy = true;
   std::string summary;
-  std::optional<TimeSplit> typicalStep;
-  // The costliest first.
+  // These two have the costliest first.
+  std::vector<KindSummary> kinds;
   std::vector<Finding> findings;
+  std::vector<DeviceSummary> devices;
 };
 
 Explanation explain(HostSet& allHosts);

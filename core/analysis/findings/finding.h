@@ -26,6 +26,8 @@ struct Figure {
 
 struct Finding {
   enum class Weight {
+    // Comes first, whatever it costs.
+    kFailure,
     // Makes the profile unhealthy.
     kProblem,
     // Too small to matter alone: shown only beside a problem.
@@ -41,6 +43,9 @@ struct Finding {
   // Over the whole profile.
   std::optional<Picos> cost;
   std::vector<Figure> figures;
+  // Sentences that back it up, so that one cause needs only one finding.
+  std::vector<std::string> evidence;
+  // Empty where none fits.
   std::string advice;
   std::optional<HostId> host;
   // Empty for a finding about no step in particular.

@@ -6,12 +6,60 @@
 
 namespace tracelane {
 
+namespace {
+
+// Of the time of all steps. What is wrong with a rarer kind costs next to nothing.
+constexpr double kLeastKindShare = 0.1;
+
+Subject wholeProfile(HostSet& hostSet) {
+  SplitMean mean;
+  for (const HostId host : hostSet.ranks()) {
+    const HostAccount& account = hostSet.model().account(host);
+    TimeSplit split = account.whole;
+    // Before the first work and after the last, the host only starts and stops the recording.
+    for (const reason::Reason idle : {reason::kBetweenOps, reason::kSleep, reason::kUnrecorded}) {
+      if (hostSet.roles().host(host).hasStreams)
+        split.reasons[idle] = account.whileActive.reasons[idle];
+    }
+    mean.add(split);
+  }
+  const HostId host = hostSet.ranks()[0];
+  const Host& first = hostSet.trace().hosts[host];
+  return {"The profile",
+          mean.over(mean.duration()),
+          1,
+          host,
+          {first.clock.offset, first.clock.offset + first.duration}};
+}
+
+std::vector<Subject> subjectsOf(HostSet& hostSet, const std::vector<KindSummary>& kinds) {
+  if (kinds.empty()) return {wholeProfile(hostSet)};
+  std::vector<Subject> subjects;
+  for (const KindSummary& kind : kinds) {
+    if (!kind.isAccounted || (&kind != kinds.data() && kind.share < kLeastKindShare)) continue;
+    const std::string what = kinds.size() > 1 ? kindPhrase(kind.name) : "step";
+    subjects.push_back({(kind.count > 1 ? "The typical " : "The ") + what, kind.split,
+                        static_cast<Picos>(kind.count), kind.example->host, kind.example->window,
+                        &kind});
+  }
+  return subjects;
+}
+
+}  // namespace
+
+std::string Subject::describe(Picos time) const {
+  return sentence("{} ({})",
+                  {timeText(time), percentText(toMillis(time), toMillis(split.duration()))});
+}
+
 FindingContext::FindingContext(HostSet& allHosts)
     : hostSet(allHosts),
       model(allHosts.model()),
       trace(allHosts.trace()),
       roles(allHosts.roles()),
-      typical(allHosts),
+      ranks(allHosts.ranks()),
+      kinds(summariseKinds(allHosts)),
+      subjects(subjectsOf(allHosts, kinds)),
       claims_(trace.hosts.size()) {}
 
 Finding& FindingContext::add(std::string_view code, const Step* step) {
@@ -20,19 +68,46 @@ Finding& FindingContext::add(std::string_view code, const Step* step) {
   if (step != nullptr) {
     finding.host = step->host;
     finding.step = step->name;
-    finding.range = step->window;
+    finding.range = {std::min(step->span.start, step->window.start), step->window.end};
   }
   return finding;
 }
 
-Picos FindingContext::referenceDuration() const {
-  return typical.steps.empty() ? trace.duration() : typical.duration;
+Finding& FindingContext::add(std::string_view code, const Subject& subject) {
+  Finding& finding = add(code);
+  finding.host = subject.host;
+  finding.range = subject.range;
+  return finding;
 }
 
-const TimeByLabel& FindingContext::timeByLabel(const Step& step) {
-  std::unique_ptr<TimeByLabel>& kept = itemFor(step.event, contentsIndex_, contents_);
-  if (!kept) kept = std::make_unique<TimeByLabel>(model, step.host, step.window);
-  return *kept;
+Finding* FindingContext::find(std::string_view code) {
+  for (Finding& finding : findings) {
+    if (finding.code == code) return &finding;
+  }
+  return nullptr;
+}
+
+Picos FindingContext::referenceDuration() const {
+  return kinds.empty() ? trace.duration() : kinds[0].duration;
+}
+
+const TimeByLabel& FindingContext::timeByLabel(const Step& step, DeviceIndex device) {
+  return timesByLabel_.try_emplace({&step, device}, model, step, device).first->second;
+}
+
+const TimeByLabel& FindingContext::timeByLabel(const Subject& subject) {
+  return timesByLabel_.try_emplace({&subject, kNoDevice}, model, subject.host, subject.range)
+      .first->second;
+}
+
+void FindingContext::claim(const SharedStep& step) {
+  for (const MeasuredStep& ref : step.ofHosts) {
+    const Step& own = *ref.step;
+    const bool follows = ref.index > 0 && ref.step[-1].hasNext;
+    const Picos start =
+        follows ? std::min(ref.step[-1].window.end, own.window.start) : own.window.start;
+    claim(own.host, {start, std::max(own.window.end, own.window.start + own.period)});
+  }
 }
 
 void FindingContext::claim(HostId host, TimeRange range) {
@@ -60,17 +135,26 @@ bool FindingContext::isClaimed(HostId host, TimeRange range) const {
 std::string FindingContext::nameOf(const Step& step) const {
   if (step.inferred) return sentence("inferred {}{}", {step.name, onHost(step.host)});
   if (!step.number) return sentence("step {}{}", {quotedName(step.name), onHost(step.host)});
+  return sentence("{} {}{}", {kindPhrase(trace.strings[step.markerKind]),
+                              std::to_string(*step.number), onHost(step.host)});
+}
+
+std::string kindPhrase(std::string_view kind, bool plural) {
+  const std::string_view marker = takePart(kind, " with ");
   // "train" and "eval" read well before "step". The name of a runtime's call does not.
-  constexpr size_t kLongestKind = 12;
-  const std::string_view kind = trace.strings[step.kind];
+  constexpr size_t kLongestWord = 12;
   const bool plain =
-      kind.empty() || endsWithAny(kind, {"step", "Step"}) || kind.size() > kLongestKind;
-  return sentence("{}step {}{}", {plain ? "" : sentence("{} ", {kind}),
-                                  std::to_string(*step.number), onHost(step.host)});
+      marker.empty() || endsWithAny(marker, {"step", "Step"}) || marker.size() > kLongestWord;
+  return sentence("{}step{}{}{}", {plain ? "" : sentence("{} ", {marker}), plural ? "s" : "",
+                                   kind.empty() ? "" : " with ", kind});
+}
+
+Picos costOf(Picos each, Picos count) {
+  return fromMillis(toMillis(each) * static_cast<double>(count));
 }
 
 std::string FindingContext::onHost(HostId host) const {
-  return trace.hosts.size() > 1 ? " on " + trace.hosts[host].name : "";
+  return ranks.size() > 1 ? " on " + trace.hosts[host].name : "";
 }
 
 Figure listSteps(const std::vector<const Step*>& steps) {

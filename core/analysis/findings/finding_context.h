@@ -1,17 +1,38 @@
 #pragma once
 
-// To add a finding, define a function that takes an FindingContext in a new file of this folder,
-// and list it in explain.cc.
-
+#include <deque>
+#include <map>
 #include <memory>
-#include <vector>
 
 #include "core/analysis/findings/finding.h"
+#include "core/analysis/summaries/step_kinds.h"
+#include "core/base/ordering.h"
+#include "core/base/wording.h"
 #include "core/model/account/time_by_label.h"
-#include "core/model/host_set.h"
-#include "core/model/steps/typical_step.h"
 
 namespace tracelane {
+
+// To add a finding, define a function that takes a FindingContext in a new file of this folder, and
+// list it in explain.cc.
+
+// The typical step of one kind or, without steps, the whole profile.
+struct Subject {
+  // "The typical step", "The profile".
+  std::string phrase;
+  TimeSplit split;
+  // How often it comes.
+  Picos count = 1;
+  HostId host = 0;
+  TimeRange range;
+  // Null for the whole profile.
+  const KindSummary* kind = nullptr;
+
+  [[nodiscard]] double shareOf(Picos time) const {
+    return toMillis(time) / toMillis(split.duration());
+  }
+  // "4.2 ms (35%)"
+  [[nodiscard]] std::string describe(Picos time) const;
+};
 
 // What the finders of one explanation share.
 class FindingContext {
@@ -22,17 +43,29 @@ class FindingContext {
   RunModel& model;
   const Trace& trace;
   const Roles& roles;
-  const TypicalStep typical;
-  std::vector<Finding> findings;
+  const std::vector<HostId> ranks;
+  // The costliest first.
+  const std::vector<KindSummary> kinds;
+  // What a verdict on the whole is about: the kinds that take a real share of the time.
+  const std::vector<Subject> subjects;
+  // References stay valid as findings are added.
+  std::deque<Finding> findings;
 
   // Starts a finding about one step of one host, or about none.
   Finding& add(std::string_view code, const Step* step = nullptr);
+  Finding& add(std::string_view code, const Subject& subject);
+  // The first of this code, or null.
+  Finding* find(std::string_view code);
+
   // The typical step's duration or, without steps, the profile's.
   [[nodiscard]] Picos referenceDuration() const;
-  const TimeByLabel& timeByLabel(const Step& step);
+  const TimeByLabel& timeByLabel(const Step& step, DeviceIndex device = kNoDevice);
+  const TimeByLabel& timeByLabel(const Subject& subject);
 
   // Time that one finding has explained is not reported again by a later one.
   void claim(HostId host, TimeRange range);
+  // On all hosts, with the pauses around it, in which they may have waited.
+  void claim(const SharedStep& step);
   // Whether most of the range is claimed.
   [[nodiscard]] bool isClaimed(HostId host, TimeRange range) const;
 
@@ -43,11 +76,14 @@ class FindingContext {
  private:
   // For each host, in time order and apart.
   std::vector<std::vector<TimeRange>> claims_;
-  KeyTable contentsIndex_;
-  std::vector<std::unique_ptr<TimeByLabel>> contents_;
+  std::map<std::pair<const void*, DeviceIndex>, TimeByLabel> timesByLabel_;
 };
 
 // Their numbers, or their names where they have none.
 Figure listSteps(const std::vector<const Step*>& steps);
+// "step", "train step", "step with optimizer", and the same for many.
+std::string kindPhrase(std::string_view kind, bool plural = false);
+// Sums of costs saturate rather than wrap.
+Picos costOf(Picos each, Picos count);
 
 }  // namespace tracelane

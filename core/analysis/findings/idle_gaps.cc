@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "core/analysis/findings/cause.h"
 #include "core/base/ordering.h"
 #include "core/base/wording.h"
@@ -6,9 +8,8 @@ namespace tracelane {
 namespace {
 
 constexpr size_t kGapsShown = 3;
-// Of the typical step.
+// Of the typical step or, without steps, of the profile.
 constexpr double kCostlyShare = 0.15;
-constexpr double kVisibleShare = 0.03;
 
 struct IdleGap {
   HostId host;
@@ -17,13 +18,18 @@ struct IdleGap {
 
 std::vector<IdleGap> unexplainedGaps(FindingContext& context) {
   std::vector<IdleGap> gaps;
-  for (const HostId host : context.hostSet.hosts()) {
+  for (const HostId host : context.ranks) {
     const Picos offset = context.trace.hosts[host].clock.offset;
-    for (const TimeRange gap : context.model.measurements(host).deviceGaps) {
-      const TimeRange range{gap.start + offset, gap.end + offset};
-      if (toMillis(range.duration()) >= kVisibleShare * toMillis(context.referenceDuration()) &&
-          !context.isClaimed(host, range)) {
-        gaps.push_back({host, range});
+    const HostAccount& account = context.model.account(host);
+    for (const DeviceIndex device : account.working) {
+      for (const TimeRange gap : account.devices[device].gaps) {
+        const TimeRange range{gap.start + offset, gap.end + offset};
+        const bool isKnown = std::any_of(gaps.begin(), gaps.end(), [&](const IdleGap& other) {
+          return other.range.meets(range.start, range.end);
+        });
+        if (toMillis(range.duration()) >= kCostlyShare * toMillis(context.referenceDuration()) &&
+            !isKnown && !context.isClaimed(host, range))
+          gaps.push_back({host, range});
       }
     }
   }
@@ -34,41 +40,49 @@ std::vector<IdleGap> unexplainedGaps(FindingContext& context) {
 
 }  // namespace
 
+// With steps, a gap is part of a step or of a pause, and their findings have told it.
 void findIdleGaps(FindingContext& context) {
+  if (!context.kinds.empty() || context.find("blocking-call") != nullptr ||
+      context.find("blocking-copy") != nullptr)
+    return;
   const std::vector<IdleGap> gaps = unexplainedGaps(context);
   if (gaps.empty()) return;
-  RunModel& model = context.model;
   const auto [host, longest] = gaps[0];
-  const HostSteps& steps = model.steps(host);
-  const StepIndex index = steps.around({.start = longest.start + longest.duration() / 2});
-  const Step* step = index == kNoStep ? nullptr : &steps.steps[index];
+  const TimeByLabel times(context.model, host, longest);
+  const Cause cause = findHostActivity(context.roles, times);
+  const std::string summary =
+      sentence("The device's longest idle gap is {}{}, while {}.",
+               {timeText(longest.duration()), context.onHost(host),
+                cause                    ? "the host is in " + cause.name(context)
+                : times.labels().empty() ? "the host records nothing"
+                                         : "no one event fills the host's time"});
+  Picos cost = 0;
+  for (const IdleGap& gap : gaps) cost += gap.range.duration();
 
-  Finding& finding = context.add("idle-gap", step);
-  if (toMillis(longest.duration()) < kCostlyShare * toMillis(context.referenceDuration())) {
-    finding.weight = Finding::Weight::kDetail;
+  // The gaps are idle time that an earlier finding has summed. It stands unless they are most of
+  // it.
+  for (const char* code :
+       {"compilation", "input-bound", "host-op", "launch-bound", "synchronisation"}) {
+    if (Finding* earlier = context.find(code); earlier != nullptr && 2 * *earlier->cost > cost) {
+      earlier->evidence.push_back(summary);
+      return;
+    }
   }
-  const bool outsideSteps = step == nullptr && !steps.steps.empty();
-  finding.host = host;
-  finding.range = longest;
-  finding.cost = 0;
-  for (const IdleGap& gap : gaps) {
-    const TimeByLabel timeByLabel(model, gap.host, gap.range);
-    const Cause cause = findHostActivity(context.roles, timeByLabel);
-    *finding.cost += gap.range.duration();
-    finding.figures.push_back(Figure::time(
-        cause ? "Gap during " + quotedName(context.trace.name(cause.entry->longest)) : "Gap",
-        gap.range.duration()));
-    cause.showIn(finding);
-    if (&gap != gaps.data()) continue;
-    finding.advice = cause.advice();
-    finding.summary =
-        sentence("The device's longest idle gap is {}{}{}, while {}.",
-                 {timeText(longest.duration()), outsideSteps ? " outside the steps" : "",
-                  step != nullptr ? " in " + context.nameOf(*step) : context.onHost(host),
-                  cause                          ? "the host is in " + cause.name(context.trace)
-                  : timeByLabel.labels().empty() ? "the host records nothing"
-                                                 : "no one event fills the host's time"});
+  Finding* const idle = context.find("idle");
+  if (idle != nullptr && *idle->cost > 2 * cost) {
+    idle->evidence.push_back(summary);
+    return;
   }
+  Finding& finding = idle != nullptr ? *idle : context.add("idle-gap");
+  finding = {.code = "idle-gap",
+             .summary = summary,
+             .cost = std::max(cost, finding.cost.value_or(0)),
+             .advice = cause ? cause.advice(context.trace) : std::string(kUnnamedTimeAdvice),
+             .host = host,
+             .range = longest};
+  for (const IdleGap& gap : gaps)
+    finding.figures.push_back(Figure::time("Gap", gap.range.duration()));
+  cause.showIn(context, finding);
 }
 
 }  // namespace tracelane

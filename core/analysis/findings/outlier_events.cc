@@ -14,18 +14,19 @@ constexpr double kOddFactor = 3;
 std::vector<OutlierEvent> findOutlierEvents(FindingContext& context,
                                             const std::vector<MeasuredStep>& steps, Picos least) {
   const Trace& trace = context.trace;
+  const Membership& membership = context.model.membership(steps[0].step->host);
   KeyTable sumIndex;
   std::vector<OutlierEvent> sums;
   const auto add = [&](const EventRef& event, bool onDevice) {
     const Role& role = context.roles[event];
     if (role.has(trait::kNotWork | trait::kAnyMarker)) return;
-    const auto after = std::partition_point(
-        steps.begin(), steps.end(),
-        [&](const MeasuredStep& ref) { return ref.step->window.start <= event.start; });
-    if (after == steps.begin() || event.end() > after[-1].step->window.end) return;
+    const StepIndex step = membership.step(event.id);
+    const auto found = std::partition_point(
+        steps.begin(), steps.end(), [&](const MeasuredStep& ref) { return ref.index < step; });
+    if (found == steps.end() || found->index != step) return;
     const uint64_t key = LabelTime{.label = role.label, .onDevice = onDevice}.key();
-    OutlierEvent& sum = itemFor(pairKey(key, after[-1].index), sumIndex, sums);
-    sum = {after[-1].step, key, sum.time + event.duration};
+    OutlierEvent& sum = itemFor(pairKey(key, step), sumIndex, sums);
+    sum = {static_cast<size_t>(found - steps.begin()), key, sum.time + event.duration};
   };
   for (const TrackId id : context.roles.host(steps[0].step->host).tracks) {
     const Track& track = trace.tracks()[id];

@@ -8,7 +8,8 @@ namespace tracelane {
 
 // An event that takes far more of one step than of the others.
 struct OutlierEvent {
-  const Step* step;
+  // Of its step, among those that were searched.
+  size_t place;
   // As in LabelTime.
   uint64_t key;
   Picos time;

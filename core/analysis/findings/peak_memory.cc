@@ -1,4 +1,6 @@
+#include "core/analysis/findings/advice.h"
 #include "core/analysis/findings/finding_context.h"
+#include "core/analysis/summaries/peak_blocks.h"
 #include "core/base/ordering.h"
 #include "core/base/wording.h"
 #include "core/model/memory/allocation.h"
@@ -19,7 +21,7 @@ struct Owner {
 std::vector<Owner> ownersAtPeak(const FindingContext& context, const Allocator& allocator) {
   KeyTable index;
   std::vector<Owner> owners;
-  for (const size_t sample : allocator.liveAtPeak()) {
+  for (const size_t sample : allocator.liveAt(allocator.peak)) {
     const Event event = context.trace.event(allocator.samples[sample].event);
     const Allocation allocation = describeAllocation(context.trace, context.roles, event);
     if (allocation.allocationBytes <= 0) continue;
@@ -42,6 +44,7 @@ int64_t peakBytes(const Allocator& allocator) {
 }  // namespace
 
 void findPeakMemory(FindingContext& context) {
+  if (context.find("out-of-memory") != nullptr) return;
   RunModel& model = context.model;
   const Allocator* fullest = nullptr;
   for (const HostId host : context.hostSet.hosts()) {
@@ -68,9 +71,11 @@ void findPeakMemory(FindingContext& context) {
        step != nullptr ? " in " + context.nameOf(*step) : context.onHost(track.host),
        bytesText(bytes), fullest->relative ? " above its level when the recording began" : ""});
   finding.figures = {{"Peak", bytes, "bytes"}};
-  finding.advice =
-      "To lower it, shrink the batch, recompute activations in the backward pass, or free large "
-      "tensors sooner.";
+  // Without a device that is nearly full, there is nothing to win.
+  const std::optional<int64_t> free = freeBytesAt(trace, fullest->samples[fullest->peak]);
+  const bool knowsCapacity = static_cast<bool>(fieldOf(trace, peak, Field::kFreeBytes));
+  if (knowsCapacity && 4 * static_cast<double>(*free) < bytes) finding.advice = kMemoryAdvice;
+
   const std::vector<Owner> owners = ownersAtPeak(context, *fullest);
   double earlier = bytes;
   for (size_t i = 0; i < owners.size(); ++i) {

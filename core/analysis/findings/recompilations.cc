@@ -1,10 +1,11 @@
+#include "core/analysis/findings/call_site.h"
 #include "core/analysis/findings/cause.h"
 #include "core/base/wording.h"
 
 namespace tracelane {
 namespace {
 
-// Of the typical step. Less is a look into the compiler's cache.
+// Of the profile.
 constexpr double kCostlyShare = 0.05;
 
 // The outermost call around the compiler that little else ran in, such as "PjitFunction(step)".
@@ -27,7 +28,7 @@ std::optional<Event> compiledCall(const FindingContext& context, const Event& co
 
 void showCompiler(FindingContext& context, HostId host, TimeRange range, Finding& finding) {
   const Tally* longest = nullptr;
-  for (const Tally& tally : context.model.measurements(host).tallies) {
+  for (const Tally& tally : context.hostSet.tallies(host).tallies) {
     if (tally.activity != Activity::kCompile) continue;
     const Event event = context.trace.event(tally.longest.id);
     if (range.meets(event.start, event.end()) &&
@@ -35,12 +36,19 @@ void showCompiler(FindingContext& context, HostId host, TimeRange range, Finding
       longest = &tally;
     }
   }
-  finding.advice = adviceFor(Activity::kCompile);
   if (longest != nullptr) {
     const Event event = context.trace.event(longest->longest.id);
     const std::optional<Event> call = compiledCall(context, event, range);
     finding.summary += ", in " + quotedName(context.trace.name(event));
     finding.events = {event.id};
+    const Name name(context.trace.name(event));
+    if (name.means(Meaning::kGraphCapture)) {
+      finding.evidence.emplace_back(
+          "It captures a graph, which is done once. Its launches run no kernels.");
+      finding.advice = "Record after the graphs have been captured.";
+    } else if (name.means(Meaning::kPythonCompiler) && !finding.advice.empty()) {
+      finding.advice += " TORCH_LOGS=recompiles prints the guard that failed.";
+    }
     if (call) {
       finding.summary += " under " + quotedName(context.trace.name(*call));
       finding.events.push_back(call->id);
@@ -49,70 +57,90 @@ void showCompiler(FindingContext& context, HostId host, TimeRange range, Finding
   finding.summary += '.';
 }
 
-Picos compileTime(const MeasuredStep& ref) { return ref.split->parts[part::kCompilation]; }
+Picos compileTime(const MeasuredStep& ref) { return ref.split->part(part::kCompilation); }
 
 void reportWithoutSteps(FindingContext& context) {
-  const Picos time = context.model.measurements(0).whole.parts[part::kCompilation];
-  if (time == 0 || toMillis(time) < kCostlyShare * toMillis(context.referenceDuration())) return;
-  Finding& finding = context.add("compilation");
-  finding.summary = sentence("The profile spends {} compiling", {timeText(time)});
+  const Subject& whole = context.subjects[0];
+  const Picos time = whole.split.part(part::kCompilation);
+  if (time == 0 || whole.shareOf(time) < kCostlyShare) return;
+  Finding& finding = context.add("compilation", whole);
+  finding.summary = sentence("The profile spends {} compiling", {whole.describe(time)});
   finding.cost = time;
   finding.figures = {Figure::time("Compilation", time)};
-  finding.host = 0;
-  finding.range = {0, context.trace.duration()};
-  showCompiler(context, 0, *finding.range, finding);
+  finding.advice = "If this is the program's start, record later. If not: " +
+                   std::string(adviceFor(Activity::kCompile));
+  showCompiler(context, whole.host, whole.range, finding);
+}
+
+// The latest step of its kind before it, or else the first after it, that compiles nothing.
+const Step* ordinaryBeside(FindingContext& context, const MeasuredStep& compiling) {
+  const Step* nearest = nullptr;
+  for (const MeasuredStep& ref : context.model.measuredSteps(compiling.step->host)) {
+    if (compiles(ref) || ref.step->markerKind != compiling.step->markerKind) continue;
+    if (ref.index < compiling.index || nearest == nullptr) nearest = ref.step;
+  }
+  return nearest;
+}
+
+void addReason(FindingContext& context, Finding& finding, const MeasuredStep& compiling) {
+  const Step* ordinary = ordinaryBeside(context, compiling);
+  const std::string shapes =
+      ordinary != nullptr ? describeNewShapes(context.model, *compiling.step, *ordinary) : "";
+  if (!shapes.empty()) {
+    finding.evidence.push_back(shapes);
+    finding.advice = kShapeAdvice;
+  } else if (ordinary != nullptr && context.hostSet.threadsHave(trait::kShapes)) {
+    finding.evidence.emplace_back(
+        "Its ops have the shapes of an ordinary step, so another value changed: a static argument, "
+        "a type or a global.");
+  }
 }
 
 }  // namespace
 
 void findRecompilations(FindingContext& context) {
-  if (context.typical.steps.empty()) return reportWithoutSteps(context);
-  std::vector<const MeasuredStep*> compiling;
+  if (context.kinds.empty()) return reportWithoutSteps(context);
+  std::vector<const Step*> steps;
   const MeasuredStep* worst = nullptr;
   Picos total = 0;
-  const std::vector<SharedStep> steps = context.hostSet.sharedSteps();
-  for (const SharedStep& shared : steps) {
+  for (const SharedStep& shared : context.hostSet.sharedSteps()) {
     const MeasuredStep* most = shared.ofHosts.data();
     for (const MeasuredStep& ref : shared.ofHosts) {
       if (compileTime(ref) > compileTime(*most)) most = &ref;
     }
+    if (!compiles(*most)) continue;
     const Picos time = compileTime(*most);
-    if (time == 0 || toMillis(time) < kCostlyShare * toMillis(context.referenceDuration()))
-      continue;
-    for (const MeasuredStep& ref : shared.ofHosts) {
-      if (2 * time > ref.duration() - context.typical.duration) {
-        context.claim(ref.step->host, ref.step->window);
-      }
-    }
-    compiling.push_back(most);
+    if (3 * time > most->duration() - context.referenceDuration()) context.claim(shared);
+    steps.push_back(most->step);
     total += time;
     if (worst == nullptr || time > compileTime(*worst)) worst = most;
   }
   if (worst == nullptr) return;
 
   // A program has to be compiled once.
-  const bool warmUp = compiling.size() == 1 && worst->index == 0;
+  const bool warmUp = steps.size() == 1 && worst->index == 0;
   Finding& finding = context.add(warmUp ? "compilation" : "recompilation", worst->step);
   const std::string name = context.nameOf(*worst->step);
   finding.summary =
-      compiling.size() == 1
+      steps.size() == 1
           ? sentence("{} spends {} of its {} on {}", {capitalized(name), timeText(total),
                                                       timeText(worst->duration()), finding.code})
-          : sentence("{} steps spend {} on recompilation, {} the most",
-                     {std::to_string(compiling.size()), timeText(total), name});
+          : sentence("{} of {} steps spend {} on recompilation, {} the most",
+                     {std::to_string(steps.size()),
+                      std::to_string(context.hostSet.sharedSteps().size()), timeText(total), name});
   finding.cost = total;
   finding.figures = {Figure::time("Compilation", compileTime(*worst)),
                      Figure::time("Step", worst->duration()),
-                     Figure::time("Typical step", context.typical.duration)};
-  if (compiling.size() > 1) {
-    std::vector<const Step*> named;
-    for (const MeasuredStep* ref : compiling) named.push_back(ref->step);
-    finding.figures.push_back(listSteps(named));
-  }
-  showCompiler(context, worst->step->host, worst->step->window, finding);
-  if (warmUp)
+                     Figure::time("Typical step", context.referenceDuration())};
+  if (steps.size() > 1) finding.figures.push_back(listSteps(steps));
+  finding.advice = adviceFor(Activity::kCompile);
+  if (warmUp) {
     finding.advice =
         "If this is the program's first step, record later ones. If not: " + finding.advice;
+  } else {
+    addReason(context, finding, *worst);
+  }
+  showCompiler(context, worst->step->host, *finding.range, finding);
 }
 
 }  // namespace tracelane

@@ -1,22 +1,10 @@
 #include "core/analysis/summaries/collective_totals.h"
 
-#include "core/base/json_value.h"
 #include "core/base/ordering.h"
 #include "core/base/text.h"
-#include "core/dialects/torch_cost.h"
 
 namespace tracelane {
 namespace {
-
-// Old traces give only the first tensor's shape, on the op around the launch.
-double firstInputBytes(const Trace& trace, const EventRef& op) {
-  const auto dims = JsonValue::parse(fieldOf(trace, op, Field::kInputShapes).text());
-  const auto types = JsonValue::parse(fieldOf(trace, op, Field::kInputTypes).text());
-  if (!dims || !types || dims->items.empty() || types->items.empty()) return kUnknown;
-  double bytes = torchElementBytes(types->items[0].text);
-  for (const JsonValue& size : dims->items[0].items) bytes *= size.number().value_or(kUnknown);
-  return bytes;
-}
 
 // Without a kernel's result type, template arguments and parameters.
 std::string bareName(std::string_view name) {
@@ -26,49 +14,54 @@ std::string bareName(std::string_view name) {
   return nameStem(name.substr(0, name.find_first_of("(<")));
 }
 
-CollectiveTotal describe(HostSet& hostSet, HostId host, const Tally& tally) {
-  const Trace& trace = hostSet.trace();
-  const EventRef& op = tally.owner == kNoTally
-                           ? tally.longest
-                           : hostSet.model().measurements(host).tallies[tally.owner].longest;
-  const auto arg = [&](Field field) {
-    const ArgValue own = fieldOf(trace, tally.longest, field);
-    return own ? own : fieldOf(trace, op, field);
-  };
-  const auto number = [&](Field field) { return arg(field).number().value_or(kUnknown); };
-  CollectiveTotal collective{OpSums::of(tally), arg(Field::kCollectiveType).toString(),
-                             arg(Field::kGroupName).toString(), number(Field::kGroupSize)};
-  if (collective.name.empty()) collective.name = bareName(trace.name(tally.longest));
-  collective.hidden = tally.onDevice ? tally.hidden : kUnknown;
-  // For gathers and scatters, the size that counts is that of the whole.
-  collective.messageBytes =
-      std::fmax(number(Field::kInputElements), number(Field::kOutputElements)) *
-      torchElementBytes(arg(Field::kElementType).text());
-  if (std::isnan(collective.messageBytes)) collective.messageBytes = firstInputBytes(trace, op);
-  if (!std::isnan(collective.messageBytes)) return collective;
-
-  // XLA counts an operand and a result, which only for these are both the size of the message.
-  if (means(collective.name, Meaning::kSameSizeCollective)) {
-    const OpOrigin origin = hostSet.model().origins(host).of(tally.longest);
-    collective.messageBytes = origin.instruction != nullptr && std::isnan(tally.bytes)
-                                  ? origin.program->bytesAccessed(*origin.instruction) / 2
-                                  : tally.bytes / collective.count / 2;
+// For each tally, the time of its calls in which their device did not compute.
+std::vector<PicoSum> exposedTimes(HostSet& hostSet, HostId host) {
+  const HostTallies& tallies = hostSet.tallies(host);
+  const std::vector<CollectiveCall>& all = hostSet.model().tallies(host).collectives;
+  const std::vector<Picos>& exposed = hostSet.model().account(host).exposed;
+  KeyTable placeOfEvent;
+  for (uint32_t i = 0; i < all.size(); ++i) placeOfEvent.add(all[i].event, i);
+  std::vector<PicoSum> times(tallies.tallies.size());
+  for (const CollectiveCall& call : tallies.collectives) {
+    const uint32_t place = placeOfEvent.find(call.event);
+    times[call.tally] +=
+        static_cast<PicoSum>(place == KeyTable::kAbsent ? call.duration : exposed[place]);
   }
-  return collective;
+  return times;
+}
+
+CollectiveTotal describe(HostSet& hostSet, HostId host, const Tally& tally, PicoSum exposed) {
+  const CollectiveDetails details =
+      describeCollective(hostSet.model(), host, hostSet.tallies(host), tally);
+  return {
+      OpSums::of(tally),
+      details.givenName.empty() ? bareName(hostSet.trace().name(tally.longest)) : details.givenName,
+      details.group,
+      details.groupSize,
+      details.messageBytes,
+      tally.onDevice ? tally.total - exposed : kUnknown,
+      details.type};
 }
 
 }  // namespace
 
 std::vector<CollectiveTotal> findCollectiveTotals(HostSet& hostSet) {
-  // A device's collectives are the real ones: the host only queues them.
-  const Activity wanted =
-      hostSet.streamsHave(trait::kCollective) ? Activity::kCollective : Activity::kHostCollective;
+  bool onDevice = false;
+  for (const HostId host : hostSet.hosts()) {
+    const std::vector<CollectiveCall>& calls = hostSet.tallies(host).collectives;
+    onDevice |= !calls.empty() && calls[0].device != kNoDevice;
+    if (!calls.empty()) hostSet.model().account(host);
+  }
+  const Activity wanted = onDevice ? Activity::kCollective : Activity::kHostCollective;
   KeyTable index;
   std::vector<CollectiveTotal> rows;
   for (const HostId host : hostSet.hosts()) {
-    for (const Tally& tally : hostSet.model().measurements(host).tallies) {
+    if (hostSet.tallies(host).collectives.empty()) continue;
+    const std::vector<PicoSum> exposed = exposedTimes(hostSet, host);
+    for (size_t i = 0; i < exposed.size(); ++i) {
+      const Tally& tally = hostSet.tallies(host).tallies[i];
       if (tally.activity != wanted) continue;
-      CollectiveTotal row = describe(hostSet, host, tally);
+      CollectiveTotal row = describe(hostSet, host, tally, exposed[i]);
       const uint64_t size = std::isnan(row.messageBytes) ? 1 : load<uint64_t>(&row.messageBytes);
       const uint32_t at = index.indexOf(mixHash(hashBytes(row.name + '\n' + row.group), size));
       if (at == rows.size()) {
@@ -86,8 +79,10 @@ std::vector<CollectiveTotal> findCollectiveTotals(HostSet& hostSet) {
 
 double CollectiveTotal::busBytesPerSecond() const {
   const double others = (groupSize - 1) / groupSize;
-  if (means(name, Meaning::kAllReduce)) return algorithmBytesPerSecond() * 2 * others;
-  return algorithmBytesPerSecond() * (means(name, Meaning::kExchange) ? others : 1);
+  if (type == collective::kAllReduce) return algorithmBytesPerSecond() * 2 * others;
+  const bool exchanges = type == collective::kAllGather || type == collective::kReduceScatter ||
+                         type == collective::kAllToAll;
+  return algorithmBytesPerSecond() * (exchanges ? others : 1);
 }
 
 }  // namespace tracelane

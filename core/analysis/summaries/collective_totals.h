@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/model/host_set.h"
+#include "core/model/links/collective_details.h"
 
 namespace tracelane {
 
@@ -15,6 +16,7 @@ struct CollectiveTotal : OpSums {
   double messageBytes = kUnknown;
   // While the device also computed. Unknown on a host.
   PicoSum hidden = 0;
+  std::string_view type;
 
   [[nodiscard]] PicoSum exposed() const { return total - hidden; }
   [[nodiscard]] double hiddenPercent() const { return 100 * hidden / total; }

@@ -18,7 +18,7 @@ void addLoaderCalls(HostSet& hostSet, std::vector<InputOp>& ops) {
   KeyTable index;
   std::vector<InputOp> calls;
   for (const HostId host : hostSet.hosts()) {
-    for (const Tally& tally : hostSet.model().measurements(host).tallies) {
+    for (const Tally& tally : hostSet.tallies(host).tallies) {
       const Role& role = hostSet.roles()[tally.longest];
       if (tally.activity != Activity::kInput ||
           role.has(trait::kTensorFlowOp | trait::kGetNext | trait::kPythonFrame)) {

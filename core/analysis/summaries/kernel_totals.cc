@@ -21,7 +21,7 @@ KernelTotal describeKernel(HostSet& hostSet, HostId host, const Tally& tally) {
   kernel.launch = readKernelLaunch(trace, event);
   RunModel& model = hostSet.model();
   kernel.opName = tally.owner != kNoTally
-                      ? trace.name(model.measurements(host).tallies[tally.owner].longest)
+                      ? trace.name(hostSet.tallies(host).tallies[tally.owner].longest)
                       : model.origins(host).of(event).frameworkOp.name;
   kernel.eligible = means(kernel.opName, Meaning::kTensorCoreOp) ||
                     isProduct(fieldOf(trace, event, Field::kEinsumEquation).text());
@@ -34,7 +34,7 @@ std::vector<KernelTotal> findKernelTotals(HostSet& hostSet) {
   KeyTable index;
   std::vector<KernelTotal> kernels;
   for (const HostId host : hostSet.hosts()) {
-    for (const Tally& tally : hostSet.model().measurements(host).tallies) {
+    for (const Tally& tally : hostSet.tallies(host).tallies) {
       if (!tally.onDevice || !hostSet.roles()[tally.longest].has(trait::kKernel)) continue;
       KernelTotal kernel = describeKernel(hostSet, host, tally);
       // XProf does not read the op from the stat that TensorFlow used until 2021, so it does not

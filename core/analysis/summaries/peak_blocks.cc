@@ -23,7 +23,7 @@ std::vector<PeakBlock> findPeakBlocks(HostSet& hostSet, const Allocator& allocat
   const int64_t stack = boundedBytes(fieldOf(trace, trace.event(peak.event), Field::kStackBytes));
   int64_t untraced = peak.bytesInUse - stack;
   std::vector<PeakBlock> all;
-  for (const size_t sample : allocator.liveAtPeak(from)) {
+  for (const size_t sample : allocator.liveAt(allocator.peak, from)) {
     const Event event = trace.event(allocator.samples[sample].event);
     all.push_back({describeAllocation(trace, hostSet.roles(), event), sample});
     untraced -= all.back().allocation.allocationBytes;

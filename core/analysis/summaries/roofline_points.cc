@@ -1,6 +1,7 @@
 #include "core/analysis/summaries/roofline_points.h"
 
 #include "core/base/ordering.h"
+#include "core/base/text.h"
 
 namespace tracelane {
 
@@ -17,7 +18,7 @@ std::vector<RooflinePoint> findRooflinePoints(HostSet& hostSet) {
     if (std::isnan(row.flops) || (row.deviceTime > 0) != onDevice) continue;
     RooflinePoint& point =
         points.emplace_back(RooflinePoint{row.work(), row.op, std::string(row.op)});
-    point.operation.append(" ").append(row.shapes);
+    point.operation.append(" ").append(onOneLine(row.shapes));
     point.self = point.total;
   }
   for (RooflinePoint& point : points) point.hardware = &hostSet.hardware();

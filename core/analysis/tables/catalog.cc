@@ -9,25 +9,34 @@
 namespace tracelane {
 
 using BuildTable = Table(const TableRequest&);
-BuildTable stepsTable, opsTable, opTreeTable, opsByShapeTable, kernelTotalsTable, xlaOpsTable,
-    rooflineTable, collectivesTable, inputOpsTable, dataPipelinesTable, dataIteratorsTable,
-    memoryPeaksTable, memoryTimelineTable, peakBlocksTable, hardwareTable, eventsTable;
+BuildTable stepsTable, stepKindsTable, deviceStepsTable, collectiveCallsTable, opsTable,
+    opTreeTable, opsByShapeTable, kernelTotalsTable, xlaOpsTable, rooflineTable, collectivesTable,
+    inputOpsTable, dataPipelinesTable, dataIteratorsTable, memoryPeaksTable, memoryTimelineTable,
+    peakBlocksTable, hardwareTable, eventsTable;
 
 namespace {
 
 constexpr auto kTables = std::to_array<TableDefinition>({
     {"steps", "Steps", "A step of a host", missingSteps, stepsTable, true},
-    {"ops", "Ops", "A framework op, on the host or on the device", missingOps, opsTable},
-    {"op_tree", "Op tree", "An op, or a group of ops", missingOps, opTreeTable},
+    {"step_kinds", "Kinds of step", "A kind of step, or one size of a server's iterations",
+     missingSteps, stepKindsTable},
+    {"device_steps", "Steps by device", "A step on one device", missingSteps, deviceStepsTable,
+     true},
+    {"ops", "Ops", "A framework op, on the host or on the device", missingOps, opsTable, true},
+    {"op_tree", "Op tree", "An op, or a group of ops", missingOps, opTreeTable, true},
     {"ops_by_shape", "Ops by input shape", "The calls of an op with one set of shapes",
-     missingShapes, opsByShapeTable},
+     missingShapes, opsByShapeTable, true},
     {"kernel_totals", "GPU kernels", "The runs of a kernel with one launch shape, from one op",
-     missingKernels, kernelTotalsTable},
-    {"xla_ops", "XLA ops", "An instruction of a compiled program", missingXlaOps, xlaOpsTable},
-    {"roofline", "Roofline", "An op against its device's peaks", missingCosts, rooflineTable},
+     missingKernels, kernelTotalsTable, true},
+    {"xla_ops", "XLA ops", "An instruction of a compiled program", missingXlaOps, xlaOpsTable,
+     true},
+    {"roofline", "Roofline", "An op against its device's peaks", missingCosts, rooflineTable, true},
     {"collectives", "Collectives", "The calls of a collective with one size", missingCollectives,
-     collectivesTable},
-    {"input_ops", "Input ops", "An op or a call that prepares input", missingInput, inputOpsTable},
+     collectivesTable, true},
+    {"collective_calls", "Collective calls", "One collective on one rank", missingCollectives,
+     collectiveCallsTable, true},
+    {"input_ops", "Input ops", "An op or a call that prepares input", missingInput, inputOpsTable,
+     true},
     {"data_pipelines", "tf.data pipelines", "A tf.data pipeline of a host", missingIterators,
      dataPipelinesTable},
     {"data_iterators", "tf.data iterators", "An iterator's share of one call of a pipeline",
@@ -43,7 +52,7 @@ constexpr auto kTables = std::to_array<TableDefinition>({
 
 bool hasStep(HostSet& hostSet, std::string_view text) {
   for (const HostId host : hostSet.hosts()) {
-    for (const Step& step : hostSet.model().steps(host).steps) {
+    for (const Step& step : hostSet.model().markedSteps(host).steps) {
       if (step.isCalled(text)) return true;
     }
   }

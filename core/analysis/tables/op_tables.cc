@@ -1,6 +1,7 @@
 #include "core/analysis/summaries/op_shares.h"
 #include "core/analysis/summaries/roofline_points.h"
 #include "core/analysis/tables/catalog.h"
+#include "core/base/text.h"
 #include "core/model/ops/instruction_text.h"
 
 namespace tracelane {
@@ -137,8 +138,8 @@ Table opTreeTable(const TableRequest& request) {
 Table opsByShapeTable(const TableRequest& request) {
   TableBuilder<ShapeRow> table(request.rows(&HostSet::shapes));
   table.text("name", "Op", &ShapeRow::op);
-  table.text("shapes", "Input shapes", &ShapeRow::shapes);
-  table.text("types", "Input types", &ShapeRow::types).detail();
+  table.text("shapes", "Input shapes", [](auto& row) { return onOneLine(row.shapes); });
+  table.text("types", "Input types", [](auto& row) { return onOneLine(row.types); }).detail();
   table.count("calls", "Calls", &ShapeRow::count);
   table.time("device_ms", "Device time", &ShapeRow::knownDeviceTime);
   table.time("host_ms", "Host time", &ShapeRow::total);

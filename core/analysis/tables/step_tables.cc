@@ -1,32 +1,160 @@
+#include "core/analysis/summaries/step_kinds.h"
 #include "core/analysis/tables/catalog.h"
 
 namespace tracelane {
+namespace {
+
+struct DeviceStep : MeasuredStep {
+  std::string_view device;
+};
+
+// A kind, or one size of it.
+struct KindRow : StepFigures {
+  std::string_view kind;
+  std::optional<int64_t> minTokens;
+  std::optional<int64_t> maxTokens;
+  // The rest are for a whole kind only.
+  double share = kUnknown;
+  PicoSum duration = kUnknown;
+  PicoSum period = kUnknown;
+  PicoSum spread = kUnknown;
+  std::optional<TimeSplit> split;
+  EventId example = kNoEvent;
+};
+
+std::vector<MeasuredStep> findSteps(HostSet& hostSet, const TableRequest& request) {
+  for (const HostId host : hostSet.hosts()) hostSet.model().account(host);
+  std::vector<MeasuredStep> steps;
+  for (const HostId host : hostSet.hosts()) {
+    for (const MeasuredStep& ref : hostSet.model().measuredSteps(host)) {
+      if (request.wants(ref.step)) steps.push_back(ref);
+    }
+  }
+  return steps;
+}
+
+std::vector<DeviceStep> findDeviceSteps(HostSet& hostSet, const TableRequest& request) {
+  std::vector<DeviceStep> rows;
+  for (MeasuredStep ref : findSteps(hostSet, request)) {
+    const std::vector<DeviceAccount>& accounts = hostSet.model().account(ref.step->host).devices;
+    const std::vector<Device>& devices = hostSet.roles().host(ref.step->host).devices;
+    for (size_t device = 0; device < accounts.size(); ++device) {
+      ref.split = &accounts[device].steps[ref.index];
+      rows.push_back({ref, devices.empty() ? std::string_view() : devices[device].name});
+    }
+  }
+  return rows;
+}
+
+std::vector<KindRow> findKindRows(HostSet& hostSet) {
+  std::vector<KindRow> rows;
+  for (const KindSummary& kind : summariseKinds(hostSet)) {
+    rows.push_back({kind,
+                    kind.name,
+                    {},
+                    {},
+                    kind.share,
+                    static_cast<PicoSum>(kind.duration),
+                    static_cast<PicoSum>(kind.period),
+                    static_cast<PicoSum>(kind.spread),
+                    kind.split,
+                    kind.example->event});
+    for (const SizeSummary& size : kind.sizes)
+      rows.push_back({size, kind.name, size.minTokens, size.maxTokens});
+  }
+  return rows;
+}
+
+template <class Row>
+void addParts(TableBuilder<Row>& table) {
+  const auto timeOf = [](part::Part which) {
+    return [which](const Row& row) {
+      return row.split ? static_cast<PicoSum>(row.split->part(which)) : kUnknown;
+    };
+  };
+  table.time("compute_ms", "Compute", timeOf(part::kCompute));
+  table.time("communication_ms", "Communication", timeOf(part::kCommunication));
+  table.time("input_ms", "Input", timeOf(part::kInput));
+  table.time("launch_ms", "Launch", timeOf(part::kLaunch));
+  table.time("compilation_ms", "Compilation", timeOf(part::kCompilation));
+  table.time("idle_ms", "Idle", timeOf(part::kIdle));
+}
+
+}  // namespace
 
 Table stepsTable(const TableRequest& request) {
   const Trace* trace = &request.hostSet.trace();
-  TableBuilder<MeasuredStep> table(request.rows([&](HostSet& hostSet) {
-    std::vector<MeasuredStep> steps;
-    for (const HostId host : hostSet.hosts()) {
-      for (const MeasuredStep& ref : hostSet.model().measuredSteps(host)) {
-        if (request.wants(ref.step)) steps.push_back(ref);
-      }
-    }
-    return steps;
-  }));
+  TableBuilder<MeasuredStep> table(
+      request.rows([&](HostSet& hostSet) { return findSteps(hostSet, request); }));
   table.text("name", "Step", [](auto& row) { return row.step->name; });
   table.text("host", "Host", [trace](auto& row) { return trace->hosts[row.step->host].name; });
   table.add("number", "Number", Unit::kId, [](auto& row) { return row.step->number; }).detail();
+  table.text("kind", "Kind", [trace](auto& row) { return trace->strings[row.step->kind]; });
+  table.count("requests", "Requests", [](auto& row) { return row.step->size.requests; });
+  table.count("tokens", "Tokens", [](auto& row) { return row.step->size.tokens; });
   table.time("start_ms", "Start", [](auto& row) { return row.step->window.start; }).detail();
   table.time("duration_ms", "Duration", &MeasuredStep::duration);
-  table.time("compute_ms", "Compute", [](auto& row) { return row.split->parts[part::kCompute]; });
-  table.time("communication_ms", "Communication",
-             [](auto& row) { return row.split->parts[part::kCommunication]; });
-  table.time("input_ms", "Input", [](auto& row) { return row.split->parts[part::kInput]; });
-  table.time("launch_ms", "Launch", [](auto& row) { return row.split->parts[part::kLaunch]; });
-  table.time("compilation_ms", "Compilation",
-             [](auto& row) { return row.split->parts[part::kCompilation]; });
-  table.time("idle_ms", "Idle", [](auto& row) { return row.split->parts[part::kIdle]; });
+  table.time("period_ms", "Period", [](auto& row) { return row.step->period; });
+  addParts(table);
+  table.flag("lost_kernels", "Lost kernels", &MeasuredStep::lostKernels).detail();
   table.event([](auto& row) { return row.step->event; });
+  return table.finish();
+}
+
+Table deviceStepsTable(const TableRequest& request) {
+  const Trace* trace = &request.hostSet.trace();
+  TableBuilder<DeviceStep> table(
+      request.rows([&](HostSet& hostSet) { return findDeviceSteps(hostSet, request); }));
+  table.text("name", "Step", [](auto& row) { return row.step->name; });
+  table.text("host", "Host", [trace](auto& row) { return trace->hosts[row.step->host].name; });
+  table.text("device", "Device", &DeviceStep::device);
+  table.text("kind", "Kind", [trace](auto& row) { return trace->strings[row.step->kind]; })
+      .detail();
+  table.time("duration_ms", "Duration", [](auto& row) { return row.split->duration(); });
+  addParts(table);
+  table
+      .time("copy_wait_ms", "Idle: waiting for a copy",
+            [](auto& row) { return row.split->reasons[reason::kCopyWait]; })
+      .detail();
+  table
+      .time("blocking_copy_ms", "Idle: host in a blocking copy",
+            [](auto& row) { return row.split->reasons[reason::kBlockingCopy]; })
+      .detail();
+  table
+      .time("runtime_call_ms", "Idle: host in a long runtime call",
+            [](auto& row) { return row.split->reasons[reason::kRuntimeCall]; })
+      .detail();
+  table
+      .time("host_op_ms", "Idle: host in an op of its own",
+            [](auto& row) { return row.split->reasons[reason::kHostOp]; })
+      .detail();
+  table
+      .time("between_ops_ms", "Idle: host between ops",
+            [](auto& row) { return row.split->reasons[reason::kBetweenOps]; })
+      .detail();
+  table
+      .time("loader_ms", "Input: waiting for the loader",
+            [](auto& row) { return row.split->reasons[reason::kLoader]; })
+      .detail();
+  table.event([](auto& row) { return row.step->event; });
+  return table.finish();
+}
+
+Table stepKindsTable(const TableRequest& request) {
+  TableBuilder<KindRow> table(request.rows(findKindRows));
+  table.text("kind", "Kind", &KindRow::kind);
+  table.count("min_tokens", "From tokens", &KindRow::minTokens);
+  table.count("max_tokens", "To tokens", &KindRow::maxTokens);
+  table.count("steps", "Steps", &KindRow::count);
+  table.percent("share_percent", "Share of step time", [](auto& row) { return 100 * row.share; });
+  table.time("duration_ms", "Typical", &KindRow::duration);
+  table.time("period_ms", "Period", &KindRow::period).detail();
+  table.time("spread_ms", "Spread", &KindRow::spread).detail();
+  table.time("p50_ms", "p50", &KindRow::p50);
+  table.time("p99_ms", "p99", &KindRow::p99);
+  table.add("tokens_per_s", "Tokens per second", Unit::kTokensPerSecond, &KindRow::tokensPerSecond);
+  addParts(table);
+  table.event(&KindRow::example);
   return table.finish();
 }
 

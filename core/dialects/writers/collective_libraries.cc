@@ -16,9 +16,29 @@ Dialect dialect::collectiveLibraries() {
       {Meaning::kQueuesCollective, startsWith({"nccl:"})},
       {Meaning::kOneWayCollective,
        hasWords({"broadcast", "bcast", "send", "recv", "permute", "start"})},
-      {Meaning::kSameSizeCollective, hasWords({"all reduce", "all to all", "permute"})},
       {Meaning::kAllReduce, hasWords({"allreduce*", "all reduce*"})},
-      {Meaning::kExchange, hasWords({"gather*", "scatter*", "reducescatter*", "all*"})},
+      {Meaning::kCollective,
+       startsWithWords({"hccl*", "hcom", "oneccl*", "nvshmem*", "void nvshmem*", "rocshmem*"})},
+      {Meaning::kCollective,
+       has({"deep_ep::", "mscclpp::", "cross_device_reduce", "quickreduce::", "pplx::", "mori::"})},
+      {Meaning::kBlockingCollective, startsWith({"gloo:", "mpi:"})},
+      {Meaning::kAroundCollective,
+       hasWords({"copy in", "copy out", "decomposer", "combiner", "simplifier", "promotion"})},
+      {Meaning::kAllReduce, has({"cross_device_reduce"})},
+      {Meaning::kAllGather, hasWords({"allgather*", "all gather*"})},
+      {Meaning::kReduceScatter, hasWords({"reducescatter*", "reduce scatter*"})},
+      {Meaning::kAllToAll, hasWords({"alltoall*", "all to all*"})},
+      {Meaning::kAllToAll, has({"deep_ep", "DeepEP"})},
+      {Meaning::kBroadcast, hasWords({"broadcast", "bcast"})},
+      {Meaning::kSend, hasWords({"send", "isend"})},
+      {Meaning::kReceive, hasWords({"recv", "irecv"})},
+      {Meaning::kPermute, hasWords({"permute", "ppermute"})},
+  };
+  dialect.names = {
+      {trait::kCallsCollective,
+       startsWith({"nccl:", "hccl:", "xccl:", "c10d::", "_c10d_functional::", "symm_mem::",
+                   "DeepEP", "deep_ep"})},
+      {trait::kCallsCollective, is({"record_param_comms"})},
   };
   return dialect;
 }

@@ -1,4 +1,4 @@
-// CUDA's and HIP's calls and copies, and their libraries' kernels.
+// CUDA's, HIP's and oneAPI's calls and copies, and their libraries' kernels.
 
 #include "core/dialects/dialect.h"
 
@@ -9,8 +9,6 @@ Dialect dialect::gpuRuntimes() {
   dialect.meanings = {
       {Meaning::kSyncCall, endsWith({"Synchronize"})},
       {Meaning::kSyncCall, is({"cudaMemcpy", "hipMemcpy", "hipMemcpyWithStream"})},
-      {Meaning::kCopyCall, has({"Memcpy"})},
-      {Meaning::kKernelLaunchCall, is({"cudaLaunchKernel", "cuLaunchKernel", "hipLaunchKernel"})},
       {Meaning::kCopyToDevice, startsWith({"Memcpy HtoD", "MemcpyHToD", "MEMCPYHtoD", "memcpyHtoD",
                                            "MemcpyH2D", "CopyHostToDevice"})},
       {Meaning::kShortCopyToDevice, startsWith({"MemcpyH2D", "CopyHostToDevice"})},
@@ -42,6 +40,26 @@ Dialect dialect::gpuRuntimes() {
                                         "_tensorop_",
                                         "flash_fwd",
                                         "flash_bwd"})},
+      {Meaning::kSyncCall, is({"urEventWait", "urQueueFinish", "piEventsWait", "piQueueFinish"})},
+      {Meaning::kGraphLaunchCall, has({"GraphLaunch"})},
+      {Meaning::kAllocationCall, has({"Malloc", "Free", "HostAlloc", "HostRegister", "MemAlloc"})},
+      {Meaning::kCopyToDevice, startsWith({"Memcpy M2D", "Memcpy H2D"})},
+      {Meaning::kCopyFromDevice, startsWith({"Memcpy D2M", "Memcpy D2H"})},
+      {Meaning::kCopyOnDevice, startsWith({"Memcpy D2D"})},
+      {Meaning::kOtherAccelerator, has({"(XPU "})},
+  };
+  dialect.names = {
+      {trait::kLaunchesKernel,
+       startsWith({"cudaLaunchKernel", "cudaLaunchKernelExC", "cuLaunchKernel", "cuLaunchKernelEx",
+                   "cudaLaunchCooperativeKernel", "hipLaunchKernel", "hipModuleLaunchKernel",
+                   "hipExtModuleLaunchKernel", "hipExtLaunchKernel", "urEnqueueKernelLaunch",
+                   "piEnqueueKernelLaunch"})},
+      {trait::kCopyCall, has({"Memcpy"})},
+      {trait::kCaptureStart,
+       startsWith({"cudaStreamBeginCapture", "cuStreamBeginCapture", "hipStreamBeginCapture"})},
+      {trait::kCaptureEnd, has({"StreamEndCapture"})},
+      {trait::kLocalKernel, startsWith({"triton_poi_", "triton_red_", "triton_per_", "triton_tem_",
+                                        "triton_for_", "void at::native::", "Memset"})},
   };
   return dialect;
 }

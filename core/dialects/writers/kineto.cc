@@ -44,6 +44,8 @@ Dialect dialect::kineto() {
       {trait::kStepRoot, startsWith({"ProfilerStep#"})},
       {trait::kModuleCall, startsWith({"nn.Module: "})},
       {trait::kMemory, is({"[memory]"})},
+      {trait::kOutOfMemory, is({"[OutOfMemory]"})},
+      {trait::kCompiledRegion, startsWith({"Torch-Compiled Region"})},
   };
   dialect.meanings = {
       {Meaning::kMemoryChange, is({"[memory]"})},
@@ -58,6 +60,15 @@ Dialect dialect::kineto() {
       {Meaning::kCorrelatedArrow, is({"ac2g"})},
       {Meaning::kBackwardArrow, is({"fwdbwd", "forward_backward"})},
       {Meaning::kSequenceArrow, is({"fwdbwd"})},
+      {Meaning::kSyncOp, is({"_c10d_functional::wait_tensor"})},
+      {Meaning::kCompilation, endsWith({"(dynamo_timed)"})},
+      {Meaning::kPythonCompiler, endsWith({"(dynamo_timed)"})},
+      {Meaning::kGraphCapture, startsWith({"CUDAGraphNode.record"})},
+      // These run compiled code, or look it up.
+      {Meaning::kWrapsFunction, startsWith({"## Call CompiledFxGraph", "Torch-Compiled Region"})},
+      {Meaning::kBackwardPass, startsWith({"autograd::engine::"})},
+      {Meaning::kLibraryFrame, startsWith({"torch/", "torchvision/", "torch_npu/", "triton/",
+                                           "transformers/", "deepspeed/", "vllm/", "sglang/"})},
   };
   return dialect;
 }

@@ -72,7 +72,6 @@ Dialect dialect::xla() {
       {Meaning::kRematerialized, has({".remat", "rematted"})},
       {Meaning::kCollective, hasWords({"collective permute", "collective broadcast"})},
       {Meaning::kCpuInstructionCollective, startsWithWords({"psum"})},
-      {Meaning::kSameSizeCollective, hasWords({"psum"})},
       {Meaning::kBarrier, hasWords({"sync global devices"})},
       {Meaning::kTensorCoreOp, has({"dot_general", "conv_general_dilated"})},
       {Meaning::kProgramWrapperOp, is({"XlaModule"})},
@@ -92,6 +91,16 @@ Dialect dialect::xla() {
       {Meaning::kOtherSummaryLine,
        startsWith({"Source code", "Launch Stats", "CUPTI overhead", "Steps (inferred)"})},
       {Meaning::kCoprocessor, has({"SparseCore"})},
+      {Meaning::kCopyWait, is({"copy-done", "async-done", "slice-done", "dynamic-slice-done",
+                               "dynamic-update-slice-done"})},
+      {Meaning::kCopyStart, is({"copy-start", "async-start", "slice-start"})},
+      {Meaning::kTransferInstruction, is({"send", "recv", "send-done", "recv-done"})},
+      {Meaning::kBlockingCollective, hasWords({"sync global devices"})},
+      {Meaning::kAllReduce, hasWords({"psum"})},
+      {Meaning::kLibraryFrame,
+       startsWith({"$api.py", "$pjit.py", "$dispatch.py", "$core.py", "$pxla.py", "$array.py",
+                   "$profiler.py", "$traceback_util.py", "$tree_util.py", "$compiler.py",
+                   "$mlir.py", "$partial_eval.py", "$linear_util.py", "$util.py", "$config.py"})},
   };
   return dialect;
 }

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/base/numbers.h"
+#include "core/dialects/meanings.h"
 #include "core/import/importers.h"
 #include "core/store/timings.h"
 
@@ -112,7 +113,8 @@ void JsonTracks::finishProcess(JsonProcess& source, const Clock& clock) {
   if (!source.labels.empty()) process.name += " (" + source.labels + ")";
   process.sortIndex = sortIndexOf(source);
   process.kind = processKindOf(process.name);
-  if (hasDeviceWork || source.labels.starts_with("GPU")) {
+  if (hasDeviceWork || source.labels.starts_with("GPU") ||
+      means(process.name, Meaning::kOtherAccelerator)) {
     process.kind = ProcessKind::kGpu;
   } else if (process.kind == ProcessKind::kOther && parseInteger(source.key)) {
     process.kind = ProcessKind::kHost;

@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/dialects/dialect.h"
 #include "core/store/timings.h"
+#include "core/import/load/lost_kernels.h"
 
 namespace tracelane {
 namespace {
@@ -19,15 +20,6 @@ bool mentionsGpu(const Trace& trace, HostId host) {
   return std::any_of(trace.processes.begin(), trace.processes.end(), [&](const Process& process) {
     return process.host == host && process.kind == ProcessKind::kGpu;
   });
-}
-
-bool launchesKernels(const Trace& trace) {
-  for (const NameRule& rule : rulesOf(Meaning::kKernelLaunchCall)) {
-    for (const std::string& name : rule.pattern.texts) {
-      if (trace.strings.find(name) != kNoString) return true;
-    }
-  }
-  return false;
 }
 
 void noteOverlongKernels(Trace& trace, const Track& track) {
@@ -54,6 +46,7 @@ void noteOverlongKernels(Trace& trace, const Track& track) {
 }  // namespace
 
 void noteSuspiciousContent(Trace& trace) {
+noteLostKernels(trace);
   std::vector<bool> hasGpuEvents(trace.hosts.size());
   for (const Track& track : trace.tracks()) {
     if (trace.processes[track.process].kind != ProcessKind::kGpu) continue;

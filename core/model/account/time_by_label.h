@@ -27,18 +27,28 @@ struct LabelTime {
 class TimeByLabel {
  public:
   TimeByLabel(RunModel& model, HostId host, TimeRange range);
+  // What the threads did during the step's marker, and the work that they launched in it, whenever
+  // it ran. Of one device, or of all.
+  TimeByLabel(RunModel& model, const Step& step, DeviceIndex device = kNoDevice);
 
   [[nodiscard]] TimeRange range() const { return range_; }
   [[nodiscard]] const std::vector<LabelTime>& labels() const { return labels_; }
   // Null for a label that is absent.
   [[nodiscard]] const LabelTime* find(uint64_t key) const;
-  // The label of this activity with the most time, or null.
-  [[nodiscard]] const LabelTime* mostOf(Activity activity) const;
 
  private:
+  // With a step, only that step's events.
+  void addTrack(RunModel& model, const Track& track, TimeRange range, StepIndex step);
+
   TimeRange range_;
   KeyTable index_;
   std::vector<LabelTime> labels_;
+  // For each label: the track on which it last ran, and until when.
+  struct Cover {
+    TrackId track = 0;
+    Picos until = -kForever;
+  };
+  std::vector<Cover> covers_;
 };
 
 }  // namespace tracelane

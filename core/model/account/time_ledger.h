@@ -6,9 +6,23 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/base/ordering.h"
 #include "core/base/time.h"
 
 namespace tracelane {
+
+// The starts and ends of windows, which may overlap, in time order. `places` gets where each
+// window's start and end, in turn, stand among them.
+inline std::vector<Picos> sortedMarks(const std::vector<TimeRange>& windows,
+                                      std::vector<uint32_t>& places) {
+  std::vector<Picos> marks;
+  for (const TimeRange window : windows) marks.insert(marks.end(), {window.start, window.end});
+  const std::vector<uint32_t> order = ascendingIndexes(marks);
+  places.resize(order.size());
+  for (uint32_t place = 0; place < order.size(); ++place) places[order[place]] = place;
+  permute(marks, order);
+  return marks;
+}
 
 // Shares out time among states. Where several hold at once, the one with the lowest number wins,
 // and where none does, the last.
@@ -61,6 +75,7 @@ class TimeLedger {
   }
 
   [[nodiscard]] const Times& total() const { return won_; }
+  [[nodiscard]] const Times& atMark(size_t mark) const { return atMarks_[mark]; }
   // What was won from one mark to another. Both must have been passed.
   [[nodiscard]] Times between(size_t fromMark, size_t toMark) const {
     assert(fromMark < atMarks_.size() && toMark < atMarks_.size());

@@ -142,11 +142,11 @@ struct Pairing {
 
 // The shift that the program's own step numbers suggest, or else none.
 Picos shiftBySteps(RunModel& model, HostId reference, HostId host) {
-  const std::vector<Step>& theirs = model.steps(reference).steps;
+  const std::vector<Step>& theirs = model.markedSteps(reference).steps;
   KeyTable byName;
   for (size_t i = theirs.size(); i-- > 0;) byName.add(hashBytes(theirs[i].name), i);
   std::vector<double> shifts;
-  for (const Step& step : model.steps(host).steps) {
+  for (const Step& step : model.markedSteps(host).steps) {
     const uint32_t at = byName.find(hashBytes(step.name));
     if (at == KeyTable::kAbsent || step.inferred) continue;
     shifts.push_back(static_cast<double>(theirs[at].span.start - step.span.start));
@@ -247,7 +247,7 @@ Clocks clocksByStep(RunModel& model, std::string_view step) {
 
   std::optional<Picos> start;
   for (HostId host = 0; host < clocks.size(); ++host) {
-    for (const Step& own : model.steps(host).steps) {
+    for (const Step& own : model.markedSteps(host).steps) {
       if (!own.isCalled(step)) continue;
       if (!start) start = own.span.start;
       clocks[host] = {clocks[host].offset + *start - own.span.start, ClockMethod::kStep};

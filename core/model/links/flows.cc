@@ -47,7 +47,7 @@ void Flows::appendOwnEnds(const Track& track, const Event& event, std::vector<En
   const Role& role = (*roles_)[event];
   if (role.has(trait::kCorrelated)) {
     const bool onThread = (*roles_)[track].use == TrackUse::kThread;
-    ends.push_back({launchKey(trace, event, role), "launch", onThread});
+    ends.push_back({launchKey(trace, track, event, role), "launch", onThread});
   }
   if (role.has(trait::kProducer))
     ends.push_back({producerKey(trace, event, role), "producer", true});

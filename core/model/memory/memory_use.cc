@@ -52,11 +52,11 @@ void finish(Allocator& allocator) {
 
 }  // namespace
 
-std::vector<size_t> Allocator::liveAtPeak(size_t from) const {
+std::vector<size_t> Allocator::liveAt(size_t last, size_t from) const {
   std::vector<size_t> live;
   if (relative) return live;
   KeyTable addresses;
-  for (size_t i = from; i <= peak; ++i) {
+  for (size_t i = from; i <= last; ++i) {
     // Holds the sample's index plus one, and 0 once it is freed.
     size_t& open = itemFor(samples[i].address, addresses, live);
     if (open == 0 || !samples[i].isAllocation) open = samples[i].isAllocation ? i + 1 : 0;

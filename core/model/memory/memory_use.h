@@ -29,8 +29,8 @@ struct Allocator {
   // cannot be paired with its allocation.
   bool relative = false;
 
-  // The allocations among the samples [from, peak] that are not freed by then.
-  [[nodiscard]] std::vector<size_t> liveAtPeak(size_t from = 0) const;
+  // The allocations among the samples [from, last] that are not freed by then.
+  [[nodiscard]] std::vector<size_t> liveAt(size_t last, size_t from = 0) const;
 };
 
 // Sorted by name.

@@ -86,8 +86,8 @@ bool OpTable::hasDeviceOps() const {
 }
 
 std::vector<TorchWork> torchWorkOf(const Trace& trace, const Roles& roles,
-                                   const HostMeasurements& measurements) {
-  const std::vector<Tally>& tallies = measurements.tallies;
+                                   const HostTallies& hostTallies) {
+  const std::vector<Tally>& tallies = hostTallies.tallies;
   std::vector<TorchWork> work(tallies.size());
   std::vector<uint8_t> costed(tallies.size());
   for (size_t i = 0; i < tallies.size(); ++i) {
@@ -110,7 +110,7 @@ std::vector<TorchWork> torchWorkOf(const Trace& trace, const Roles& roles,
   return work;
 }
 
-std::optional<OpRow> describeOp(RunModel& model, HostId host, const HostMeasurements& measurements,
+std::optional<OpRow> describeOp(RunModel& model, HostId host, const HostTallies& hostTallies,
                                 const Tally& tally) {
   const Trace& trace = model.trace();
   const EventRef& event = tally.longest;
@@ -125,7 +125,7 @@ std::optional<OpRow> describeOp(RunModel& model, HostId host, const HostMeasurem
   OpName op = row.origin.frameworkOp;
   if (role.has(trait::kTorchOp) || tally.owner != kNoTally) {
     const EventRef& torchOp = tally.onDevice && tally.owner != kNoTally
-                                  ? measurements.tallies[tally.owner].longest
+                                  ? hostTallies.tallies[tally.owner].longest
                                   : event;
     op = {.name = trace.name(torchOp), .type = trace.name(torchOp)};
     row.eager = true;
@@ -151,17 +151,17 @@ std::optional<OpRow> describeOp(RunModel& model, HostId host, const HostMeasurem
   return row;
 }
 
-void OpTableBuilder::add(HostId host, const HostMeasurements& measurements) {
+void OpTableBuilder::add(HostId host, const HostTallies& hostTallies) {
   const Trace& trace = model_->trace();
-  const std::vector<TorchWork> torchWork = torchWorkOf(trace, model_->roles(), measurements);
+  const std::vector<TorchWork> torchWork = torchWorkOf(trace, model_->roles(), hostTallies);
   PicoSum hostTime = 0;
   PicoSum deviceTime = 0;
   // For each instruction, the runs whose cost is counted already.
   KeyTable runIndex;
   std::vector<double> costedRuns;
-  for (size_t i = 0; i < measurements.tallies.size(); ++i) {
-    const Tally& tally = measurements.tallies[i];
-    std::optional<OpRow> described = describeOp(*model_, host, measurements, tally);
+  for (size_t i = 0; i < hostTallies.tallies.size(); ++i) {
+    const Tally& tally = hostTallies.tallies[i];
+    std::optional<OpRow> described = describeOp(*model_, host, hostTallies, tally);
     if (!described) continue;
     OpRow& row = *described;
     (row.onDevice ? deviceTime : hostTime) += row.self;
@@ -176,7 +176,7 @@ void OpTableBuilder::add(HostId host, const HostMeasurements& measurements) {
       costed += runs;
     }
     const TorchWork& work = torchWork[i];
-    if (measurements.activeDevices == 0 && !std::isnan(work.flops)) {
+    if (hostTallies.activeDevices == 0 && !std::isnan(work.flops)) {
       row.flops = work.flops;
       row.bytes = work.bytes;
     }
@@ -184,8 +184,8 @@ void OpTableBuilder::add(HostId host, const HostMeasurements& measurements) {
     if (work.ownDeviceTime == 0) continue;
     // The cost of an op goes to the one inside it that launched the most of its work.
     size_t costly = i;
-    while (std::isnan(torchWork[costly].flops) && measurements.tallies[costly].owner != kNoTally) {
-      costly = measurements.tallies[costly].owner;
+    while (std::isnan(torchWork[costly].flops) && hostTallies.tallies[costly].owner != kNoTally) {
+      costly = hostTallies.tallies[costly].owner;
     }
     const bool isMain = 2 * work.ownDeviceTime > torchWork[costly].deviceTime;
     itemFor(hashBytes(row.name), launcherIndex_, launchers_)
@@ -193,13 +193,10 @@ void OpTableBuilder::add(HostId host, const HostMeasurements& measurements) {
               .flops = isMain ? torchWork[costly].flops : kUnknown,
               .bytes = isMain ? torchWork[costly].bytes : kUnknown});
   }
-  table_.hostIdle.self += std::max<PicoSum>(0, measurements.threadSpans - hostTime);
-  // Kernels may overlap. Only for a single device is the exact busy time known.
-  if (measurements.activeDevices == 1 &&
-      (model_->roles().host(host).streamTraits & trait::kMayOverlap) != 0) {
-    deviceTime = std::min<PicoSum>(deviceTime, measurements.whole.deviceBusy);
-  }
-  table_.deviceIdle.self += std::max<PicoSum>(0, measurements.deviceSpans - deviceTime);
+  table_.hostIdle.self += std::max<PicoSum>(0, hostTallies.threadSpans - hostTime);
+  if ((model_->roles().host(host).streamTraits & trait::kMayOverlap) != 0)
+    deviceTime = hostTallies.deviceBusy;
+  table_.deviceIdle.self += std::max<PicoSum>(0, hostTallies.deviceSpans - deviceTime);
 }
 
 OpTable OpTableBuilder::finish() && {

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/model/account/host_measurements.h"
+#include "core/model/ops/tally_pass.h"
 #include "core/model/run_model.h"
 
 namespace tracelane {
@@ -68,7 +68,7 @@ struct OpTable {
 };
 
 // The op that a tally's events belong to, if any.
-std::optional<OpRow> describeOp(RunModel& model, HostId host, const HostMeasurements& measurements,
+std::optional<OpRow> describeOp(RunModel& model, HostId host, const HostTallies& hostTallies,
                                 const Tally& tally);
 
 // Sums the ops of any number of hosts.
@@ -76,7 +76,7 @@ class OpTableBuilder {
  public:
   explicit OpTableBuilder(RunModel& model) : model_(&model) {}
 
-  void add(HostId host, const HostMeasurements& measurements);
+  void add(HostId host, const HostTallies& hostTallies);
   OpTable finish() &&;
 
  private:
@@ -97,6 +97,6 @@ struct TorchWork {
   double bytes = kUnknown;
 };
 std::vector<TorchWork> torchWorkOf(const Trace& trace, const Roles& roles,
-                                   const HostMeasurements& measurements);
+                                   const HostTallies& hostTallies);
 
 }  // namespace tracelane

@@ -11,12 +11,12 @@ OpSums ShapeRow::work() const {
   return sums;
 }
 
-void ShapeTableBuilder::add(HostId host, const HostMeasurements& measurements) {
+void ShapeTableBuilder::add(HostId host, const HostTallies& hostTallies) {
   const Trace& trace = model_->trace();
   const Roles& roles = model_->roles();
-  const std::vector<TorchWork> torchWork = torchWorkOf(trace, roles, measurements);
-  for (size_t i = 0; i < measurements.tallies.size(); ++i) {
-    const Tally& tally = measurements.tallies[i];
+  const std::vector<TorchWork> torchWork = torchWorkOf(trace, roles, hostTallies);
+  for (size_t i = 0; i < hostTallies.tallies.size(); ++i) {
+    const Tally& tally = hostTallies.tallies[i];
     const EventRef& event = tally.longest;
     if (!roles[event].has(trait::kShapes)) continue;
     ShapeRow row{OpSums::of(tally)};

@@ -32,7 +32,7 @@ class ShapeTableBuilder {
  public:
   explicit ShapeTableBuilder(RunModel& model) : model_(&model) {}
 
-  void add(HostId host, const HostMeasurements& measurements);
+  void add(HostId host, const HostTallies& hostTallies);
   // Most work first.
   std::vector<ShapeRow> finish() &&;
 

@@ -11,6 +11,18 @@ std::vector<Field> fieldsThatDescribeWork() {
   return fields;
 }
 
+Activity activityOf(const Trace& trace, const Role& role, const Event& event,
+                    TallyContext context) {
+  if (!context.onDevice) {
+    const Activity own = hostActivityOf(trace, role, event);
+    return context.compiling && own == Activity::kHostCollective ? Activity::kHostOther : own;
+  }
+  if (role.has(trait::kDirectedCopy)) return copyActivityOf(trace, event);
+  const bool communicates = context.caller != kNoTally && role.onDevice == Activity::kCompute &&
+                            !role.has(trait::kLocalKernel);
+  return communicates ? Activity::kCollective : role.onDevice;
+}
+
 }  // namespace
 
 Tallies::Tallies(const Trace& trace, const Roles& roles)
@@ -20,15 +32,16 @@ Tallies::Tallies(const Trace& trace, const Roles& roles)
       recentOfType_(trace.types.size(), kNoTally) {}
 
 TallyIndex Tallies::lookUp(const Event& event, TallyContext context) {
-  const uint64_t contextBits =
-      uint64_t{context.owner} << 2 | (context.onDevice ? 2 : 0) | (context.eager ? 1 : 0);
-  const TallyIndex index = index_.indexOf(mixHash(fingerprint_.key(event), contextBits));
+  const uint64_t flags =
+      (context.compiling ? 4 : 0) | (context.onDevice ? 2 : 0) | (context.eager ? 1 : 0);
+  const uint64_t contextKey = pairKey(context.caller, uint64_t{context.owner} << 3 | flags);
+  const TallyIndex index = index_.indexOf(mixHash(fingerprint_.key(event), contextKey));
   if (fingerprint_.isUniform(event.type)) recentOfType_[event.type] = index;
   if (index < all.size()) return index;
 
   Tally& tally = all.emplace_back(Tally{context});
   const Role& role = (*roles_)[event];
-  tally.activity = context.onDevice ? role.onDevice : hostActivityOf(*trace_, role, event);
+  tally.activity = activityOf(*trace_, role, event, context);
   tally.flopsField = findField(*trace_, event.type, Field::kFlops);
   tally.bytesField = findField(*trace_, event.type, Field::kBytesAccessed);
   if (tally.flopsField != nullptr) tally.flops = 0;

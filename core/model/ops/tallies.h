@@ -16,7 +16,11 @@ constexpr TallyIndex kNoTally = KeyTable::kAbsent;
 struct TallyContext {
   // The PyTorch op around the event, or around its launch. It comes earlier in the list.
   TallyIndex owner = kNoTally;
+  // The call around its launch that made it a collective.
+  TallyIndex caller = kNoTally;
   bool onDevice = false;
+  // Inside a compiler, whose passes are named after what they work on.
+  bool compiling = false;
   bool eager = false;
 
   bool operator==(const TallyContext&) const = default;
@@ -33,8 +37,6 @@ struct Tally : TallyContext {
   // Less the ops directly inside.
   PicoSum self = 0;
   Picos shortest = kForever;
-  // Of a collective on a device: the time during which a device also computed.
-  PicoSum hidden = 0;
   // As the events themselves state them.
   double flops = kUnknown;
   double bytes = kUnknown;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/base/ordering.h"
+#include "core/base/time_slice.h"
 #include "core/model/links/link_keys.h"
 #include "core/model/roles.h"
 
@@ -40,7 +41,7 @@ KeyTable findSources(const Trace& trace, const Roles& roles, HostId host) {
     forEachWith(trace, roles, track, here, [&](const Event& event) {
       const Role& role = roles[event];
       if (role.has(trait::kProducer)) add(producerKey(trace, event, role), event.id);
-      if (role.has(here & trait::kCorrelated)) add(launchKey(trace, event, role), event.id);
+      if (role.has(here & trait::kCorrelated)) add(launchKey(trace, track, event, role), event.id);
       if (role.has(here & trait::kExecutor)) {
         const uint64_t key = iterationKey(trace, event);
         if (sources.slot(key) == nullptr) sources.add(key, event.id);
@@ -56,10 +57,11 @@ class GuideLine {
   GuideLine(const Trace& trace, const Track& track)
       : cursor_(trace.types, track), more_(cursor_.next()) {}
 
-  // Times must not decrease from call to call.
-  EventId at(Picos time) {
+  // Starts must not decrease from call to call. Work that starts as one span ends is in the next.
+  EventId around(const Event& event) {
+    const Picos time = event.start + (event.duration > 0 ? 1 : 0);
     while (more_ && cursor_.event().end() < time) more_ = cursor_.next();
-    return more_ && cursor_.event().start <= time ? cursor_.event().id : kNoEvent;
+    return more_ && cursor_.event().start <= event.start ? cursor_.event().id : kNoEvent;
   }
 
  private:
@@ -72,7 +74,13 @@ class GuideLine {
 class Membership::Assigner {
  public:
   Assigner(const Trace& trace, const Roles& roles, HostId host, const HostSteps& steps)
-      : trace_(trace), roles_(roles), steps_(steps), sources_(findSources(trace, roles, host)) {
+      : trace_(trace),
+        roles_(roles),
+        steps_(steps),
+        tracks_(roles.host(host).tracks),
+        launchesForSteps_(!steps.onDevice &&
+                          (roles.host(host).threadTraits & trait::kConsumer) == 0),
+        sources_(findSources(trace, roles, host)) {
     for (const TrackId id : roles.host(host).tracks) {
       const Track& track = trace.tracks()[id];
       const TrackUse use = roles[track].use;
@@ -82,45 +90,67 @@ class Membership::Assigner {
     }
   }
 
-  void walk(const Track& track, std::vector<uint32_t>& cells) {
-    const TrackUse use = roles_[track].use;
-    const bool home = steps_.isHome(track.id);
-    const bool device = use != TrackUse::kThread;
-    // Steps read off a device say nothing about when the host queued their work.
-    const bool followsLinks = !(device && steps_.onDevice);
-    const bool fileGroups = steps_.groups.size() > 0;
-    std::optional<GuideLine> guide;
-    if (const Track* line = guideOf(track)) guide.emplace(trace_, *line);
-
-    std::vector<uint32_t> open(track.rows.size() + 1);
-    uint32_t region = 0;
-    NestingCursor cursor(trace_.types, track);
-    repeatInBatches([&] {
-      if (!cursor.next()) return false;
-      const Event& event = cursor.event();
-      const Role& role = roles_[event];
-      const size_t depth = cursor.depth();
-      const uint32_t outer = depth > 0 ? open[depth - 1] : 0;
-      uint32_t cell = 0;
-      if (home && (device || role.has(trait::kAnyMarker)))
-        cell = linked(steps_.markers.find(event.id));
-      if (cell == 0 && (outer & (kFollows | kLinked)) == kLinked) cell = outer;
-      if (cell == 0 && fileGroups && role.group != nullptr) {
-        cell = linked(steps_.groups.find(idBits(trace_, event, role.group)));
-      }
-      if (cell == 0 && followsLinks) cell = follow(sourceOf(event, role, device));
-      if (cell == 0 && (outer & kFollows) != 0) cell = outer;
-      if (cell == 0) cell = region;
-      if (cell == 0 && guide && !fileGroups) cell = follow(guide->at(event.start));
-      if (cell == 0) cell = byTime(event, home);
-      if (role.has(trait::kRegionStart)) region = (cell & kFollows) != 0 ? cell : 0;
-      if (role.has(trait::kRegionStop)) region = 0;
-      cells[event.id] = open[depth] = cell;
-      return true;
-    });
+  void run(std::vector<uint32_t>& cells) {
+    for (; nextTrack_ < tracks_.size(); ++nextTrack_) {
+      const Track& track = trace_.tracks()[tracks_[nextTrack_]];
+      if (!takesPart(roles_, track)) continue;
+      if (!walk_) startWalk(track);
+      repeatWithPauses([&] { return visitNext(track, *walk_, cells); });
+      walk_.reset();
+    }
   }
 
  private:
+  struct Walk {
+    NestingCursor cursor;
+    bool home;
+    bool device;
+    // The cells of the events around the current one.
+    std::vector<uint32_t> open;
+    std::optional<GuideLine> guide;
+    uint32_t region = 0;
+  };
+
+  void startWalk(const Track& track) {
+    walk_ = {NestingCursor(trace_.types, track), steps_.isHome(track.id),
+             roles_[track].use != TrackUse::kThread, std::vector<uint32_t>(track.rows.size() + 1)};
+    if (const Track* line = guideOf(track)) walk_->guide.emplace(trace_, *line);
+  }
+
+  bool visitNext(const Track& track, Walk& walk, std::vector<uint32_t>& cells) {
+    if (!walk.cursor.next()) return false;
+    const Event& event = walk.cursor.event();
+    const Role& role = roles_[event];
+    const size_t depth = walk.cursor.depth();
+    const uint32_t outer = depth > 0 ? walk.open[depth - 1] : 0;
+    const bool fileGroups = steps_.groups.size() > 0;
+    // Steps read off a device say nothing about when the host queued their work.
+    const bool followsLinks = !(walk.device && steps_.onDevice);
+
+    uint32_t cell = 0;
+    if (walk.home && (walk.device || role.has(trait::kAnyMarker)))
+      cell = linked(steps_.markers.find(event.id));
+    if (cell == 0 && (outer & (kFollows | kLinked)) == kLinked &&
+        !(walk.device && role.has(trait::kCorrelated)))
+      cell = outer;
+    if (cell == 0 && fileGroups && role.group != nullptr)
+      cell = linked(steps_.groups.find(idBits(trace_, event, role.group)));
+    if (cell == 0 && followsLinks) cell = follow(sourceOf(track, event, role, walk.device));
+    if (cell == 0 && (outer & kFollows) != 0) cell = outer;
+    if (cell == 0) cell = walk.region;
+    if (cell == 0 && walk.guide && !fileGroups) cell = follow(walk.guide->around(event));
+    // A thread that launches work, as that of a backward pass does, works for the step of that
+    // time.
+    if (cell == 0)
+      cell = byTime(
+          event, walk.home || (!walk.device && launchesForSteps_ && role.has(trait::kCorrelated)));
+
+    if (role.has(trait::kRegionStart)) walk.region = (cell & kFollows) != 0 ? cell : 0;
+    if (role.has(trait::kRegionStop)) walk.region = 0;
+    cells[event.id] = walk.open[depth] = cell;
+    return true;
+  }
+
   static uint32_t linked(StepIndex step) { return step == kNoStep ? 0 : (step + 1) | kLinked; }
   static uint32_t follow(EventId id) { return id == kNoEvent ? 0 : id | kFollows; }
 
@@ -134,9 +164,10 @@ class Membership::Assigner {
     return best;
   }
 
-  [[nodiscard]] EventId sourceOf(const Event& event, const Role& role, bool device) const {
+  [[nodiscard]] EventId sourceOf(const Track& track, const Event& event, const Role& role,
+                                 bool device) const {
     if (device && role.has(trait::kCorrelated))
-      return sources_.find(launchKey(trace_, event, role));
+      return sources_.find(launchKey(trace_, track, event, role));
     if (role.has(trait::kConsumer)) return sources_.find(consumerKey(trace_, event, role));
     return role.has(trait::kGetNext) ? sources_.find(iterationKey(trace_, event)) : kNoEvent;
   }
@@ -153,7 +184,12 @@ class Membership::Assigner {
   const Trace& trace_;
   const Roles& roles_;
   const HostSteps& steps_;
+  const std::vector<TrackId>& tracks_;
+  // False where the writer links threads itself, so that an unlinked one is in the background.
+  bool launchesForSteps_;
   KeyTable sources_;
+  size_t nextTrack_ = 0;
+  std::optional<Walk> walk_;
   std::vector<const Track*> guides_;
   TimeRange recent_{0, 0};
   StepIndex recentStep_ = kNoStep;
@@ -175,52 +211,19 @@ void Membership::resolve(const Track& track) {
   });
 }
 
-void Membership::setWindows(const Trace& trace, const Roles& roles, HostId host,
-                            HostSteps& steps) const {
-  for (Step& step : steps.steps) step.window = step.reach = step.span;
-  const bool hasStreams = roles.host(host).hasStreams;
-  for (const TrackId id : roles.host(host).tracks) {
-    const Track& track = trace.tracks()[id];
-    const bool stream = roles[track].use == TrackUse::kStream;
-    if (hasStreams ? !stream : (roles[track].traits & trait::kHloOp) == 0) continue;
-    const auto isWork = [&](TypeId type) {
-      const Role& role = roles.ofType(type);
-      return stream ? !role.has(trait::kNotWork) : role.has(trait::kHloOp);
-    };
-    forEachOfTypes(trace, track, isWork, [&](const Event& event) {
-      if (!isLinked(event.id)) return;
-      TimeRange& range = steps.steps[step(event.id)].reach;
-      range = {std::min(range.start, event.start), std::max(range.end, event.end())};
-    });
-  }
-  if (steps.onDevice) return;
+Membership::Membership(EventId idCount) : cells_(idCount) {}
+Membership::~Membership() = default;
 
-  std::vector<TimeRange> work(steps.steps.size());
-  std::vector<double> ratios;
-  Picos previousEnd = -kForever;
-  for (size_t i = 0; i < work.size(); ++i) {
-    const TimeRange span = steps.steps[i].span;
-    const Picos start = std::max(span.start, previousEnd);
-    work[i] = {start, std::max(start, steps.steps[i].reach.end)};
-    previousEnd = work[i].end;
-    ratios.push_back(toMillis(work[i].duration()) / std::max(1e-9, toMillis(span.duration())));
-  }
-  constexpr double kFarAhead = 1.5;
-  if (median(ratios) < kFarAhead) return;
-  for (size_t i = 0; i < work.size(); ++i) steps.steps[i].window = work[i];
-}
-
-void Membership::assign(const Trace& trace, const Roles& roles, HostId host, HostSteps& steps) {
+void Membership::assign(const Trace& trace, const Roles& roles, HostId host,
+                        const HostSteps& steps) {
   if (steps.steps.empty()) return;
-  const std::vector<TrackId>& tracks = roles.host(host).tracks;
-  {
-    Assigner assigner(trace, roles, host, steps);
-    for (const TrackId id : tracks) {
-      if (takesPart(roles, trace.tracks()[id])) assigner.walk(trace.tracks()[id], cells_);
-    }
-  }
-  for (const TrackId id : tracks) resolve(trace.tracks()[id]);
-  setWindows(trace, roles, host, steps);
+  std::unique_ptr<Assigner>& assigner = paused_[host];
+  if (!assigner) assigner = std::make_unique<Assigner>(trace, roles, host, steps);
+  assigner->run(cells_);
+  paused_.erase(host);
+  for (const TrackId id : roles.host(host).tracks) resolve(trace.tracks()[id]);
 }
+
+void Membership::dropPausedWork() { paused_.clear(); }
 
 }  // namespace tracelane

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <memory>
 #include <vector>
 
 #include "core/model/steps/step.h"
@@ -10,10 +12,15 @@ namespace tracelane {
 // else of the event that launched or produced it, else of the time when it ran.
 class Membership {
  public:
-  explicit Membership(EventId idCount) : cells_(idCount) {}
+  explicit Membership(EventId idCount);
+  Membership(const Membership&) = delete;
+  Membership& operator=(const Membership&) = delete;
+  ~Membership();
 
-  // Also sets each step's window and reach.
-  void assign(const Trace& trace, const Roles& roles, HostId host, HostSteps& steps);
+  // It may pause, and goes on where it stopped.
+  void assign(const Trace& trace, const Roles& roles, HostId host, const HostSteps& steps);
+  // Paused work holds times, which a move of the hosts outdates.
+  void dropPausedWork();
 
   [[nodiscard]] StepIndex step(EventId id) const { return (cells_[id] & kStepBits) - 1; }
   // False where only the clock ties the event to its step, as for a prefetching thread.
@@ -29,8 +36,8 @@ class Membership {
   static constexpr uint32_t kStepBits = kLinked - 1;
 
   void resolve(const Track& track);
-  void setWindows(const Trace& trace, const Roles& roles, HostId host, HostSteps& steps) const;
 
+  std::map<HostId, std::unique_ptr<Assigner>> paused_;
   std::vector<uint32_t> cells_;
 };
 

@@ -2,9 +2,16 @@
 
 #include <algorithm>
 
+#include "core/base/names.h"
 #include "core/base/numbers.h"
 
 namespace tracelane {
+
+StringId kindInName(Trace& trace, std::string_view name) {
+  const std::string stem = nameStem(name);
+  return parseInteger(name) || means(stem, Meaning::kPlainStep) ? kEmptyString
+                                                                : trace.strings.intern(stem);
+}
 
 bool Step::isCalled(std::string_view text) const {
   return name == text || (number && number == parseInteger(text));

@@ -1,11 +1,14 @@
 // A step is taken to run from one occurrence of some name to the next. The name must divide its
 // track into runs of about equally many events; of those that do, the one with the most time wins.
+// Layers and microbatches repeat as well, and wrong steps are worse than none, so step_evidence.h
+// has the last word.
 
 #include <algorithm>
 #include <cmath>
 
 #include "core/base/ordering.h"
 #include "core/model/steps/step.h"
+#include "core/model/steps/step_evidence.h"
 
 namespace tracelane {
 namespace {
@@ -30,15 +33,6 @@ struct Repeat {
   }
 };
 
-struct Occurrence {
-  EventId id;
-  // Among the track's events.
-  uint32_t position;
-  Picos start;
-  Picos end;
-};
-using Occurrences = std::vector<Occurrence>;
-
 struct Candidate {
   const Track* track;
   // Most time first.
@@ -50,7 +44,9 @@ std::vector<Repeat> findRepeats(const Trace& trace, const Roles& roles, const Tr
   std::vector<Repeat> repeats;
   for (TrackCursor cursor(trace.types, track); cursor.next();) {
     const Event& event = cursor.event();
-    if (event.duration == 0 || roles[event].has(trait::kNotWork)) continue;
+    if (event.duration == 0 || roles[event].has(trait::kNotWork) ||
+        roles[event].onHost == Activity::kWait)
+      continue;
     Repeat& repeat = itemFor(roles[event].label, index, repeats);
     if (!repeat.take(event)) continue;
     repeat.label = roles[event].label;
@@ -84,6 +80,7 @@ std::vector<Occurrences> findOccurrences(const Trace& trace, const Roles& roles,
   return all;
 }
 
+// Whether the runs between them hold about equally many events, and most of the track's.
 bool isRegular(const Occurrences& occurrences, const Track& track) {
   std::vector<double> runs;
   std::vector<double> periodsMs;
@@ -97,20 +94,6 @@ bool isRegular(const Occurrences& occurrences, const Track& track) {
   return regularRuns >= 0.7 * static_cast<double>(runs.size()) &&
          (regularRuns + 1) * usual >= 0.5 * track.eventCount &&
          robustSpread(periodsMs) <= 0.6 * median(periodsMs);
-}
-
-// What repeats within one call of a PyTorch module is its layers.
-bool areLayers(const Trace& trace, const Roles& roles, const Track& track,
-               const Occurrences& occurrences) {
-  const Picos time = occurrences[occurrences.size() / 2].start;
-  for (TrackCursor cursor(trace.types, track, {time, time}); cursor.next();) {
-    const Event& outer = cursor.event();
-    if (roles[outer].has(trait::kModuleCall) && outer.start <= occurrences[0].start &&
-        outer.end() >= occurrences.back().start) {
-      return true;
-    }
-  }
-  return false;
 }
 
 // Whether `other` has one occurrence in each turn of `lead`, ahead of it.
@@ -153,6 +136,50 @@ HostSteps stepsFrom(const Trace& trace, const Roles& roles, const Track& track,
   return found;
 }
 
+// Each core of a TPU has its own line of programs, and may be most of a step ahead of the others.
+void addOtherCores(const Trace& trace, const Roles& roles, HostId host, HostSteps& found) {
+  const StringId label = roles[trace.event(found.steps[0].event)].label;
+  const TrackId first = found.homeTracks[0];
+  for (const TrackId id : roles.host(host).tracks) {
+    const Track& track = trace.tracks()[id];
+    if (roles[track].use != TrackUse::kModules || roles[track].device == kNoDevice) continue;
+    std::vector<EventRef> runs;
+    for (TrackCursor cursor(trace.types, track); cursor.next();) {
+      if (roles[cursor.event()].label == label && cursor.event().duration > 0)
+        runs.emplace_back(cursor.event());
+    }
+    if (id != first) found.homeTracks.push_back(id);
+    for (size_t i = 0; i < runs.size(); ++i) {
+      const StepIndex step = runs.size() == found.steps.size()
+                                 ? static_cast<StepIndex>(i)
+                                 : found.around({.start = runs[i].start + runs[i].duration / 2});
+      if (step == kNoStep) continue;
+      found.markers.add(runs[i].id, step);
+      found.deviceSpans.push_back(
+          {roles[track].device,
+           step,
+           {runs[i].start, i + 1 < runs.size() ? runs[i + 1].start : runs[i].end()}});
+    }
+  }
+}
+
+// Where gradients are summed over microbatches, a step runs from one update to the next.
+Occurrences startsAfterUpdates(const Occurrences& microbatches,
+                               const std::vector<Picos>& updateEnds) {
+  Occurrences starts;
+  size_t update = 0;
+  for (const Occurrence& microbatch : microbatches) {
+    const size_t before = update;
+    while (update < updateEnds.size() && updateEnds[update] <= microbatch.start) ++update;
+    if (update < updateEnds.size() && (starts.empty() || update != before))
+      starts.push_back(microbatch);
+  }
+  // The recording may begin in the middle of one.
+  const auto length = [&](size_t i) { return starts[i + 1].position - starts[i].position; };
+  if (starts.size() > 2 && 5 * length(0) < 4 * length(1)) starts.erase(starts.begin());
+  return starts;
+}
+
 }  // namespace
 
 HostSteps inferSteps(const Trace& trace, const Roles& roles, HostId host) {
@@ -162,6 +189,8 @@ HostSteps inferSteps(const Trace& trace, const Roles& roles, HostId host) {
     const Track& track = trace.tracks()[id];
     const TrackUse use = roles[track].use;
     if (use == TrackUse::kNone || track.kind != TrackKind::kSlices) continue;
+    // Where the ops that launched them show no loop, what repeats among the kernels is layers.
+    if (use == TrackUse::kStream && (role.threadTraits & trait::kTorchOp) != 0) continue;
     std::vector<Repeat> repeats = findRepeats(trace, roles, track);
     if (!repeats.empty()) candidates.push_back({&track, std::move(repeats)});
   }
@@ -178,12 +207,21 @@ HostSteps inferSteps(const Trace& trace, const Roles& roles, HostId host) {
     const std::vector<Occurrences> all = findOccurrences(trace, roles, candidate);
     for (const Occurrences& occurrences : all) {
       if (!isRegular(occurrences, *candidate.track)) continue;
-      if (areLayers(trace, roles, *candidate.track, occurrences)) return {};
       const Occurrences* first = &occurrences;
       for (const Occurrences& other : all) {
         if (leads(other, *first)) first = &other;
       }
-      return stepsFrom(trace, roles, *candidate.track, *first);
+      const Track& track = *candidate.track;
+      const LoopEvidence evidence = weighLoop(trace, roles, track, *first);
+      if (evidence.verdict == LoopEvidence::kUnlike) continue;
+      if (evidence.verdict == LoopEvidence::kLayers) return {};
+      if (evidence.verdict == LoopEvidence::kMicrobatches) {
+        const Occurrences starts = startsAfterUpdates(*first, evidence.updateEnds);
+        return starts.size() < 2 ? HostSteps() : stepsFrom(trace, roles, track, starts);
+      }
+      HostSteps found = stepsFrom(trace, roles, track, *first);
+      if (roles[track].use == TrackUse::kModules) addOtherCores(trace, roles, host, found);
+      return found;
     }
   }
   return {};

@@ -57,8 +57,18 @@ Step describeStep(Trace& trace, const EventRef& marker, bool fromLine, size_t po
       step.name = given;
     }
   }
-  if (!parseInteger(step.name)) step.kind = trace.strings.intern(nameStem(step.name));
+  step.markerKind = kindInName(trace, step.name);
   return step;
+}
+
+Step describeIteration(Trace& trace, const EventRef& marker, size_t position) {
+  const ServerIteration iteration = readServerIteration(trace.name(marker));
+  return {.name = std::string(trace.name(marker)) + ' ' + std::to_string(position),
+          .markerKind = trace.strings.intern(iteration.kind),
+          .size = iteration.size,
+          .number = static_cast<int64_t>(position),
+          .event = marker.id,
+          .span = marker.span()};
 }
 
 HostSteps stepsOf(Trace& trace, const Roles& roles, HostId host, const std::vector<Marker>& markers,
@@ -67,7 +77,9 @@ HostSteps stepsOf(Trace& trace, const Roles& roles, HostId host, const std::vect
   std::vector<StepIndex> stepOfMarker;
   KeyTable byName;
   for (const auto& [event, track] : markers) {
-    Step step = describeStep(trace, event, fromLines, found.steps.size());
+    Step step = roles[event].has(trait::kServerIteration)
+                    ? describeIteration(trace, event, found.steps.size())
+                    : describeStep(trace, event, fromLines, found.steps.size());
     step.host = host;
     const uint64_t key = hashBytes(step.name);
     StepIndex index = byName.find(key);
@@ -93,6 +105,10 @@ HostSteps stepsOf(Trace& trace, const Roles& roles, HostId host, const std::vect
   for (size_t i = 0; i < markers.size(); ++i) {
     const Event event = trace.event(markers[i].event.id);
     found.markers.add(event.id, sortedIndex[stepOfMarker[i]]);
+    const DeviceIndex device = roles[trace.tracks()[markers[i].track]].device;
+    if (device != kNoDevice)
+      found.deviceSpans.push_back(
+          {device, sortedIndex[stepOfMarker[i]], {event.start, event.end()}});
     if (const ArgField* group = roles[event].group) {
       const uint64_t key = idBits(trace, event, group);
       if (found.groups.slot(key) == nullptr) found.groups.add(key, sortedIndex[stepOfMarker[i]]);
@@ -105,7 +121,8 @@ HostSteps stepsOf(Trace& trace, const Roles& roles, HostId host, const std::vect
 
 HostSteps readStepMarkers(Trace& trace, const Roles& roles, HostId host) {
   constexpr Traits kWholeLine = 0;
-  for (const Traits traits : {trait::kStepRoot, trait::kStepNumber, kWholeLine, trait::kStepName}) {
+  for (const Traits traits : {trait::kServerIteration, trait::kStepRoot, trait::kStepNumber,
+                              kWholeLine, trait::kStepName}) {
     const bool fromLines = traits == kWholeLine;
     const std::vector<Marker> markers =
         findMarkers(trace, roles, host, fromLines ? TrackUse::kSteps : TrackUse::kThread, traits);

@@ -159,17 +159,19 @@ class OpTracks {
         const Role& role = roles_[outer];
         const StringId name = trace_.types[outer.type].name;
         const bool isModule = role.has(trait::kModuleCall);
-        if (role.has(trait::kStepRoot) || (role.has(trait::kPythonFrame) && !isModule)) continue;
+        if (role.has(trait::kStepRoot | trait::kServerIteration) ||
+            (role.has(trait::kPythonFrame) && !isModule))
+          continue;
         if (role.has(trait::kTorchOp)) paths[kFrameworkOps].clear();
         paths[role.has(trait::kTorchOp) ? kFrameworkOps : kScopes].push_back(name);
         key = mixHash(key, name);
       }
       itemFor(key, pathIndex_, paths_) = std::move(paths);
-      pathsOfLaunch_.add(launchKey(trace_, launch, roles_[launch]), pathIndex_.find(key));
+      pathsOfLaunch_.add(launchKey(trace_, track, launch, roles_[launch]), pathIndex_.find(key));
     }
   }
 
-  const Paths* pathsOfEvent(const Event& event, bool onStream) {
+  const Paths* pathsOfEvent(const Track& track, const Event& event, bool onStream) {
     const Role& role = roles_[event];
     if (role.has(trait::kHloOp) || (onStream && role.has(trait::kNamesOp))) {
       const uint32_t index = pathIndex_.indexOf(~fingerprint_.key(event));
@@ -177,7 +179,7 @@ class OpTracks {
       return &paths_[index];
     }
     if (!onStream || !role.has(trait::kCorrelated)) return nullptr;
-    const uint32_t index = pathsOfLaunch_.find(launchKey(trace_, event, role));
+    const uint32_t index = pathsOfLaunch_.find(launchKey(trace_, track, event, role));
     return index == KeyTable::kAbsent ? nullptr : &paths_[index];
   }
 
@@ -195,7 +197,7 @@ class OpTracks {
       if (fileHas(source.process, kOpLines[line]) || (line == kXlaOps && !onStream)) continue;
       SpanJoiner joiner(trace_.types, encoder_);
       for (TrackCursor cursor(trace_.types, source); cursor.next();) {
-        const Paths* paths = pathsOfEvent(cursor.event(), onStream);
+        const Paths* paths = pathsOfEvent(source, cursor.event(), onStream);
         if (paths != nullptr) joiner.add(cursor.event(), (*paths)[line]);
       }
       publish(trace_, std::move(joiner).finish(),

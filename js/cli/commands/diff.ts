@@ -7,12 +7,21 @@ import { print, printJson } from "../report.js";
 
 const TEXT_ROWS = 10;
 
+const GATES = {
+  recurring: "time from step to step",
+  median: "median step",
+  mean: "mean step",
+  p99: "p99 step",
+  memory: "peak memory",
+};
+
 interface Flags extends LoadFlags {
   json?: boolean;
   csv?: boolean;
   markdown?: boolean;
   limit?: number;
   failAbove?: number;
+  gate: keyof typeof GATES;
   runA?: string;
   runB?: string;
 }
@@ -30,10 +39,13 @@ async function report(result: Diff, { json, csv, markdown, limit }: Flags): Prom
 }
 
 /** Says on standard error whether B passes. A comparison that cannot be made does not pass. */
-function passesGate({ basis, time }: Diff, limitPercent: number): boolean {
-  const what = basis === "step" ? "median step" : `${time.name.toLowerCase()} (a run has no steps)`;
-  if (time.percent === null || !time.b) {
-    console.error(`Gate failed: ${time.a ? "B" : "A"} has no ${what} to compare.`);
+function passesGate(result: Diff, gate: Flags["gate"], limitPercent: number): boolean {
+  const isBusyTime = result.basis === "busy" && gate !== "memory";
+  const what = isBusyTime ? `${result.time.name.toLowerCase()} (a run has no steps)` : GATES[gate];
+  const time = isBusyTime || gate === "recurring" ? result.time : result.measures[gate];
+  if (!time || time.percent === null || !time.b) {
+    const lacking = time ? (time.a ? "B" : "A") : "a run";
+    console.error(`Gate failed: ${lacking} has no ${what} to compare.`);
     return false;
   }
   const passes = time.percent <= limitPercent;
@@ -53,8 +65,13 @@ export function register(program: Command): void {
     .argument("<b>", "the run to judge")
     .option(
       "--fail-above <percent>",
-      "exit with 1 if B's median step is this much slower",
+      "exit with 1 if what recurs in B is this much slower",
       parsePercent,
+    )
+    .addOption(
+      new Option("--gate <measure>", "what --fail-above judges")
+        .choices(Object.keys(GATES))
+        .default("recurring"),
     )
     .option(
       "--limit <n>",
@@ -72,7 +89,7 @@ export function register(program: Command): void {
         withTrace([pathB], { ...flags, run: flags.runB ?? flags.run }, (b) => diff(a, b)),
       );
       await report(result, flags);
-      if (flags.failAbove !== undefined && !passesGate(result, flags.failAbove))
+      if (flags.failAbove !== undefined && !passesGate(result, flags.gate, flags.failAbove))
         process.exitCode = 1;
     });
 }

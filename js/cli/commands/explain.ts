@@ -1,10 +1,19 @@
 import type { Command } from "commander";
-import type { Explanation, Finding } from "../../engine/index.js";
+import type { Explanation, Finding, StepKind } from "../../engine/index.js";
 import { addLoadFlags, type LoadFlags, PATHS_HELP, withTrace } from "../load.js";
 import { print, printJson } from "../report.js";
-import { formatBytes, formatCount, formatDuration, safeText } from "../text.js";
+import { formatCell } from "../table-text.js";
+import {
+  type Column,
+  formatBytes,
+  formatCount,
+  formatDuration,
+  safeText,
+  textTable,
+} from "../text.js";
 
 const BAR_CHARACTERS = 30;
+const MOST_ROWS = 12;
 const LONGEST_FIGURE = 100;
 const SMALLEST_SHARE = 0.0005;
 
@@ -36,13 +45,14 @@ function describeFigure({ label, value, unit }: Finding["figures"][number]): str
 }
 
 function describeFinding(finding: Finding, index: number): string {
-  const { summary, costMs, figures, advice, range, events } = finding;
+  const { summary, costMs, figures, evidence, advice, range, events } = finding;
   const cost = costMs === null ? [] : [`Cost: ${formatDuration(costMs)}`];
   const ids = events.map(({ id }) => id).join(", ");
   const lines = [
     `${index + 1}. ${summary}`,
+    ...evidence.map((sentence) => `- ${sentence}`),
     [...cost, ...figures.map(describeFigure)].join("; "),
-    `Try: ${advice}`,
+    advice && `Try: ${advice}`,
     range &&
       `See: ${range.startMs.toFixed(3)} to ${range.endMs.toFixed(3)} ms` +
         (ids && `, ${events.length > 1 ? "events" : "event"} ${ids}`),
@@ -50,9 +60,43 @@ function describeFinding(finding: Finding, index: number): string {
   return lines.flatMap((line) => (line ? safeText(line) : [])).join("\n   ");
 }
 
-function describe({ summary, typicalStep, findings }: Explanation): string {
+/** The sizes of a server's iterations have a row each, under their kind's. */
+function describeKinds(kinds: StepKind[]): string {
+  const isServer = kinds.some(({ sizes }) => sizes.length > 0);
+  if (kinds.length < 2 && !isServer) return "";
+  const rows = kinds
+    .slice(0, MOST_ROWS)
+    .flatMap((kind) => [
+      { ...kind, name: kind.kind },
+      ...(kind.sizes.length > 1 ? kind.sizes : []).map((size) => ({
+        ...size,
+        name: `  ${size.minTokens} to ${size.maxTokens} tokens`,
+      })),
+    ]);
+  const columns: Column<(typeof rows)[number]>[] = [
+    { title: "Kind", cell: (row) => row.name },
+    { title: "Steps", align: "right", cell: (row) => formatCount(row.steps) },
+    { title: "p50", align: "right", cell: (row) => formatDuration(row.p50Ms) },
+    { title: "p99", align: "right", cell: (row) => formatDuration(row.p99Ms) },
+  ];
+  if (isServer)
+    columns.push({
+      title: "Tokens/s",
+      align: "right",
+      cell: (row) => formatCell(row.tokensPerSecond, "tokens/s"),
+    });
+  return textTable(columns, rows).replace(/^/gm, "  ");
+}
+
+function describe({ summary, typicalStep, kinds, findings }: Explanation): string {
   const parts = typicalStep && describeStep(typicalStep);
-  return [safeText(summary), parts, ...findings.map(describeFinding)].filter(Boolean).join("\n\n");
+  const sections = [
+    safeText(summary),
+    parts,
+    describeKinds(kinds),
+    ...findings.map(describeFinding),
+  ];
+  return sections.filter(Boolean).join("\n\n");
 }
 
 export function register(program: Command): void {

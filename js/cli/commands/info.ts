@@ -57,6 +57,7 @@ function describe(summary: Summary, mostRows: number): string {
       ...hostColumn,
       { title: "Start", align: "right", cell: (step) => formatDuration(step.startMs) },
       { title: "Duration", align: "right", cell: (step) => formatDuration(step.durationMs) },
+      { title: "Kind", cell: (step) => step.kind },
       { title: "Name", cell: (step) => step.name + (step.inferred ? " (inferred)" : "") },
     ]),
     section("Tools", summary.tools, [

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "core/analysis/findings/cause.h"
+
+namespace tracelane {
+
+// A step that is slow, or that holds something unusual.
+struct Delay {
+  const Step* step;
+  // What a step of its kind and size usually takes at that point of the run.
+  Picos expected;
+  Picos cost;
+  Cause cause;
+  // False where an unusual event left the step's length as it is.
+  bool slow = true;
+  bool examined = true;
+  // One of the steps that it was compared with, or null.
+  const Step* ordinary = nullptr;
+};
+
+// Compares each of the steps of one kind on one host with ordinary ones.
+void findDelays(FindingContext& context, std::vector<MeasuredStep> steps,
+                std::vector<Delay>& delays);
+
+}  // namespace tracelane
