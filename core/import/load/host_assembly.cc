@@ -42,12 +42,14 @@ void takeRanksFromFileNames(std::vector<LoadingHost>& hosts) {
   for (size_t i = 0; i < named.size(); ++i) named[i]->rank = ranks[i];
 }
 
-// The tools that merge files keep the events' times, but not always the base that they count from.
+// The tools that merge files may leave events out, drop the base that times count from, or move
+// them.
 bool isSameRecording(const Host& a, const Host& b) {
   const auto overlap = [&](double aStartSeconds, double bStartSeconds) {
     return aStartSeconds <= bStartSeconds + toMillis(b.duration) / 1e3 &&
            bStartSeconds <= aStartSeconds + toMillis(a.duration) / 1e3;
   };
+  if (a.eventCount == b.eventCount && a.duration == b.duration) return true;
   if (a.wallClockStartNs && b.wallClockStartNs) {
     return overlap(0, static_cast<double>(*b.wallClockStartNs - *a.wallClockStartNs) / 1e9);
   }

@@ -1,7 +1,7 @@
 /** Folders as jobs leave them, each with its runs: newest first, as the names of their hosts. */
 
 import { gzipSync } from "node:zlib";
-import { handlerName, mergedFile, rankEvents, rankFile } from "./ranks.mjs";
+import { handlerName, mergedFile, mergers, rankEvents, rankFile } from "./ranks.mjs";
 
 const RANKS = [0, 1];
 const TWO_RANKS = ["rank 0", "rank 1"];
@@ -106,6 +106,17 @@ export const logdirs = {
   },
   "a merged copy of any name, beside one of its ranks": {
     files: { "one.json": rankFile({ rank: 1 }), "all.json": merged },
+    runs: [TWO_RANKS],
+    steps: 10,
+  },
+  "a merged copy whose times were moved": {
+    files: {
+      ...job(1, 100),
+      "all.json": mergedFile(
+        RANKS.map((rank) => rankEvents({ rank, atS: 0.5 })),
+        mergers["an argument"],
+      ),
+    },
     runs: [TWO_RANKS],
     steps: 10,
   },
