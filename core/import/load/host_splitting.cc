@@ -15,7 +15,7 @@ LoadingHost emptyHost(const Trace& trace, const LoadingHost& file, DividedHost m
   LoadingHost part;
   part.host = file.host;
   part.host.eventCount = 0;
-  part.host.name = member.name.empty() ? file.file().label.worker : std::move(member.name);
+  part.host.name = member.name.empty() ? file.file().label.worker : member.name;
   part.host.rank = member.rank;
   part.host.worldSize = member.worldSize;
   if (member.properties) {
