@@ -2,13 +2,8 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { ArgValue, EventDetails, EventSummary } from "../../engine/types.js";
 import { rangeOf } from "../state/viewport.js";
 import type { Workspace } from "../state/workspace.js";
-import {
-  abbreviate,
-  formatDuration,
-  formatExactTime,
-  formatNumber,
-  formatPercent,
-} from "../ui/format.js";
+import { abbreviate, formatExactTime, formatNumber, formatPercent } from "../ui/format.js";
+import { describeStep } from "../ui/step-text.js";
 
 const MAX_FLOWS_LISTED = 30;
 /** An argument may be a whole serialised program. */
@@ -75,7 +70,7 @@ export function renderEventDetails(workspace: Workspace, event: EventDetails): T
               html`<button class="link" @click=${() => workspace.viewport.fit(rangeOf(step))}>
                   ${step.name}
                 </button>
-                <span class="muted">${formatDuration(step.durationMs)}</span>`,
+                <span class="muted">${describeStep(step)}</span>`,
             )
           : nothing
       }

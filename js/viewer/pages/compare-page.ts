@@ -7,13 +7,14 @@ import type { Observable } from "../state/observable.js";
 import type { Workspace } from "../state/workspace.js";
 import { define } from "../ui/component.js";
 import { EngineTask } from "../ui/engine-task.js";
-import { formatDuration } from "../ui/format.js";
+
 import { emptyNotice, renderTask } from "../ui/notices.js";
 import type { Row, TableSource } from "../ui/table/source.js";
 import { dataTable } from "../ui/table/table.js";
-import { formatChange } from "../ui/units.js";
+
 import { CHANGE_LISTS, type ChangeList, changeSource } from "./compare/change-lists.js";
 import { Comparison } from "./compare/comparison.js";
+import { headlinesOf, otherMeasuresOf } from "./compare/headlines.js";
 import "./compare/twin-timelines.js";
 import { figures, keptChoice, PageComponent, sheet, tabs } from "./page-parts.js";
 
@@ -36,6 +37,9 @@ const styles = css`
     }
     & .card.rest {
       flex-basis: 460px;
+    }
+    & .about {
+      padding: 8px 12px 0;
     }
     & .choices {
       justify-content: center;
@@ -96,7 +100,7 @@ class ComparePage extends PageComponent {
       const files = [...((event.target as HTMLInputElement).files ?? [])];
       if (files.length > 0) void compared.load(files);
     };
-    const invitation = `${this.workspace.title} is A. Choose B to see what changed in its steps, ops, kernels and memory.`;
+    const invitation = `${this.workspace.title} is A. Choose B to see what changed in its steps, devices, ops, kernels and memory.`;
     return html`<div class="notice">
       <h2>Compare with another run</h2>
       <p class="muted prose">${invitation}</p>
@@ -111,20 +115,10 @@ class ComparePage extends PageComponent {
   }
 
   #renderComparison({ comparison, lists }: Shown): TemplateResult {
-    const { time, basis, summary } = comparison.changes;
+    const { changes } = comparison;
     const titles = ["Timelines", ...lists.map(({ title }) => title)];
     const tab = keptChoice(this.workspace, "compare.tab", titles);
     const list = lists[tab.index - 1];
-    const measure = basis === "step" ? "step" : "busy time";
-    const headline: [string, string][] = [
-      [`A's ${measure}`, formatDuration(time.a)],
-      [`B's ${measure}`, formatDuration(time.b)],
-    ];
-    if (time.percent !== null)
-      headline.push([
-        time.status === "noise" ? "Within noise" : "Change",
-        formatChange(time.percent, "percent"),
-      ]);
     const twins = html`<tracelane-twin-timelines
       ?hidden=${list !== undefined}
       .comparison=${comparison}
@@ -132,10 +126,11 @@ class ComparePage extends PageComponent {
     ></tracelane-twin-timelines>`;
     return sheet(
       html`<div class="heading">
-          <h2 class="grow prose">${summary}</h2>
-          ${figures(headline)}
+          <h2 class="grow prose">${changes.summary}</h2>
+          ${figures(headlinesOf(changes))}
           <button @click=${() => this.context.compared.close()}>Change B</button>
         </div>
+        ${figures(otherMeasuresOf(changes), "small")}
         <section class="card rest">
           ${tabs(titles, tab.index, tab.choose)} ${keyed(comparison, twins)}
           ${list ? this.#renderList(comparison, list) : nothing}
@@ -146,18 +141,20 @@ class ComparePage extends PageComponent {
 
   #renderList(
     comparison: Comparison,
-    { id, title, table, source }: Shown["lists"][number],
+    { id, title, about, table, source }: Shown["lists"][number],
   ): unknown {
     const { workspace } = this;
     if (source.totalRows === 0)
       return emptyNotice("Nothing to compare", `Neither profile has figures for “${title}”.`);
-    const key = `compare.${id}` as const;
-    if (table === undefined) return dataTable({ workspace, key, source });
+
+    const note = about === undefined ? nothing : html`<p class="muted about">${about}</p>`;
     const onActivate = (row: Row): void => {
       workspace.choices.set("compare.tab", "");
-      workspace.run(comparison.highlight(table, String(row.name)));
+      if (table === undefined) comparison.showKind(String(row.name));
+      else workspace.run(comparison.highlight(table, String(row.name)));
     };
-    return dataTable({ workspace, key, source, onActivate });
+    const leads = (): boolean => table !== undefined || id === "kinds";
+    return html`${note}${dataTable({ workspace, key: `compare.${id}`, source, onActivate, leads })}`;
   }
 }
 

@@ -30,7 +30,7 @@ function rankingColumn(
 ): TableColumn | undefined {
   const falls = (id: string): boolean =>
     rows.every((row, i) => i === 0 || Number(row[id]) <= Number(rows[i - 1]?.[id])) &&
-    rows[0]?.[id] !== rows.at(-1)?.[id];
+    new Set(rows.map((row) => row[id])).size > Math.max(1, rows.length / 2);
   return columns.find(
     ({ id, unit, detail }) => !detail && (unit === "ms" || unit === "bytes") && falls(id),
   );

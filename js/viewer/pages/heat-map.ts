@@ -1,37 +1,23 @@
 import { css, html, type PropertyValues, type TemplateResult } from "lit";
 import { property, state } from "lit/decorators.js";
 import type { StepBreakdown } from "../../engine/analysis-types.js";
-import { groupByHost } from "../state/steps.js";
+
 import { clamp, rangeOf } from "../state/viewport.js";
 import { CanvasComponent, type Tip } from "../ui/canvas-component.js";
 import { define } from "../ui/component.js";
 import { formatDuration } from "../ui/format.js";
 import type { Surface } from "../ui/surface.js";
 import { withAlpha } from "../ui/theme.js";
-import { stepKey } from "./page-parts.js";
+import { HeatGrid, type Measure } from "./heat-grid.js";
 
 const LABEL_WIDTH = 130;
 const AXIS_HEIGHT = 20;
-const MAX_COLUMNS = 400;
-/** The scale reaches at least this many times the median, so that mere noise stays pale. */
-const LEAST_HOT_RATIO = 1.5;
 const ARROWS: Record<string, [number, number]> = {
   ArrowUp: [-1, 0],
   ArrowDown: [1, 0],
   ArrowLeft: [0, -1],
   ArrowRight: [0, 1],
 };
-
-/** What a cell's heat stands for. */
-export type Measure = (step: StepBreakdown) => number;
-
-interface Grid {
-  /** A host's steps by column. Where steps share a column, the hottest. */
-  rows: { host: number; cells: (StepBreakdown | undefined)[] }[];
-  labels: string[];
-  medianMs: number;
-  hotMs: number;
-}
 
 const styles = css`
   tracelane-heat-map {
@@ -61,47 +47,13 @@ const styles = css`
   }
 `;
 
-function gridOf(all: readonly StepBreakdown[], measure: Measure): Grid {
-  const stepsByHost = groupByHost(all);
-  // Steps line up by their numbers, or by their turn where some have none.
-  const numbered = all.every((step) => step.number !== null);
-  const placeOf = (step: StepBreakdown, turn: number): number =>
-    numbered ? (step.number ?? 0) : turn;
-  const places = [
-    ...new Set([...stepsByHost.values()].flatMap((steps) => steps.map(placeOf))),
-  ].sort((a, b) => a - b);
-  const perColumn = Math.ceil(places.length / MAX_COLUMNS);
-  const columnOf = new Map(places.map((place, i) => [place, Math.floor(i / perColumn)]));
-  const labels: string[] = [];
-  const rows = [...stepsByHost]
-    .sort(([a], [b]) => a - b)
-    .map(([host, steps]) => {
-      const cells: (StepBreakdown | undefined)[] = [];
-      steps.forEach((step, turn) => {
-        const column = columnOf.get(placeOf(step, turn)) ?? 0;
-        labels[column] ??= stepKey(step);
-        const rival = cells[column];
-        if (!rival || measure(step) > measure(rival)) cells[column] = step;
-      });
-      return { host, cells };
-    });
-  const durations = Float64Array.from(all, measure).sort();
-  const medianMs = durations[durations.length >> 1] ?? 0;
-  return {
-    rows,
-    labels,
-    medianMs,
-    hotMs: Math.max(medianMs * LEAST_HOT_RATIO, durations.at(-1) ?? 0),
-  };
-}
-
-/** Hosts by steps, hotter where a step took longer. A cell leads to its step on the timeline. */
+/** Hosts by steps, hotter where a step took longer than others of its kind. A cell leads to its step on the timeline. */
 class HeatMap extends CanvasComponent {
   static override sheets = [styles];
   @property({ attribute: false }) steps!: readonly StepBreakdown[];
   @property({ attribute: false }) measure!: Measure;
   @state() private cursor: { row: number; column: number } | null = null;
-  #grid!: Grid;
+  #grid!: HeatGrid;
 
   get #rowHeight(): number {
     return clamp(Math.floor(420 / this.#grid.rows.length), 13, 34);
@@ -113,11 +65,17 @@ class HeatMap extends CanvasComponent {
 
   protected override willUpdate(changes: PropertyValues): void {
     if (changes.has("steps") || changes.has("measure"))
-      this.#grid = gridOf(this.steps, this.measure);
+      this.#grid = new HeatGrid(this.steps, this.measure);
   }
 
   protected override render(): TemplateResult {
-    const { rows, medianMs, hotMs } = this.#grid;
+    const { rows, scales } = this.#grid;
+    const [firstScale] = scales.values();
+    const {
+      kind = "",
+      medianMs = 0,
+      hotMs = 0,
+    } = scales.get(this.#current?.kind ?? "") ?? firstScale ?? {};
     const tip = this.#describe();
     return html`<div
         class="map"
@@ -133,7 +91,10 @@ class HeatMap extends CanvasComponent {
         <span class="grow clip" aria-live="polite"
           >${tip ? `${tip.title}: ${tip.detail}` : ""}</span
         >
-        Median ${formatDuration(medianMs)}<span class="ramp"></span>${formatDuration(hotMs)}
+        Median ${scales.size > 1 ? `of ${kind}` : ""} ${formatDuration(medianMs)}<span
+          class="ramp"
+        ></span
+        >${formatDuration(hotMs)} or more
       </div>`;
   }
 
@@ -154,7 +115,7 @@ class HeatMap extends CanvasComponent {
   }
 
   protected override paint(surface: Surface): void {
-    const { rows, labels, medianMs, hotMs } = this.#grid;
+    const { rows, labels } = this.#grid;
     const { colours, parts } = this.theme;
     const { context } = surface;
     const [width, height] = [(surface.width - LABEL_WIDTH) / labels.length, this.#rowHeight];
@@ -167,7 +128,7 @@ class HeatMap extends CanvasComponent {
       cells.forEach((step, column) => {
         if (!step) return;
         const x = LABEL_WIDTH + column * width;
-        const heat = clamp((this.measure(step) - medianMs) / (hotMs - medianMs || 1), 0, 1);
+        const heat = this.#grid.heatOf(step);
         for (const fill of [colours.tint, withAlpha(parts.input, heat)])
           surface.fill(fill, x, y, width - gap, height - 2);
         context.fillStyle = heat > 0.7 ? "#1a2030" : colours.text;

@@ -11,7 +11,7 @@ import { EngineTask } from "../ui/engine-task.js";
 import { formatCount, formatDuration, formatNumber, UNKNOWN } from "../ui/format.js";
 import { emptyNotice, renderTask } from "../ui/notices.js";
 import "./heat-map.js";
-import type { Measure } from "./heat-map.js";
+import type { Measure } from "./heat-grid.js";
 import { keptChoice, PageComponent, PART_TITLES, picker, sheet } from "./page-parts.js";
 
 const METHOD_TITLES: Record<ClockMethod, string> = {
@@ -137,8 +137,11 @@ class HostsPage extends PageComponent {
   }
 
   #renderHeatMap(steps: readonly StepBreakdown[]): TemplateResult {
-    if (steps.length === 0) {
-      return emptyNotice("This profile has no steps", "The Overview page says how to mark them.");
+    if (steps.every(({ match }) => match === null)) {
+      return emptyNotice(
+        "This profile has no steps",
+        "The Overview page says where its time went, and how to mark steps.",
+      );
     }
     // Collectives make every host's step as long as the slowest's, so only the rest tells them apart.
     const waitsForOthers =

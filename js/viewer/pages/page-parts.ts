@@ -95,7 +95,7 @@ export function hostPicker(workspace: Workspace, allTitle = "All hosts"): unknow
   );
 }
 
-/** What tells a step from the others, and matches it across hosts. */
-export function stepKey(step: { name: string; number: number | null }): string {
+/** For an axis. */
+export function stepLabel(step: { name: string; number: number | null }): string {
   return String(step.number ?? step.name);
 }

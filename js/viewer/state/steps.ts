@@ -1,4 +1,4 @@
-import type { Step } from "../../engine/analysis-types.js";
+import type { Step, StepBreakdown } from "../../engine/analysis-types.js";
 import { groupBy } from "./group-by.js";
 
 /** Each host's steps, in time order. */
@@ -7,4 +7,11 @@ export function groupByHost<S extends Step>(steps: readonly S[]): Map<number, S[
     steps.toSorted((a, b) => a.startMs - b.startMs),
     (step) => step.host,
   );
+}
+
+/** The steps of the job in order, each as its hosts ran it. Those of a process that is no rank are left out. */
+export function groupByMatch(steps: readonly StepBreakdown[]): StepBreakdown[][] {
+  const matched = steps.filter(({ match }) => match !== null);
+  const inOrder = matched.toSorted((a, b) => Number(a.match) - Number(b.match));
+  return [...groupBy(inOrder, ({ match }) => match).values()];
 }

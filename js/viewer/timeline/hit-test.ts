@@ -4,6 +4,7 @@ import type { Step } from "../../engine/analysis-types.js";
 import type { DisplayNames } from "../state/display-names.js";
 import type { Tip } from "../ui/canvas-component.js";
 import { formatCount, formatDuration, formatPercent, formatSample } from "../ui/format.js";
+import { describeStep } from "../ui/step-text.js";
 import type { PlacedRow } from "./frame.js";
 import { firstWhere, RULER_HEIGHT, STEP_ROW_HEIGHT } from "./layout.js";
 import type { Scene } from "./scene.js";
@@ -20,9 +21,7 @@ export type Hit = Tip &
 function hitStep(steps: readonly Step[], timeMs: number): Hit | null {
   const step = steps[firstWhere(0, steps.length, (i) => (steps[i]?.startMs ?? 0) > timeMs) - 1];
   if (!step || timeMs > step.startMs + step.durationMs) return null;
-  const detail =
-    formatDuration(step.durationMs) + (step.inferred ? " · inferred from what repeats" : "");
-  return { kind: "step", step, title: step.name, detail };
+  return { kind: "step", step, title: step.name, detail: describeStep(step) };
 }
 
 function hitSample(

@@ -6,14 +6,18 @@ import { listSource } from "../../ui/table/list-source.js";
 import type { Column, Row, TableSource } from "../../ui/table/source.js";
 
 export interface ChangeList {
-  id: "parts" | "ops" | "kernels" | "memory";
+  id: "kinds" | "devices" | "parts" | "ops" | "kernels" | "memory";
   title: string;
   unit: Unit;
+  /** What its figures are, where the title does not say. */
+  about?: string;
   /** The table that has an event for each of its names. */
   table?: string;
 }
 
 export const CHANGE_LISTS: readonly ChangeList[] = [
+  { id: "kinds", title: "Kinds of step", unit: "ms", about: "The time from step to step" },
+  { id: "devices", title: "Devices", unit: "ms", about: "The time that each computes" },
   { id: "parts", title: "Parts of a step", unit: "ms" },
   { id: "ops", title: "Ops", unit: "ms", table: "ops" },
   { id: "kernels", title: "Kernels", unit: "ms", table: "kernel_totals" },

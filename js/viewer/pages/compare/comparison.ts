@@ -2,6 +2,7 @@ import type { Diff, Step } from "../../../engine/analysis-types.js";
 import { diff } from "../../../engine/index.js";
 import type { Trace } from "../../../engine/api.js";
 import type { EventDetails, TimeRange } from "../../../engine/types.js";
+import { groupBy } from "../../state/group-by.js";
 import { Observable } from "../../state/observable.js";
 import { Workspace } from "../../state/workspace.js";
 
@@ -17,13 +18,23 @@ function shifted({ startMs, endMs }: TimeRange, byMs: number): TimeRange {
   return { startMs: startMs + byMs, endMs: endMs + byMs };
 }
 
-/** The median step of a host, by default the first that has steps. */
+function costliestKind(steps: readonly Step[]): Step[] {
+  const totalMs = (own: readonly Step[]): number =>
+    own.reduce((sum, step) => sum + step.periodMs, 0);
+  const kinds = [...groupBy(steps, (step) => step.kind).values()];
+  return kinds.sort((a, b) => totalMs(b) - totalMs(a))[0] ?? [];
+}
+
+/** The median step of a kind, or failing that of the costliest. By default it is of the first host that has steps. */
 export function typicalStep(
   { steps }: Workspace,
+  kind?: string,
   host = Math.min(...steps.keys()),
 ): Step | undefined {
   const own = steps.get(host) ?? [];
-  return own.toSorted((a, b) => a.durationMs - b.durationMs)[own.length >> 1];
+  const ofKind = own.filter((step) => step.kind === kind);
+  const alike = ofKind.length > 0 ? ofKind : costliestKind(own);
+  return alike.sort((a, b) => a.durationMs - b.durationMs)[alike.length >> 1];
 }
 
 async function eventOfRow(trace: Trace, table: string, name: string): Promise<EventDetails | null> {
@@ -69,7 +80,8 @@ export class Comparison extends Observable {
     for (const side of sides) side.tracks.hideDerived();
     a.viewport.subscribe(() => this.#follow(a, b, this.#shiftMs));
     b.viewport.subscribe(() => this.#follow(b, a, -this.#shiftMs));
-    this.steps = sides.map((side) => typicalStep(side));
+    const stepA = typicalStep(a);
+    this.steps = [stepA, typicalStep(b, stepA?.kind)];
     this.#lineUp();
   }
 
@@ -77,6 +89,13 @@ export class Comparison extends Observable {
     if (step && step.host !== this.steps[side]?.host)
       this.sides[side]?.tracks.exposeHost(step.host);
     this.steps = this.steps.with(side, step);
+    this.#lineUp();
+    this.notify();
+  }
+
+  /** Lines up a typical step of one kind in each. */
+  showKind(kind: string): void {
+    this.steps = this.sides.map((side, i) => typicalStep(side, kind, this.steps[i]?.host));
     this.#lineUp();
     this.notify();
   }

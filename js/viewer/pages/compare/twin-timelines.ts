@@ -7,7 +7,7 @@ import "../../timeline/timeline-page.js";
 import { clipMiddle } from "../../ui/clip-middle.js";
 import { Component, define } from "../../ui/component.js";
 import { withoutSuffixes } from "../../ui/download.js";
-import { formatDuration } from "../../ui/format.js";
+import { describeStep } from "../../ui/step-text.js";
 import type { Theme } from "../../ui/theme.js";
 import { picker } from "../page-parts.js";
 import { type Comparison, typicalStep } from "./comparison.js";
@@ -83,11 +83,11 @@ class TwinTimelines extends Component {
       `Host of ${LETTERS[side]}`,
       hosts.map((host) => workspace.tracks.hostName(host)),
       hosts.indexOf(chosen.host),
-      (i) => comparison.chooseStep(side, typicalStep(workspace, hosts[i])),
+      (i) => comparison.chooseStep(side, typicalStep(workspace, chosen.kind, hosts[i])),
     );
     const stepPicker = picker(
       `Step of ${LETTERS[side]}`,
-      steps.map((step) => `${step.name} · ${formatDuration(step.durationMs)}`),
+      steps.map((step) => `${step.name} · ${describeStep(step)}`),
       steps.indexOf(chosen),
       (i) => comparison.chooseStep(side, steps[i]),
     );
