@@ -84,6 +84,10 @@ test("a comparison ranks the regression first, and lines up the two timelines", 
   await viewer.button("Timelines").click();
   assert.deepEqual([await xOfStep(a, 2), await xOfStep(b, 5)], [shown, shown]);
 
+  await viewer.button("Ops").click();
+  await viewer.button("cudaLaunchKernel (host)").click();
+  await b.element.getByText("16 hits").waitFor();
+
   await viewer.button("Change B").click();
   await eventually(() => page.workers().length === 1);
 });

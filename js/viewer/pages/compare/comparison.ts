@@ -1,7 +1,7 @@
 import type { Diff, Step } from "../../../engine/analysis-types.js";
 import { diff } from "../../../engine/index.js";
 import type { Trace } from "../../../engine/api.js";
-import type { EventDetails, TimeRange } from "../../../engine/types.js";
+import type { EventSummary, TimeRange } from "../../../engine/types.js";
 import { groupBy } from "../../state/group-by.js";
 import { Observable } from "../../state/observable.js";
 import { Workspace } from "../../state/workspace.js";
@@ -37,14 +37,20 @@ export function typicalStep(
   return alike.sort((a, b) => a.durationMs - b.durationMs)[alike.length >> 1];
 }
 
-async function eventOfRow(trace: Trace, table: string, name: string): Promise<EventDetails | null> {
-  const isAvailable = (await trace.tables()).some((each) => each.name === table && each.available);
-  if (!isAvailable) return null;
+/** A row that is no op, such as a call of the GPU's runtime, is in no table, and is named as its events are. */
+async function eventOfRow(
+  trace: Trace,
+  table: string,
+  rowName: string,
+): Promise<EventSummary | null> {
   // A diff marks an op's time on the host, which the table has in a column of its own.
-  const op = name.replace(/ \(host\)$/, "");
-  const where = { name: op, ...(op !== name && { side: "host" }) };
-  const event = (await trace.table(table, { where, limit: 1 })).rows[0]?.event;
-  return typeof event === "number" ? trace.event(event) : null;
+  const name = rowName.replace(/ \(host\)$/, "");
+  if ((await trace.tables()).some((each) => each.name === table && each.available)) {
+    const where = { name, ...(name !== rowName && { side: "host" }) };
+    const event = (await trace.table(table, { where, limit: 1 })).rows[0]?.event;
+    if (typeof event === "number") return trace.event(event);
+  }
+  return (await trace.distribution(name)).slowest[0] ?? null;
 }
 
 /** What changed from A to B, and two views that move as one, with a chosen step of each at the same place. */
