@@ -16,6 +16,7 @@ const SUITES = [
   "frames",
   "tab",
   "size",
+  "verdicts",
 ];
 
 await main(async () => {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/json_value.h"
 #include "core/base/names.h"
 #include "core/base/text.h"
 
@@ -36,9 +37,53 @@ void readKernelDetails(std::string details, KernelLaunch& launch) {
   }
 }
 
+double roundedUp(double value, double unit) { return std::ceil(value / unit) * unit; }
+
+// By NVIDIA's rules for handing out registers and shared memory.
+double theoreticalOccupancy(const KernelLaunch& launch, const MultiprocessorLimits& limits) {
+  constexpr double kWarpThreads = 32;
+  constexpr double kRegistersPerGrant = 256;
+  // The registers are in four banks, and a warp's lie in one.
+  constexpr double kRegisterBanks = 4;
+  double threads = launch.block.empty() ? kUnknown : 1;
+  for (std::string_view rest = launch.block; !rest.empty();)
+    threads *= parseDouble(takePart(rest, ",")).value_or(kUnknown);
+  if (!(threads > 0) || std::isnan(launch.registers + launch.sharedBytes + limits.threads +
+                                   limits.registers + limits.sharedBytes))
+    return kUnknown;
+
+  const double warps = std::ceil(threads / kWarpThreads);
+  const double mostWarps = limits.threads / kWarpThreads;
+  const double warpsByRegisters =
+      kRegisterBanks * std::floor(limits.registers / kRegisterBanks /
+                                  roundedUp(launch.registers * kWarpThreads, kRegistersPerGrant));
+  const double reservedBytes = limits.capability >= 80 ? 1024 : 0;
+  double mostBlocks = 32;
+  if (limits.capability == 75 || limits.capability == 86 || limits.capability == 87)
+    mostBlocks = 16;
+  if (limits.capability == 89) mostBlocks = 24;
+  const double blocks = std::floor(
+      std::min({mostBlocks, mostWarps / warps, warpsByRegisters / warps,
+                limits.sharedBytes / roundedUp(launch.sharedBytes + reservedBytes, 128)}));
+  return 100 * blocks * warps / mostWarps;
+}
+
 }  // namespace
 
-KernelLaunch readKernelLaunch(const Trace& trace, const EventRef& kernel) {
+MultiprocessorLimits readMultiprocessorLimits(const Trace& trace, const Host& host) {
+  const std::optional<JsonValue> list =
+      JsonValue::parse(propertyOf(trace, host.properties, Field::kDeviceList).text());
+  if (!list || list->items.empty()) return {};
+  const auto number = [&](std::string_view key) {
+    return list->items[0][key].number().value_or(kUnknown);
+  };
+  return {number("maxThreadsPerMultiprocessor"), number("regsPerMultiprocessor"),
+          number("sharedMemPerMultiprocessor"),
+          10 * number("computeMajor") + number("computeMinor")};
+}
+
+KernelLaunch readKernelLaunch(const Trace& trace, const EventRef& kernel,
+                              const MultiprocessorLimits& limits) {
   KernelLaunch launch;
   if (const ArgValue details = fieldOf(trace, kernel, Field::kLaunchDetails)) {
     readKernelDetails(details.toString(), launch);
@@ -51,7 +96,7 @@ KernelLaunch readKernelLaunch(const Trace& trace, const EventRef& kernel) {
   launch.block = dimensionsOf(fieldOf(trace, kernel, Field::kBlock).text());
   launch.registers = number(Field::kRegistersPerThread);
   launch.sharedBytes = number(Field::kSharedBytes);
-  launch.occupancyPercent = number(Field::kAchievedOccupancy);
+  launch.occupancyPercent = theoreticalOccupancy(launch, limits);
   return launch;
 }
 

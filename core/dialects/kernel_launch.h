@@ -14,9 +14,22 @@ struct KernelLaunch {
   std::string block;
   double registers = kUnknown;
   double sharedBytes = kUnknown;
+  // The most warps that the launch shape lets a multiprocessor hold, of all that it could.
   double occupancyPercent = kUnknown;
 };
 
-KernelLaunch readKernelLaunch(const Trace& trace, const EventRef& kernel);
+// What one multiprocessor of a GPU holds. Each is unknown where the profile does not say.
+struct MultiprocessorLimits {
+  double threads = kUnknown;
+  double registers = kUnknown;
+  double sharedBytes = kUnknown;
+  // Ten times the major version of the compute capability, plus the minor one.
+  double capability = kUnknown;
+};
+
+// Of the host's first GPU.
+MultiprocessorLimits readMultiprocessorLimits(const Trace& trace, const Host& host);
+KernelLaunch readKernelLaunch(const Trace& trace, const EventRef& kernel,
+                              const MultiprocessorLimits& limits);
 
 }  // namespace tracelane

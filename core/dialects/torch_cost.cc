@@ -105,12 +105,13 @@ OpCost convolutionBackward(const Inputs& in) {
   return convolutionGradients(in, 0, 1, gradients, in.value(7) == "True");
 }
 
-// Query, key and value are [..., sequence, features], from the input `query` on.
-OpCost attention(const Inputs& in, size_t query, bool causal) {
+// Query, key and value are the inputs from `query` on. Their last axis is the features, and
+// `sequenceAxis` counts from the end.
+OpCost attention(const Inputs& in, size_t query, bool causal, size_t sequenceAxis = 2) {
   const double features = in.sizeFromEnd(query, 1);
   const double valueFeatures = in.sizeFromEnd(query + 2, 1);
   const double rows = in.elements(query) / features;
-  const double scores = rows * in.sizeFromEnd(query + 1, 2) * (causal ? 0.5 : 1);
+  const double scores = rows * in.sizeFromEnd(query + 1, sequenceAxis) * (causal ? 0.5 : 1);
   const double bytes = (in.elements(query) + in.elements(query + 1) + in.elements(query + 2) +
                         rows * valueFeatures) *
                        in.elementBytes(query);
@@ -123,17 +124,52 @@ OpCost attention(const Inputs& in, size_t query, bool causal) {
 size_t causalFlagOf(std::string_view name) {
   const bool backward = name.ends_with("_backward");
   if (contains(name, "_for_cpu")) return backward ? 7 : 4;
+  if (contains(name, "_overrideable")) return backward ? 13 : 5;
   if (contains(name, "_flash_")) return backward ? 11 : 4;
   if (contains(name, "_efficient_")) return backward ? 11 : 6;
   if (contains(name, "_cudnn_")) return backward ? 14 : 6;
   return 5;
 }
 
+// The kernels' own ops, whose inputs are [batch, sequence, heads, features].
+struct DirectAttention {
+  std::string_view name;
+  size_t query;
+  size_t causalFlag;
+};
+
+constexpr auto kDirectAttentions = std::to_array<DirectAttention>({
+    {"_flash_attention_forward", 0, 8},
+    {"_flash_attention_backward", 1, 11},
+    {"_efficient_attention_forward", 0, 8},
+    {"_flash_attn_forward", 0, 5},
+    {"_flash_attn_backward", 1, 11},
+});
+
+// Each row of the left factor meets one group's matrix. Where only the left has groups, they share
+// the right's columns out among them.
+OpCost groupedProduct(const Inputs& in) {
+  OpCost cost = matrixProduct(in, 0);
+  if (in.rank(0) == 3 && in.rank(1) == 2) cost.flops /= in.size(0, 0);
+  return cost;
+}
+
 std::optional<OpCost> costOf(const Trace& trace, std::string_view name, const EventRef& op,
                              const EventRef* caller) {
-  if (isAnyOf(name, {"mm", "bmm", "_scaled_mm", "_int_mm"})) return matrixProduct({trace, op}, 0);
+  if (isAnyOf(name, {"mm", "bmm", "_scaled_mm", "_scaled_mm_v2", "_int_mm"}))
+    return matrixProduct({trace, op}, 0);
   if (isAnyOf(name, {"addmm", "baddbmm", "_addmm_activation"}))
     return matrixProduct({trace, op}, 1);
+  if (isAnyOf(name, {"_grouped_mm", "_scaled_grouped_mm", "_scaled_grouped_mm_v2"}))
+    return groupedProduct({trace, op});
+  for (const DirectAttention& direct : kDirectAttentions) {
+    if (name != direct.name) continue;
+    const Inputs in(trace, op);
+    // Packed sequences have three axes, and lengths that no shape gives.
+    if (in.rank(direct.query) == 4)
+      return attention(in, direct.query, isAnyOf(in.value(direct.causalFlag), {"True", "1", "2"}),
+                       3);
+  }
   if (name == "convolution") return convolution({trace, op});
   if (name == "convolution_backward") return convolutionBackward({trace, op});
   // Before 2022 each gradient had its own op, and only the caller recorded all three shapes.
@@ -150,6 +186,12 @@ std::optional<OpCost> costOf(const Trace& trace, std::string_view name, const Ev
 }
 
 }  // namespace
+
+Precision torchPrecision(std::string_view inputTypes) {
+  if (containsAny(inputTypes, {"Float8", "Float4", "signed char"})) return Precision::k8;
+  if (containsAny(inputTypes, {"Half", "BFloat16"})) return Precision::k16;
+  return contains(inputTypes, "double") ? Precision::k64 : Precision::k32;
+}
 
 double firstInputBytes(const Trace& trace, const EventRef& op) {
   const Inputs in(trace, op);
@@ -169,7 +211,7 @@ double torchElementBytes(std::string_view type) {
 
 std::optional<OpCost> torchOpCost(const Trace& trace, const EventRef& op, const EventRef* caller) {
   std::string_view name = trace.name(op);
-  if (takePart(name, "::") != "aten") return {};
+  if (!isAnyOf(takePart(name, "::"), {"aten", "flash_attn"})) return {};
   const std::optional<OpCost> cost = costOf(trace, name, op, caller);
   return cost && std::isfinite(cost->flops) ? cost : std::nullopt;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string_view>
 
@@ -8,6 +9,19 @@
 #include "core/store/trace.h"
 
 namespace tracelane {
+
+// kTensorFloat32 is 32-bit floats on tensor cores, which round them to fewer bits.
+enum class Precision : uint8_t { k8, k16, kTensorFloat32, k32, k64 };
+constexpr size_t kPrecisionCount = 5;
+
+constexpr int bitsOf(Precision precision) {
+  constexpr std::array<int, kPrecisionCount> kBits = {8, 16, 32, 32, 64};
+  return kBits[static_cast<size_t>(precision)];
+}
+
+// Of an op with these input types, as a JSON list. Never kTensorFloat32, which only its kernels
+// show.
+Precision torchPrecision(std::string_view inputTypes);
 
 struct OpCost {
   double flops;

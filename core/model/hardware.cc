@@ -10,31 +10,30 @@ namespace {
 
 struct GpuModel {
   const char* nameContains;
-  float teraflops;
   float gigabytesPerSecond;
-  // TensorFloat-32 runs at half the 16-bit rate. Older GPUs lack it.
-  float float32Teraflops = teraflops / 2;
+  // In the order of Precision. 0 where it has no such rate.
+  std::array<float, kPrecisionCount> teraflops;
 };
 
 // The makers' nominal figures. PyTorch records a GPU's name, but no clock rate or bandwidth.
 constexpr auto kGpuModels = std::to_array<GpuModel>({
-    {"GB200", 2500, 8000},
-    {"B200", 2250, 8000},
-    {"GH200", 989, 4000},
-    {"H200", 989, 4800},
-    {"H100 PCIe", 756, 2000},
-    {"H100 NVL", 835, 3900},
-    {"H100", 989, 3350},
-    {"A100-SXM4-80GB", 312, 2039},
-    {"A100 80GB", 312, 1935},
-    {"A100", 312, 1555},
-    {"V100-PCIE", 112, 900, 14},
-    {"V100", 125, 900, 15.7F},
-    {"L40S", 362, 864},
-    {"Tesla T4", 65, 320, 8.1F},
-    {"RTX 4090", 165, 1008},
-    {"MI325X", 1307, 6000},
-    {"MI300X", 1307, 5300},
+    {"GB200", 8000, {5000, 2500, 1250, 80, 40}},
+    {"B200", 8000, {4500, 2250, 1125, 75, 37}},
+    {"GH200", 4000, {1979, 989, 494.5, 67, 67}},
+    {"H200", 4800, {1979, 989, 494.5, 67, 67}},
+    {"H100 PCIe", 2000, {1513, 756, 378, 51, 51}},
+    {"H100 NVL", 3900, {1671, 835, 417.5, 60, 60}},
+    {"H100", 3350, {1979, 989, 494.5, 67, 67}},
+    {"A100-SXM4-80GB", 2039, {624, 312, 156, 19.5, 19.5}},
+    {"A100 80GB", 1935, {624, 312, 156, 19.5, 19.5}},
+    {"A100", 1555, {624, 312, 156, 19.5, 19.5}},
+    {"V100-PCIE", 900, {0, 112, 14, 14, 7}},
+    {"V100", 900, {0, 125, 15.7F, 15.7F, 7.8F}},
+    {"L40S", 864, {733, 362, 181, 91.6F, 0}},
+    {"Tesla T4", 320, {130, 65, 8.1F, 8.1F, 0}},
+    {"RTX 4090", 1008, {330, 165, 82.5, 82.5, 0}},
+    {"MI325X", 6000, {2615, 1307, 653.5, 163.4F, 163.4F}},
+    {"MI300X", 5300, {2615, 1307, 653.5, 163.4F, 163.4F}},
 });
 
 struct Architecture {
@@ -62,8 +61,10 @@ void useModel(Hardware& hardware, std::string_view name) {
   hardware.deviceType = contains(name, "GPU") ? std::string(name) : std::string(name) + " GPU";
   for (const GpuModel& model : kGpuModels) {
     if (!contains(name, model.nameContains)) continue;
-    hardware.peakFlopsPerSecond = model.teraflops * 1e12;
-    hardware.peakFloat32FlopsPerSecond = model.float32Teraflops * 1e12;
+    for (size_t i = 0; i < kPrecisionCount; ++i) {
+      if (model.teraflops[i] > 0) hardware.peaks[i] = model.teraflops[i] * 1e12;
+    }
+    hardware.peakFlopsPerSecond = hardware.peakAt(Precision::k16);
     hardware.peakBytesPerSecond = model.gigabytesPerSecond * 1e9;
     return;
   }
@@ -95,6 +96,7 @@ void describeDevice(Hardware& hardware, const Trace& trace, const Process& devic
   } else {
     const bool amd = text(Field::kDeviceVendor) == "AMD";
     hardware.deviceType = amd ? "AMD GPU" : "GPU";
+    if (means(device.name, Meaning::kOtherAccelerator)) hardware.deviceType = device.name;
     const double minor =
         propertyOf(trace, device.properties, Field::kCapabilityMinor).number().value_or(0);
     for (const Architecture& architecture : kArchitectures) {
@@ -111,12 +113,13 @@ void describeDevice(Hardware& hardware, const Trace& trace, const Process& devic
   }
   prefer(hardware.peakFlopsPerSecond, number(Field::kPeakTeraflops) * 1e12);
   prefer(hardware.peakBytesPerSecond, number(Field::kPeakGigabytesPerSecond) * 1e9);
+  hardware.peaks[static_cast<size_t>(Precision::k16)] = hardware.peakFlopsPerSecond;
 }
 
 }  // namespace
 
-const char* Hardware::boundBy(double flops, double bytes) const {
-  const double computeSeconds = flops / peakFlopsPerSecond;
+const char* Hardware::boundBy(double flops, double bytes, double peak) const {
+  const double computeSeconds = flops / peak;
   const double memorySeconds = bytes / peakBytesPerSecond;
   if (!(computeSeconds + memorySeconds > 0)) return "Unknown";
   return computeSeconds > memorySeconds ? "Compute" : "HBM";
@@ -133,7 +136,8 @@ Hardware describeHardware(const Trace& trace, const Roles& roles, std::span<cons
   for (ProcessId id = 0; id < trace.processes.size(); ++id) {
     const Process& process = trace.processes[id];
     const bool isDevice = process.kind == ProcessKind::kGpu || process.kind == ProcessKind::kTpu;
-    if (!isDevice || chosen[process.host] == 0 || means(process.name, Meaning::kCoprocessor))
+    if (!isDevice || chosen[process.host] == 0 || means(process.name, Meaning::kCoprocessor) ||
+        means(process.name, Meaning::kCollectiveProcess))
       continue;
     // A writer may name devices that the machine does not have, but describes only the real ones.
     if (active[id] == 0 && process.properties.empty()) continue;

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
 
+#include "core/dialects/torch_cost.h"
 #include "core/model/ops/tallies.h"
 
 namespace tracelane {
@@ -12,16 +14,19 @@ struct Hardware {
   ProcessKind kind = ProcessKind::kHost;
   std::string deviceType = "CPU";
   size_t deviceCount = 0;
-  // Of one device. For a GPU, the rate of dense 16-bit matrix products.
+  // Of one device, at the precision that most of the program's products have.
   double peakFlopsPerSecond = kUnknown;
+  Precision precision = Precision::k16;
   double peakBytesPerSecond = kUnknown;
-  // The rate for 32-bit floats, on tensor cores where the GPU's take them.
-  double peakFloat32FlopsPerSecond = kUnknown;
-  // Whether `peakFlopsPerSecond` has been set to that, since the program computes in 32 bits.
-  bool ratedForFloat32 = false;
+  // Dense matrix products, by precision.
+  std::array<double, kPrecisionCount> peaks = {kUnknown, kUnknown, kUnknown, kUnknown, kUnknown};
 
+  [[nodiscard]] double peakAt(Precision of) const { return peaks[static_cast<size_t>(of)]; }
   // "Compute", "HBM" or "Unknown", for work with this many FLOPs and bytes.
-  [[nodiscard]] const char* boundBy(double flops, double bytes) const;
+  [[nodiscard]] const char* boundBy(double flops, double bytes) const {
+    return boundBy(flops, bytes, peakFlopsPerSecond);
+  }
+  [[nodiscard]] const char* boundBy(double flops, double bytes, double peak) const;
 };
 
 Hardware describeHardware(const Trace& trace, const Roles& roles, std::span<const HostId> hosts);

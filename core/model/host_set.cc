@@ -6,13 +6,14 @@ namespace tracelane {
 
 namespace {
 
-bool isMostlyFloat32(const std::vector<ShapeRow>& shapes) {
-  double balance = 0;
+std::optional<Precision> mainPrecision(const Hardware& hardware,
+                                       const std::vector<ShapeRow>& shapes) {
+  std::array<double, kPrecisionCount> flops{};
   for (const ShapeRow& row : shapes) {
-    if (std::isnan(row.flops)) continue;
-    balance += means(row.types, Meaning::kNarrowTypes) ? -row.flops : row.flops;
+    if (row.flops > 0) flops[static_cast<size_t>(row.precision(hardware))] += row.flops;
   }
-  return balance > 0;
+  const auto most = std::max_element(flops.begin(), flops.end());
+  return *most > 0 ? std::optional(static_cast<Precision>(most - flops.begin())) : std::nullopt;
 }
 
 }  // namespace
@@ -90,10 +91,11 @@ const Hardware& HostSet::hardware() {
   if (hardware_) return *hardware_;
   if (threadsHave(trait::kTorchOp)) shapes();
   hardware_ = describeHardware(trace(), roles(), hosts_);
-  if (threadsHave(trait::kTorchOp) && hardware_->peakFloat32FlopsPerSecond > 0 &&
-      isMostlyFloat32(shapes())) {
-    hardware_->peakFlopsPerSecond = hardware_->peakFloat32FlopsPerSecond;
-    hardware_->ratedForFloat32 = true;
+  const std::optional<Precision> main =
+      threadsHave(trait::kTorchOp) ? mainPrecision(*hardware_, shapes()) : std::nullopt;
+  if (main && hardware_->peakAt(*main) > 0) {
+    hardware_->precision = *main;
+    hardware_->peakFlopsPerSecond = hardware_->peakAt(*main);
   }
   return *hardware_;
 }

@@ -136,7 +136,7 @@ HostSet& hostSetOf(Session& session, const JsonValue& parameters) {
 }
 
 ToolOptions readToolOptions(const JsonValue& parameters) {
-  ToolOptions options;
+  ToolOptions options{.forFrontEnd = parameters["forFrontEnd"].isTrue()};
   if (!parameters["groupBy"].isNull()) options.groupBy = requiredText(parameters, "groupBy");
   return options;
 }

@@ -1,5 +1,6 @@
 #include "core/xprof/data_table.h"
 
+#include "core/base/error.h"
 #include "core/tables/writers.h"
 
 namespace tracelane {
@@ -60,8 +61,17 @@ void DataTable::writeJson(JsonWriter& out) const {
 
 std::string DataTable::csv() const { return csvOf(TablePage::of(table_), CsvStyle::kLabelled); }
 
-DataTable diagnosticsTable(std::vector<std::string_view> warnings) {
-  TableBuilder<std::string_view> table(std::move(warnings));
+void checkRowCount(size_t count) {
+  constexpr size_t kMostRows = 200'000;
+  if (count <= kMostRows) return;
+  throw Error("limit-exceeded",
+              "The tool would have " + std::to_string(count) + " rows, and its limit is " +
+                  std::to_string(kMostRows) +
+                  ". Page through the same figures with `tracelane table` or trace.table().");
+}
+
+DataTable diagnosticsTable(std::vector<std::string> warnings) {
+  TableBuilder<std::string> table(std::move(warnings));
   table.text("severity", "Severity", [](auto) { return "WARNING"; });
   table.text("message", "Message", std::identity());
   return {"Diagnostics", table.finish()};

@@ -28,6 +28,9 @@ class DataTable {
   std::vector<std::pair<std::string, std::string>> properties_;
 };
 
-DataTable diagnosticsTable(std::vector<std::string_view> warnings);
+DataTable diagnosticsTable(std::vector<std::string> warnings);
+
+// A tool's reply is one text, so a very long table is refused before it is made.
+void checkRowCount(size_t count);
 
 }  // namespace tracelane

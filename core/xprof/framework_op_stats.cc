@@ -58,6 +58,7 @@ Table opsTable(HostSet& hostSet, bool withIdle) {
 }
 
 Report run(HostSet& hostSet, const ToolOptions&) {
+  checkRowCount(hostSet.ops().frameworkOps.size());
   return {{{"Ops and idle time", opsTable(hostSet, true)},
            {"Ops without idle time", opsTable(hostSet, false)}}};
 }

@@ -13,6 +13,7 @@ bool isRematerialized(const OpRow& op) {
 }
 
 Report run(HostSet& hostSet, const ToolOptions&) {
+  checkRowCount(hostSet.ops().instructions.size());
   const Trace* trace = &hostSet.trace();
   const Hardware* hardware = &hostSet.hardware();
   TableBuilder<OpShare> table(instructionShares(hostSet, true));

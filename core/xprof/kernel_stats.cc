@@ -6,6 +6,7 @@ namespace {
 
 Report run(HostSet& hostSet, const ToolOptions&) {
   TableBuilder<KernelTotal> table(findKernelTotals(hostSet));
+  checkRowCount(table.rowCount());
   table.rank("rank", "Rank");
   table.text("kernel_name", "Kernel Name", &KernelTotal::name);
   table.number("registers_per_thread", "Registers per thread",

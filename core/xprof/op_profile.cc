@@ -107,6 +107,7 @@ class Tree {
 };
 
 Report run(HostSet& hostSet, const ToolOptions& options) {
+  checkRowCount(hostSet.ops().instructions.size());
   const std::string_view groupBy = options.groupBy.empty() ? "program" : options.groupBy;
   const Tree tree(hostSet, groupBy);
   const std::string key = "by" + capitalized(std::string(groupBy));

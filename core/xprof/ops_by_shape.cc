@@ -4,6 +4,7 @@ namespace tracelane {
 namespace {
 
 Report run(HostSet& hostSet, const ToolOptions&) {
+  checkRowCount(hostSet.shapes().size());
   TableBuilder<ShapeRow> table(hostSet.shapes());
   table.rank("rank", "Rank");
   table.text("operation", "Operation", &ShapeRow::op);

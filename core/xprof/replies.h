@@ -11,6 +11,8 @@ namespace tracelane {
 
 struct ToolOptions {
   std::string_view groupBy;
+  // With what XProf's own pages need beside the figures.
+  bool forFrontEnd = false;
 };
 
 std::string toolJson(HostSet& hostSet, std::string_view name, const ToolOptions& options = {});

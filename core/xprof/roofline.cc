@@ -28,7 +28,21 @@ void addGroup(std::vector<GroupedPoint>& rows, const OpTable& ops,
   }
 }
 
-Table pointsTable(HostSet& hostSet, std::vector<GroupedPoint> rows) {
+// All the points as one, which XProf's page looks for at the head of each group.
+RooflinePoint programOf(const Hardware& hardware, const std::vector<RooflinePoint>& points) {
+  RooflinePoint program{{}, "Program", "Program", nullptr, &hardware, hardware.peakFlopsPerSecond};
+  for (const RooflinePoint& point : points) {
+    program.add({.total = point.self,
+                 .self = point.self,
+                 .flops = std::fmax(point.flops, 0),
+                 .bytes = std::fmax(point.bytes, 0)});
+  }
+  program.count = 1;
+  return program;
+}
+
+// That page cannot draw a null, and reads 0 as unknown.
+Table pointsTable(HostSet& hostSet, std::vector<GroupedPoint> rows, double unknown) {
   const Trace* trace = &hostSet.trace();
   const auto cores = static_cast<double>(std::max<size_t>(1, hostSet.hardware().deviceCount));
   TableBuilder<GroupedPoint> table(std::move(rows));
@@ -53,12 +67,13 @@ Table pointsTable(HostSet& hostSet, std::vector<GroupedPoint> rows) {
   table.number("model_flop_rate", "Model FLOP Rate (GFLOP/s)", &GroupedPoint::gigaflopsPerSecond);
   table.number("measured_memory_bw", "Memory BW (GiB/s)", &GroupedPoint::gibibytesPerSecond);
   table.number("hbm_bw", "HBM BW (GiB/s)", &GroupedPoint::gibibytesPerSecond);
-  table.unknown("vmem_write_bw", "Shm/L1 BW (GiB/s)");
+  table.number("vmem_write_bw", "Shm/L1 BW (GiB/s)", [unknown](auto&) { return unknown; });
   table.number("operational_intensity", "Operational Intensity (FLOP/Byte)",
                &GroupedPoint::flopsPerByte);
   table.number("hbm_operational_intensity", "HBM Operational Intensity (FLOP/Byte)",
                &GroupedPoint::flopsPerByte);
-  table.unknown("vmem_write_operational_intensity", "Shm/L1 Operational Intensity (FLOP/Byte)");
+  table.number("vmem_write_operational_intensity", "Shm/L1 Operational Intensity (FLOP/Byte)",
+               [unknown](auto&) { return unknown; });
   table.number("bottleneck_operational_intensity", "Bottleneck Operational Intensity (FLOP/Byte)",
                &GroupedPoint::flopsPerByte);
   table.text("bound_by", "Bound by", &GroupedPoint::boundBy);
@@ -81,22 +96,30 @@ Table pointsTable(HostSet& hostSet, std::vector<GroupedPoint> rows) {
   return table.finish();
 }
 
-Report run(HostSet& hostSet, const ToolOptions&) {
+Report run(HostSet& hostSet, const ToolOptions& options) {
   const Hardware& hardware = hostSet.hardware();
   const std::vector<RooflinePoint> points = findRooflinePoints(hostSet);
+  checkRowCount(points.size());
   std::vector<GroupedPoint> rows;
-  addGroup(rows, hostSet.ops(), points, "Total", 1);
-  if (const size_t steps = hostSet.sharedSteps().size(); steps > 0) {
-    addGroup(rows, hostSet.ops(), points, "Average", static_cast<double>(steps));
-  }
-  DataTable table("Roofline", pointsTable(hostSet, std::move(rows)));
+  const auto add = [&](std::string_view group, size_t steps) {
+    if (options.forFrontEnd && !points.empty()) {
+      addGroup(rows, hostSet.ops(), {programOf(hardware, points)}, group,
+               static_cast<double>(steps));
+      rows.back().rank = 0;
+    }
+    addGroup(rows, hostSet.ops(), points, group, static_cast<double>(steps));
+  };
+  add("Total", 1);
+  if (const size_t steps = hostSet.sharedSteps().size(); steps > 0) add("Average", steps);
+  DataTable table("Roofline",
+                  pointsTable(hostSet, std::move(rows), options.forFrontEnd ? 0 : kUnknown));
   table.property("device_type", hardware.deviceType)
       .property("peak_flop_rate", hardware.peakFlopsPerSecond / 1e9, 1)
-      .property("peak_flop_rate_bits", hardware.ratedForFloat32 ? "32" : "16")
+      .property("peak_flop_rate_bits", std::to_string(bitsOf(hardware.precision)))
       .property("peak_hbm_bw", hardware.peakBytesPerSecond / (1 << 30), 1)
       .property("hbm_ridge_point", hardware.peakFlopsPerSecond / hardware.peakBytesPerSecond, 2);
 
-  return {{table, diagnosticsTable(rooflineWarnings(hostSet, points.size()))}};
+  return {{table, diagnosticsTable(rooflineWarnings(hostSet, points))}};
 }
 
 }  // namespace

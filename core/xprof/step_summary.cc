@@ -177,15 +177,16 @@ DataTable StepSummary::table(HostSet& hostSet) const {
   return table;
 }
 
-std::vector<std::string_view> stepWarnings(HostSet& hostSet) {
-  if (!hostSet.hasSteps()) return {missingSteps(hostSet)};
+std::vector<std::string> stepWarnings(HostSet& hostSet) {
+  if (!hostSet.hasSteps()) return {std::string(missingSteps(hostSet))};
+  const size_t rankCount = hostSet.ranks().size();
   bool inferred = false;
   bool partial = false;
   for (const SharedStep& shared : hostSet.sharedSteps()) {
     inferred |= shared.ofHosts[0].step->inferred;
-    partial |= shared.ofHosts.size() < hostSet.hosts().size();
+    partial |= shared.ofHosts.size() < rankCount;
   }
-  std::vector<std::string_view> warnings;
+  std::vector<std::string> warnings;
   static const std::string kInferred =
       std::string("The profile has no step markers, so steps are inferred from what repeats. ")
           .append(kStepMarkerAdvice);

@@ -43,6 +43,6 @@ struct StepSummary {
 };
 
 // What a reader of a step table should be told.
-std::vector<std::string_view> stepWarnings(HostSet& hostSet);
+std::vector<std::string> stepWarnings(HostSet& hostSet);
 
 }  // namespace tracelane

@@ -46,6 +46,8 @@ export interface ToolOptions {
   host?: number;
   /** For `op_profile`. */
   groupBy?: "program" | "category" | "provenance";
+  /** Adds what XProf's own pages need: the roofline's `Program` rows, and 0 for its null cells. */
+  forFrontEnd?: boolean;
 }
 
 export interface DataTable {

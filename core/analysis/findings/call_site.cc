@@ -26,6 +26,11 @@ std::string shapesOf(RunModel& model, HostId host, const Event& event) {
   return std::string(takePart(result, result.starts_with('(') ? ") " : " "));
 }
 
+std::string withoutSizes(std::string shapes) {
+  std::erase_if(shapes, isDigit);
+  return shapes;
+}
+
 // In time order on each track. What a compiler runs to trace the program is left out.
 std::vector<ShapedOp> shapedOpsOf(RunModel& model, const Step& step) {
   constexpr size_t kMostOps = 20'000;
@@ -94,13 +99,19 @@ std::string describeNewShapes(RunModel& model, const Step& step, const Step& ord
     known.indexOf(mixHash(hashBytes(op.shapes), op.name));
     itemFor(op.name, nameIndex, callsOfNames).push_back(&op);
   }
+  const std::vector<ShapedOp> own = shapedOpsOf(model, step);
+  std::vector<size_t> counts(callsOfNames.size());
+  for (const ShapedOp& op : own) {
+    if (const uint32_t name = nameIndex.find(op.name); name != KeyTable::kAbsent) ++counts[name];
+  }
   std::vector<size_t> turns(callsOfNames.size());
-  for (const ShapedOp& op : shapedOpsOf(model, step)) {
+  for (const ShapedOp& op : own) {
+    // Only an op that both steps call equally often, on as many axes, is surely the same call.
     const uint32_t name = nameIndex.find(op.name);
-    if (name == KeyTable::kAbsent) continue;
+    if (name == KeyTable::kAbsent || counts[name] != callsOfNames[name].size()) continue;
     const size_t turn = turns[name]++;
-    if (turn >= callsOfNames[name].size() ||
-        known.slot(mixHash(hashBytes(op.shapes), op.name)) != nullptr)
+    if (known.slot(mixHash(hashBytes(op.shapes), op.name)) != nullptr ||
+        withoutSizes(op.shapes) != withoutSizes(callsOfNames[name][turn]->shapes))
       continue;
     return sentence(
         "Shapes differ: {} has {} where an ordinary step has {}.",

@@ -135,6 +135,9 @@ std::string Cause::advice(const Trace& trace) const {
   std::string_view advice = adviceFor(entry->activity, trace.name(entry->longest));
   if (advice.empty() && inner != nullptr)
     advice = adviceFor(inner->activity, trace.name(inner->longest));
+  if (advice == adviceFor(Activity::kLaunch) &&
+      (traitsOfName(Name(trace.name(entry->longest))) & trait::kCopyCall) != 0)
+    advice = adviceFor(Activity::kHostCopyIn);
   // One long call says nothing for launching fewer.
   return advice == adviceFor(Activity::kLaunch) ? "" : std::string(advice);
 }

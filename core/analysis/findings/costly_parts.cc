@@ -58,14 +58,21 @@ void findCommunication(FindingContext& context) {
   Finding* const straggler = context.find("straggler");
   const bool waitIsTold =
       straggler != nullptr && 2 * *straggler->cost > costOf(waiting, subject.count);
-  if (waitIsTold && subject.shareOf(own) < kCostlyShare) return;
+  if (waitIsTold && subject.shareOf(own) < kCostlyShare) {
+    straggler->evidence.push_back(
+        sentence("{} spends {} in communication that no compute hides. The rank that waits least "
+                 "spends only {}.",
+                 {subject.phrase, subject.describe(exposed.time), timeText(own)}));
+    return;
+  }
 
   Finding& finding = reportPart(context, "exposed-communication", exposed, "Communication",
                                 "in communication that no compute hides");
   if (straggler != nullptr)
     finding.cost = std::max<Picos>(0, exposed.cost - costOf(waiting, subject.count));
   const Hardware& hardware = context.hostSet.hardware();
-  const bool seesOthers = context.ranks.size() > 1 || hardware.deviceCount > 1;
+  const bool seesOthers = context.ranks.size() > 1 || hardware.deviceCount > 1 ||
+                          context.hostSet.threadsHave(trait::kHloOp);
   if (!seesOthers) {
     finding.advice = adviceFor(Activity::kCollective);
   } else if (waiting > own && straggler == nullptr) {
@@ -127,9 +134,8 @@ Finding& reportPart(FindingContext& context, std::string_view code, const Costly
   finding.cost = part.cost;
   finding.summary =
       sentence("{} spends {} {}", {subject.phrase, subject.describe(part.time), phrase});
-  finding.figures = {
-      Figure::time(std::string(label), part.time),
-      Figure::time(subject.kind != nullptr ? "Step" : "Profile", subject.split.duration())};
+  finding.figures = {Figure::time(std::string(label), part.time),
+                     Figure::time(subject.kind != nullptr ? "Step" : "Profile", subject.duration)};
   return finding;
 }
 

@@ -87,7 +87,9 @@ std::string doubtOf(FindingContext& context) {
   }
   if (context.kinds.empty() && !context.hostSet.hasStreams()) return {};
   const Subject& main = context.subjects[0];
-  if (!(main.shareOf(main.split.part(part::kCompute)) < kLeastHealthyCompute)) return {};
+  if (toMillis(main.split.part(part::kCompute)) >=
+      kLeastHealthyCompute * toMillis(main.split.duration()))
+    return {};
   return " The rest is spread over several parts, none of which is large alone.";
 }
 

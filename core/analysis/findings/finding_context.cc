@@ -13,6 +13,7 @@ constexpr double kLeastKindShare = 0.1;
 
 Subject wholeProfile(HostSet& hostSet) {
   SplitMean mean;
+  SplitMean recorded;
   for (const HostId host : hostSet.ranks()) {
     const HostAccount& account = hostSet.model().account(host);
     TimeSplit split = account.whole;
@@ -22,11 +23,13 @@ Subject wholeProfile(HostSet& hostSet) {
         split.reasons[idle] = account.whileActive.reasons[idle];
     }
     mean.add(split);
+    recorded.add(account.whole);
   }
   const HostId host = hostSet.ranks()[0];
   const Host& first = hostSet.trace().hosts[host];
   return {"The profile",
           mean.over(mean.duration()),
+          recorded.duration(),
           1,
           host,
           {first.clock.offset, first.clock.offset + first.duration}};
@@ -39,8 +42,8 @@ std::vector<Subject> subjectsOf(HostSet& hostSet, const std::vector<KindSummary>
     if (!kind.isAccounted || (&kind != kinds.data() && kind.share < kLeastKindShare)) continue;
     const std::string what = kinds.size() > 1 ? kindPhrase(kind.name) : "step";
     subjects.push_back({(kind.count > 1 ? "The typical " : "The ") + what, kind.split,
-                        static_cast<Picos>(kind.count), kind.example->host, kind.example->window,
-                        &kind});
+                        kind.duration, static_cast<Picos>(kind.count), kind.example->host,
+                        kind.example->window, &kind});
   }
   return subjects;
 }
@@ -48,8 +51,7 @@ std::vector<Subject> subjectsOf(HostSet& hostSet, const std::vector<KindSummary>
 }  // namespace
 
 std::string Subject::describe(Picos time) const {
-  return sentence("{} ({})",
-                  {timeText(time), percentText(toMillis(time), toMillis(split.duration()))});
+  return sentence("{} ({})", {timeText(time), percentText(toMillis(time), toMillis(duration))});
 }
 
 FindingContext::FindingContext(HostSet& allHosts)

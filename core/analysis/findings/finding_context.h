@@ -20,6 +20,8 @@ struct Subject {
   // "The typical step", "The profile".
   std::string phrase;
   TimeSplit split;
+  // The split may leave out time that is nobody's fault.
+  Picos duration = 0;
   // How often it comes.
   Picos count = 1;
   HostId host = 0;
@@ -27,9 +29,7 @@ struct Subject {
   // Null for the whole profile.
   const KindSummary* kind = nullptr;
 
-  [[nodiscard]] double shareOf(Picos time) const {
-    return toMillis(time) / toMillis(split.duration());
-  }
+  [[nodiscard]] double shareOf(Picos time) const { return toMillis(time) / toMillis(duration); }
   // "4.2 ms (35%)"
   [[nodiscard]] std::string describe(Picos time) const;
 };

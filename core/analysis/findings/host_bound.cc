@@ -157,7 +157,7 @@ void reportIdle(FindingContext& context, const CostlyPart& idle) {
   const bool seesHost =
       context.hostSet.threadsHave(trait::kAnyOp | trait::kAnnotation | trait::kPythonFrame) ||
       !hasDevice;
-  const char* phrase = !hasDevice ? "idle, outside any recorded work"
+  const char* phrase = !hasDevice ? "idle"
                        : seesHost ? "with the device idle while the host is outside any op"
                                   : "with the device idle";
   Finding& finding = reportPart(context, "idle", idle, "Idle", phrase);
@@ -185,7 +185,9 @@ void reportLaunches(FindingContext& context, const CostlyPart& idle) {
   const auto isGraph = [&](const LabelTime& entry) {
     return !entry.onDevice && means(context.trace.name(entry.longest), Meaning::kGraphLaunchCall);
   };
-  if (!largestLabel(times, isGraph)) finding.advice = adviceFor(Activity::kLaunch);
+  finding.advice = largestLabel(times, isGraph) ? "Part of the step is a graph already. Capture or "
+                                                  "compile the rest too, or raise the batch size."
+                                                : adviceFor(Activity::kLaunch);
 }
 
 void addShares(FindingContext& context, Finding& finding, const Subject& subject) {
@@ -223,9 +225,15 @@ void findSlowHost(FindingContext& context) {
   }
   const TimeSplit& split = idle.subject->split;
   // Ranks that wait for a straggler with nothing to show for it are idle too.
-  const Finding* straggler = context.find("straggler");
-  if (straggler != nullptr && 2 * outsideOps(split) > idle.time && 2 * *straggler->cost > idle.cost)
+  Finding* const straggler = context.find("straggler");
+  if (straggler != nullptr && 2 * outsideOps(split) > idle.time &&
+      4 * *straggler->cost > idle.cost &&
+      !idleHolder(context.timeByLabel(*idle.subject), outsideOps(split))) {
+    straggler->evidence.push_back(
+        sentence("{} is idle for {} on average.",
+                 {idle.subject->phrase, idle.subject->describe(idle.time)}));
     return;
+  }
 
   const bool hasHolder =
       static_cast<bool>(idleHolder(context.timeByLabel(*idle.subject), outsideOps(split)));

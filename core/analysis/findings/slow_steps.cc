@@ -98,7 +98,8 @@ Finding& report(FindingContext& context, const Delays& delays, std::string_view 
   finding.events.push_back(worst.step->event);
 
   // A server's shapes differ from step to step anyway.
-  if (worst.ordinary != nullptr && finding.advice.empty() && !worst.step->size.requests) {
+  if (worst.ordinary != nullptr && finding.advice.empty() && !worst.step->size.requests &&
+      worst.cause && worst.cause.usual > 0) {
     if (std::string shapes = describeNewShapes(context.model, *worst.step, *worst.ordinary);
         !shapes.empty()) {
       finding.evidence.push_back(std::move(shapes));
@@ -145,16 +146,18 @@ void findSlowSteps(FindingContext& context) {
     if (Finding* earlier = findingWithCause(context, worst.cause)) {
       earlier->evidence.push_back(describe(context, worst) + '.');
       *earlier->cost += totalCost(delays);
-    } else if (context.findings.size() >= first + kMostFindings ||
-               (isJitter(worst) && context.findings.size() > first)) {
+      continue;
+    }
+    const bool isNamedWork = worst.cause && worst.cause.usual == 0;
+    const bool isSmall = !isNamedWork &&
+                         static_cast<PicoSum>(totalCost(delays)) < kCostlyShareOfRun * runTime &&
+                         toMillis(worst.cost) < kCostlyShareOfStep * toMillis(worst.expected);
+    const size_t told = context.findings.size() - first;
+    if (told >= kMostFindings || (told > 0 && (isSmall || isJitter(worst)))) {
       rest.insert(rest.end(), delays.begin(), delays.end());
     } else {
-      Finding& finding = report(context, delays, ", and the same holds for {}");
-      const bool isNamedWork = worst.cause && worst.cause.usual == 0;
-      if (!isNamedWork && static_cast<PicoSum>(*finding.cost) < kCostlyShareOfRun * runTime &&
-          toMillis(worst.cost) < kCostlyShareOfStep * toMillis(worst.expected)) {
-        finding.weight = Finding::Weight::kDetail;
-      }
+      report(context, delays, ", and the same holds for {}").weight =
+          isSmall ? Finding::Weight::kDetail : Finding::Weight::kProblem;
     }
   }
   if (context.findings.size() == first) return;

@@ -59,8 +59,10 @@ class Peers {
                                                                                          : 0);
     }
     if (steps_.size() > 3) {
-      for (const part::Part which : {part::kInput, part::kCommunication, part::kIdle})
-        findAbnormal(which);
+      findAbnormal(part::kInput);
+      findAbnormal(part::kCommunication);
+      // Without a device, idle time is only where the scheduler happened to stop the thread.
+      if (context.hostSet.hasStreams()) findAbnormal(part::kIdle);
     }
   }
 
@@ -124,7 +126,8 @@ class Peers {
                               extra > kAbnormalSpreads * spread &&
                               times[i] > kAbnormalFactor * usual;
       // Time that only moved from one part to another costs nothing.
-      if (isAbnormal && excess_[i] == 0 && durations_[i] > expected_[i]) excess_[i] = extra;
+      if (isAbnormal && excess_[i] == 0 && durations_[i] - expected_[i] > extra / 4)
+        excess_[i] = extra;
     }
   }
 
@@ -160,6 +163,17 @@ class Peers {
     if (!ordinary.empty()) delay.ordinary = ordinary[0];
   }
 
+  // Whether a label varies among the ordinary steps by far less than `extra`.
+  bool isSteady(size_t index, uint64_t key, Picos extra) {
+    std::vector<double> times;
+    for (const TimeByLabel* ordinary : timesOf(ordinaryBeside(index))) {
+      const LabelTime* entry = ordinary->find(key);
+      times.push_back(entry != nullptr ? static_cast<double>(entry->total) : 0);
+    }
+    return times.size() > 2 && kAbnormalSpreads * (percentile(times, 0.8) - percentile(times, 0)) <
+                                   static_cast<double>(extra);
+  }
+
   void findUnusualEvents(std::vector<Delay>& delays) {
     const double typical = median(durations_);
     const Picos least = 1 + std::llround(kUnusualShare * typical);
@@ -172,7 +186,11 @@ class Peers {
       if (excess_[index] > 0 || isTold[index]) continue;
       if (++checked > kMostOutliersChecked) break;
       const Picos usual = usualTime(timesOf(ordinaryBeside(index)), outlier.key);
-      if (outlier.time - usual < (usual == 0 ? least : slowExtra) ||
+      const Picos needed = usual == 0 ? least
+                           : isSteady(index, outlier.key, outlier.time - usual)
+                               ? std::llround(kSlowShare * typical)
+                               : slowExtra;
+      if (outlier.time - usual < needed ||
           toMillis(outlier.time) < kAbnormalFactor * toMillis(usual))
         continue;
       Delay delay{.step = steps_[index].step,
@@ -183,9 +201,11 @@ class Peers {
       const Cause& cause = delay.cause;
       if (!cause || isWaiting(cause.entry->activity) || !cause.entry->foreground) continue;
       const bool isNew = cause.usual == 0;
-      if (!isNew && cause.extra() < slowExtra) continue;
+      if (!isNew && cause.extra() < needed) continue;
+      delay.slow = durations_[index] - expected_[index] >
+                   std::max(kSlowShare * typical, static_cast<double>(cause.extra()) / 2);
       isTold[index] = true;
-      delay.cost = std::min(cause.extra(), delay.expected);
+      delay.cost = delay.slow ? cause.extra() : std::min(cause.extra(), delay.expected);
       (isNew ? delays : stretched).push_back(delay);
     }
     const double most = std::max(1.0, kJitterShare * static_cast<double>(steps_.size()));

@@ -50,7 +50,11 @@ void keepLateTurns(std::vector<Turns>& ofDevices) {
     const bool isFew = turns.size() < kStepsForAlways;
     const double sureSpreads =
         std::max(kAlwaysLateSpreads, kLateSpreads / std::sqrt(static_cast<double>(turns.size())));
-    const bool always = !isFew && usual > std::max(kAlwaysLateShare, sureSpreads * spread);
+    const auto isPlainlyLate = [](const Turn& turn) {
+      return turn.lateMs > kLateShareOfFew * stepMsOf(turn);
+    };
+    const bool always = isFew ? std::all_of(turns.begin(), turns.end(), isPlainlyLate)
+                              : usual > std::max(kAlwaysLateShare, sureSpreads * spread);
     const double least = std::max(isFew ? kLateShareOfFew : kLateShare, kLateSpreads * spread);
     std::erase_if(turns, [&](const Turn& turn) {
       // The step as it would have been without the delay.
@@ -96,8 +100,8 @@ Cause causeAgainstOthers(FindingContext& context, const Turn& turn) {
 Picos startLag(const Turn& turn) {
   Picos first = kForever;
   for (const MeasuredStep& ref : turn.shared->ofHosts)
-    first = std::min(first, ref.step->window.start);
-  return turn.ref->step->window.start - first;
+    first = std::min(first, ref.step->span.start);
+  return turn.ref->step->span.start - first;
 }
 
 std::string describeWhy(FindingContext& context, const Turn& turn, const Cause& cause) {

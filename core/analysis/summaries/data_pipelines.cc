@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/base/ordering.h"
+#include "core/base/wording.h"
 #include "core/dialects/tensorflow_terms.h"
 #include "core/model/ops/iterator_calls.h"
 
@@ -121,6 +122,15 @@ std::string pipelineVerdict(const std::vector<DataPipeline>& pipelines) {
   if (isInputBound(pipelines)) {
     return "A tf.data pipeline took over 50 us to give an element. The step time shows whether "
            "that matters.";
+  }
+  Picos slowest = 0;
+  for (const DataPipeline& pipeline : pipelines)
+    slowest = std::max(slowest, pipeline.slowest.duration);
+  if (slowest > kSlowPipelineCall) {
+    return sentence(
+        "A pipeline that feeds a device took up to {} to give an element. No pipeline on the host "
+        "shows why, so it waited for one that was not recorded, or for the copy.",
+        {timeText(slowest)});
   }
   return "No tf.data pipeline took over 50 us to give an element.";
 }

@@ -13,12 +13,13 @@ bool isProduct(std::string_view equation) {
   return !equation.empty() && std::count(operands.begin(), operands.end(), ',') == 1;
 }
 
-KernelTotal describeKernel(HostSet& hostSet, HostId host, const Tally& tally) {
+KernelTotal describeKernel(HostSet& hostSet, HostId host, const Tally& tally,
+                           const MultiprocessorLimits& limits) {
   const Trace& trace = hostSet.trace();
   const EventRef& event = tally.longest;
   KernelTotal kernel{OpSums::of(tally), fullName(trace, event)};
   kernel.shortest = tally.shortest;
-  kernel.launch = readKernelLaunch(trace, event);
+  kernel.launch = readKernelLaunch(trace, event, limits);
   RunModel& model = hostSet.model();
   kernel.opName = tally.owner != kNoTally
                       ? trace.name(hostSet.tallies(host).tallies[tally.owner].longest)
@@ -31,12 +32,16 @@ KernelTotal describeKernel(HostSet& hostSet, HostId host, const Tally& tally) {
 }  // namespace
 
 std::vector<KernelTotal> findKernelTotals(HostSet& hostSet) {
+  // First all that may pause.
+  for (const HostId host : hostSet.hosts()) hostSet.tallies(host);
   KeyTable index;
   std::vector<KernelTotal> kernels;
   for (const HostId host : hostSet.hosts()) {
+    const MultiprocessorLimits limits =
+        readMultiprocessorLimits(hostSet.trace(), hostSet.trace().hosts[host]);
     for (const Tally& tally : hostSet.tallies(host).tallies) {
       if (!tally.onDevice || !hostSet.roles()[tally.longest].has(trait::kKernel)) continue;
-      KernelTotal kernel = describeKernel(hostSet, host, tally);
+      KernelTotal kernel = describeKernel(hostSet, host, tally, limits);
       // XProf does not read the op from the stat that TensorFlow used until 2021, so it does not
       // split a kernel's row by it.
       const bool splitsByOp = !fieldOf(hostSet.trace(), tally.longest, Field::kFormerFrameworkOp);

@@ -14,21 +14,24 @@ struct RooflinePoint : OpSums {
   // Null for the calls of an op with one set of shapes.
   const OpRow* instruction = nullptr;
   const Hardware* hardware = nullptr;
+  // At its own precision, where its types are known.
+  double peakFlopsPerSecond = kUnknown;
 
   // These three are fractions.
-  [[nodiscard]] double computeUse() const {
-    return flopsPerSecond() / hardware->peakFlopsPerSecond;
-  }
+  [[nodiscard]] double computeUse() const { return flopsPerSecond() / peakFlopsPerSecond; }
   [[nodiscard]] double memoryUse() const { return bytesPerSecond() / hardware->peakBytesPerSecond; }
   [[nodiscard]] double efficiency() const {
     return std::isnan(computeUse() + memoryUse()) ? kUnknown : std::max(computeUse(), memoryUse());
   }
-  [[nodiscard]] const char* boundBy() const { return hardware->boundBy(flops, bytes); }
+  [[nodiscard]] const char* boundBy() const {
+    return hardware->boundBy(flops, bytes, peakFlopsPerSecond);
+  }
 };
 
 // The most time first.
 std::vector<RooflinePoint> findRooflinePoints(HostSet& hostSet);
 // Why figures are missing from them.
-std::vector<std::string_view> rooflineWarnings(HostSet& hostSet, size_t pointCount);
+std::vector<std::string> rooflineWarnings(HostSet& hostSet,
+                                          const std::vector<RooflinePoint>& points);
 
 }  // namespace tracelane

@@ -18,7 +18,7 @@ Table kernelTotalsTable(const TableRequest& request) {
       .detail();
   table.bytes("shared_bytes", "Shared memory", [](auto& row) { return row.launch.sharedBytes; })
       .detail();
-  table.percent("occupancy_percent", "Occupancy",
+  table.percent("occupancy_percent", "Theoretical occupancy",
                 [](auto& row) { return row.launch.occupancyPercent; });
   table.flag("tensor_cores", "Uses tensor cores", &KernelTotal::usesTensorCores);
   table.flag("tensor_core_eligible", "Could use tensor cores", &KernelTotal::mayUseTensorCores)
@@ -34,8 +34,7 @@ Table hardwareTable(const TableRequest& request) {
   table.count("devices", "Devices", &Hardware::deviceCount);
   table.add("peak_flops_per_s", "Peak FLOP rate", Unit::kFlopsPerSecond,
             &Hardware::peakFlopsPerSecond);
-  table.count("peak_bits", "Bits of that rate",
-              [](auto& row) { return row.ratedForFloat32 ? 32 : 16; });
+  table.count("peak_bits", "Bits of that rate", [](auto& row) { return bitsOf(row.precision); });
   table.add("peak_bytes_per_s", "Peak memory rate", Unit::kBytesPerSecond,
             &Hardware::peakBytesPerSecond);
   return table.finish();

@@ -154,7 +154,8 @@ Table opsByShapeTable(const TableRequest& request) {
 }
 
 Table rooflineTable(const TableRequest& request) {
-  TableBuilder<RooflinePoint> table(request.rows(findRooflinePoints));
+  const std::vector<RooflinePoint> points = request.rows(findRooflinePoints);
+  TableBuilder<RooflinePoint> table(points);
   table.text("name", "Op", &RooflinePoint::operation);
   table.text("category", "Category", &RooflinePoint::category).detail();
   table.count("calls", "Calls", &RooflinePoint::count);
@@ -176,7 +177,7 @@ Table rooflineTable(const TableRequest& request) {
       .detail();
   table
       .add("peak_flops_per_s", "Peak FLOP rate", Unit::kFlopsPerSecond,
-           [](auto& row) { return row.hardware->peakFlopsPerSecond; })
+           &RooflinePoint::peakFlopsPerSecond)
       .detail();
   table
       .add("peak_bytes_per_s", "Peak memory rate", Unit::kBytesPerSecond,
@@ -184,8 +185,8 @@ Table rooflineTable(const TableRequest& request) {
       .detail();
   table.event(&RooflinePoint::event);
   if (request.columnsOnly) return table.finish();
-  for (const std::string_view warning : rooflineWarnings(request.hostSet, table.rowCount()))
-    table.note(std::string(warning));
+  for (std::string& warning : rooflineWarnings(request.hostSet, points))
+    table.note(std::move(warning));
   return table.finish();
 }
 

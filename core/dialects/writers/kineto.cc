@@ -18,7 +18,6 @@ Dialect dialect::kineto() {
       {Field::kBlock, "block"},
       {Field::kRegistersPerThread, "registers per thread"},
       {Field::kSharedBytes, "shared memory"},
-      {Field::kAchievedOccupancy, "est. achieved occupancy %"},
       {Field::kCollectiveType, "Collective name", trait::kCollective},
       {Field::kInputElements, "In msg nelems"},
       {Field::kOutputElements, "Out msg nelems"},
@@ -55,7 +54,6 @@ Dialect dialect::kineto() {
       {Meaning::kBackwardWrapper, startsWith({"autograd::"})},
       {Meaning::kTensorCoreOp, startsWith({"aten::"}), endsWith({"mm"})},
       {Meaning::kTensorCoreOp, startsWith({"aten::"}), has({"convolution", "attention"})},
-      {Meaning::kNarrowTypes, has({"Half", "BFloat16", "Float8", "char"})},
       {Meaning::kLaunchArrow, is({"ac2g", "async", "async_gpu"})},
       {Meaning::kCorrelatedArrow, is({"ac2g"})},
       {Meaning::kBackwardArrow, is({"fwdbwd", "forward_backward"})},
@@ -69,6 +67,7 @@ Dialect dialect::kineto() {
       {Meaning::kBackwardPass, startsWith({"autograd::engine::"})},
       {Meaning::kLibraryFrame, startsWith({"torch/", "torchvision/", "torch_npu/", "triton/",
                                            "transformers/", "deepspeed/", "vllm/", "sglang/"})},
+      {Meaning::kAllocationCall, startsWith({"aten::empty"})},
   };
   return dialect;
 }

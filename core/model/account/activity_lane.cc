@@ -130,10 +130,15 @@ ActivityLane::OpenEvent ActivityLane::open(const Event& event) const {
     return as(call == kLaunch && outer == kSync ? kSync : call);
   }
   if (outer == kSync) return as(kSync);
-  OpenEvent opened = as(activity == Activity::kOp || outer == kLaunch ? kLaunch : kBetweenOps);
+  // The scopes of a thread that only launches, beside the program's own, are its runtime's.
+  const bool isRuntime = !isHome_ && !sources_->steps.steps.empty() &&
+                         !role.has(trait::kAnnotation | trait::kPythonFrame);
+  OpenEvent opened =
+      as(activity == Activity::kOp || outer == kLaunch || isRuntime ? kLaunch : kBetweenOps);
   if (event.duration > kLongestDispatch && (host_->threadTraits & trait::kCorrelated) != 0) {
-    if (activity != Activity::kOp) opened.asLeaf = kBetweenOps;
-    if (role.has(trait::kTorchOp)) opened.asLeaf = kHostOp;
+    if (activity != Activity::kOp && !isRuntime) opened.asLeaf = kBetweenOps;
+    if (role.has(trait::kTorchOp) && !means(sources_->trace.name(event), Meaning::kAllocationCall))
+      opened.asLeaf = kHostOp;
   }
   return opened;
 }

@@ -93,7 +93,11 @@ std::vector<TorchWork> torchWorkOf(const Trace& trace, const Roles& roles,
   for (size_t i = 0; i < tallies.size(); ++i) {
     const Tally& tally = tallies[i];
     const Tally* owner = tally.owner == kNoTally ? nullptr : &tallies[tally.owner];
-    if (tally.onDevice && owner != nullptr) work[tally.owner].ownDeviceTime += tally.total;
+    if (tally.onDevice && owner != nullptr) {
+      work[tally.owner].ownDeviceTime += tally.total;
+      if (means(trace.name(tally.longest), Meaning::kTensorCoreKernel))
+        work[tally.owner].tensorCoreTime += tally.total;
+    }
     if (!roles[tally.longest].has(trait::kTorchOp)) continue;
     costed[i] = owner != nullptr ? costed[tally.owner] : 0;
     if (costed[i] != 0) continue;
@@ -105,7 +109,9 @@ std::vector<TorchWork> torchWorkOf(const Trace& trace, const Roles& roles,
   }
   for (size_t i = tallies.size(); i-- > 0;) {
     work[i].deviceTime += work[i].ownDeviceTime;
-    if (tallies[i].owner != kNoTally) work[tallies[i].owner].deviceTime += work[i].deviceTime;
+    if (tallies[i].owner == kNoTally) continue;
+    work[tallies[i].owner].deviceTime += work[i].deviceTime;
+    work[tallies[i].owner].tensorCoreTime += work[i].tensorCoreTime;
   }
   return work;
 }
@@ -174,6 +180,9 @@ void OpTableBuilder::add(HostId host, const HostTallies& hostTallies) {
       const double runs = isKernel ? std::max(0.0, row.count - costed) : row.count;
       estimateHloCost(row, runs);
       costed += runs;
+      // The bytes of an asynchronous copy move between its two instructions, not within either.
+      if (means(row.category, Meaning::kCopyStart) || means(row.category, Meaning::kCopyWait))
+        row.bytes = kUnknown;
     }
     const TorchWork& work = torchWork[i];
     if (hostTallies.activeDevices == 0 && !std::isnan(work.flops)) {

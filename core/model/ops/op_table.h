@@ -92,6 +92,7 @@ class OpTableBuilder {
 struct TorchWork {
   PicoSum ownDeviceTime = 0;
   PicoSum deviceTime = 0;
+  PicoSum tensorCoreTime = 0;
   // Of all its calls. Known only for the outermost op that has a cost, so nothing counts twice.
   double flops = kUnknown;
   double bytes = kUnknown;

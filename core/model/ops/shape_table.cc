@@ -5,6 +5,14 @@
 
 namespace tracelane {
 
+Precision ShapeRow::precision(const Hardware& hardware) const {
+  const Precision given = torchPrecision(types);
+  // A kernel of an unknown name that beats the plain rate has used tensor cores as well.
+  const bool rounds =
+      2 * tensorCoreTime > deviceTime || work().flopsPerSecond() > hardware.peakAt(Precision::k32);
+  return given == Precision::k32 && rounds ? Precision::kTensorFloat32 : given;
+}
+
 OpSums ShapeRow::work() const {
   OpSums sums = *this;
   if (deviceTime > 0) sums.total = sums.self = deviceTime;
@@ -25,6 +33,7 @@ void ShapeTableBuilder::add(HostId host, const HostTallies& hostTallies) {
       row.shapes = fieldOf(trace, event, Field::kInputShapes).text();
       row.types = fieldOf(trace, event, Field::kInputTypes).text();
       row.deviceTime = torchWork[i].deviceTime;
+      row.tensorCoreTime = torchWork[i].tensorCoreTime;
       row.flops = torchWork[i].flops;
       row.bytes = torchWork[i].bytes;
     } else if (tally.onDevice) {
@@ -45,6 +54,7 @@ void ShapeTableBuilder::add(HostId host, const HostTallies& hostTallies) {
     } else {
       rows_[at].add(row);
       rows_[at].deviceTime += row.deviceTime;
+      rows_[at].tensorCoreTime += row.tensorCoreTime;
     }
   }
 }

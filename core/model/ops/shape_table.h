@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/model/hardware.h"
 #include "core/model/ops/op_table.h"
 
 namespace tracelane {
@@ -15,6 +16,7 @@ struct ShapeRow : OpSums {
   // Of all that these calls launched, through other ops too.
   PicoSum deviceTime = 0;
 
+  PicoSum tensorCoreTime = 0;
   // Whether the profile has a device at all.
   bool hasDevice = false;
 
@@ -23,6 +25,7 @@ struct ShapeRow : OpSums {
   [[nodiscard]] double workFlopsPerSecond() const {
     return hasDevice && deviceTime == 0 ? kUnknown : work().flopsPerSecond();
   }
+  [[nodiscard]] Precision precision(const Hardware& hardware) const;
   // The same sums, with the device's time where there is any.
   [[nodiscard]] OpSums work() const;
 };

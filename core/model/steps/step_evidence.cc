@@ -8,7 +8,9 @@ namespace tracelane {
 namespace {
 
 // Of the turns. Fewer with the same names in them are not one loop.
-constexpr double kAlikeShare = 0.5;
+constexpr double kAlikeShare = 0.7;
+// The same for two kinds of turn together.
+constexpr double kTwoKindsShare = 0.9;
 // Of a turn's events: more of another kind before and after the loop are the rest of a model.
 constexpr double kForeignShare = 0.02;
 
@@ -95,11 +97,17 @@ Survey survey(const Trace& trace, const Roles& roles, const Track& track,
   return found;
 }
 
-size_t mostAlike(const std::vector<uint64_t>& digests) {
+bool areAlike(const std::vector<uint64_t>& digests) {
   KeyTable index;
-  std::vector<size_t> counts;
+  std::vector<double> counts;
   for (const uint64_t digest : digests) ++itemFor(digest, index, counts);
-  return *std::max_element(counts.begin(), counts.end());
+  counts.push_back(0);
+  std::partial_sort(counts.begin(), counts.begin() + 2, counts.end(), std::greater());
+  const auto all = static_cast<double>(digests.size());
+  return counts[0] >= kAlikeShare * all ||
+         (counts[1] >= 3 && counts[0] + counts[1] >= kTwoKindsShare * all) ||
+         // The first and the last may be cut off, which weighs much among few.
+         counts[0] + 2 >= std::max(all, 4.0);
 }
 
 }  // namespace
@@ -114,8 +122,7 @@ LoopEvidence weighLoop(const Trace& trace, const Roles& roles, const Track& trac
     return {eachUpdates ? LoopEvidence::kSteps : LoopEvidence::kMicrobatches,
             std::move(found.updateEnds)};
   }
-  if (static_cast<double>(mostAlike(found.digests)) < kAlikeShare * count)
-    return {LoopEvidence::kUnlike};
+  if (!areAlike(found.digests)) return {LoopEvidence::kUnlike};
   if (2 * found.completeTurns > turns.size() || roles[track].use == TrackUse::kModules) return {};
   const double eventsPerTurn = (turns.back().position - turns[0].position) / (count - 1);
   const auto foreign = static_cast<double>(std::min(found.foreignBefore, found.foreignAfter));

@@ -180,6 +180,26 @@ Occurrences startsAfterUpdates(const Occurrences& microbatches,
   return starts;
 }
 
+bool hasOnlyRuntimeCalls(const Trace& trace, const Roles& roles, const Track& track) {
+  if ((roles[track].traits & trait::kCorrelated) == 0) return false;
+  for (TrackCursor cursor(trace.types, track); cursor.next();) {
+    if (!roles[cursor.event()].has(trait::kCorrelated | trait::kNotWork)) return false;
+  }
+  return true;
+}
+
+// Threads that take requests from one queue each get a different number. Replicas keep in step.
+bool servesRequests(const Roles& roles, const std::vector<Candidate>& candidates) {
+  const Candidate& first = candidates[0];
+  if (roles[*first.track].use != TrackUse::kThread) return false;
+  return std::any_of(candidates.begin(), candidates.end(), [&](const Candidate& other) {
+    const Repeat& own = first.repeats[0];
+    const Repeat& theirs = other.repeats[0];
+    return theirs.label == own.label && 4 * theirs.total > own.total &&
+           std::max(theirs.count, own.count) > std::min(theirs.count, own.count) + 1;
+  });
+}
+
 }  // namespace
 
 HostSteps inferSteps(const Trace& trace, const Roles& roles, HostId host) {
@@ -189,6 +209,8 @@ HostSteps inferSteps(const Trace& trace, const Roles& roles, HostId host) {
     const Track& track = trace.tracks()[id];
     const TrackUse use = roles[track].use;
     if (use == TrackUse::kNone || track.kind != TrackKind::kSlices) continue;
+    // A thread of nothing but calls into a runtime shows its layers too.
+    if (use == TrackUse::kThread && hasOnlyRuntimeCalls(trace, roles, track)) continue;
     // Where the ops that launched them show no loop, what repeats among the kernels is layers.
     if (use == TrackUse::kStream && (role.threadTraits & trait::kTorchOp) != 0) continue;
     std::vector<Repeat> repeats = findRepeats(trace, roles, track);
@@ -201,6 +223,7 @@ HostSteps inferSteps(const Trace& trace, const Roles& roles, HostId host) {
                         (track.traits & (trait::kRegionStart | trait::kIterator)) != 0;
     return -static_cast<double>(candidate.repeats[0].total) * (worker ? 1e-3 : 1);
   });
+  if (candidates.empty() || servesRequests(roles, candidates)) return {};
   candidates.resize(std::min(candidates.size(), kTracksTried));
 
   for (Candidate& candidate : candidates) {
@@ -212,6 +235,8 @@ HostSteps inferSteps(const Trace& trace, const Roles& roles, HostId host) {
         if (leads(other, *first)) first = &other;
       }
       const Track& track = *candidate.track;
+      // A loop that writes summaries is no loop of steps.
+      if (means(trace.name(trace.event(occurrences[0].id)), Meaning::kLogging)) return {};
       const LoopEvidence evidence = weighLoop(trace, roles, track, *first);
       if (evidence.verdict == LoopEvidence::kUnlike) continue;
       if (evidence.verdict == LoopEvidence::kLayers) return {};

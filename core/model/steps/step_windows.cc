@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/model/links/link_keys.h"
 #include "core/model/recordings.h"
 
 namespace tracelane {
@@ -63,10 +64,55 @@ std::vector<DeviceWork> findWork(const Trace& trace, const Roles& roles,
   return devices;
 }
 
+// The first work of a step on any device.
+std::optional<Event> firstWorkOf(const Trace& trace, const Roles& roles,
+                                 const Membership& membership, const Step& step, StepIndex index) {
+  std::optional<Event> first;
+  for (const TrackId id : roles.host(step.host).tracks) {
+    const Track& track = trace.tracks()[id];
+    if (roles[track].use != TrackUse::kStream || track.kind != TrackKind::kSlices) continue;
+    for (TrackCursor cursor(trace.types, track, step.reach); cursor.next();) {
+      const Event& event = cursor.event();
+      if (roles[event].onDevice == Activity::kNone || !membership.isLinked(event.id) ||
+          membership.step(event.id) != index)
+        continue;
+      if (!first || event.start < first->start) first = event;
+      break;
+    }
+  }
+  return first;
+}
+
+// Work that starts long after its launch waited behind other work, though the recording lacks that.
+Picos endOfUnrecordedWork(const Trace& trace, const Roles& roles, const Membership& membership,
+                          const Step& step, StepIndex index) {
+  constexpr Picos kLongestLaunchDelay = kPicosPerMilli;
+  const std::optional<Event> first = firstWorkOf(trace, roles, membership, step, index);
+  if (!first || !roles[*first].has(trait::kCorrelated)) return step.span.start;
+  const uint64_t key =
+      launchKey(trace, trace.tracks()[trace.locate(first->id).track], *first, roles[*first]);
+  Picos queued = kForever;
+  for (const TrackId id : roles.host(step.host).tracks) {
+    const Track& track = trace.tracks()[id];
+    if (roles[track].use != TrackUse::kThread || (roles[track].traits & trait::kCorrelated) == 0)
+      continue;
+    forEachEvent(trace.types, track, {step.span.start, first->start}, [&](const Event& call) {
+      const Role& role = roles[call];
+      // A copy may hold its call until the device gets to it.
+      if (role.has(trait::kCorrelated) && launchKey(trace, track, call, role) == key)
+        queued = role.has(trait::kCopyCall) ? call.start : call.end();
+    });
+  }
+  const bool waited =
+      queued != kForever &&
+      first->start - queued > std::max(kLongestLaunchDelay, 2 * (queued - step.span.start));
+  return waited ? first->start : step.span.start;
+}
+
 // When the devices finish what steps from before the recording left them, ahead of `step`'s own.
 Picos endOfEarlierWork(const Trace& trace, const Roles& roles, const Membership& membership,
                        const Step& step, StepIndex index, const std::vector<DeviceWork>& devices) {
-  Picos end = step.span.start;
+  Picos end = endOfUnrecordedWork(trace, roles, membership, step, index);
   for (const TrackId id : roles.host(step.host).tracks) {
     const Track& track = trace.tracks()[id];
     if (roles[track].use != TrackUse::kStream || track.kind != TrackKind::kSlices) continue;

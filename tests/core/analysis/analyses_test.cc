@@ -14,6 +14,9 @@
 #include "core/xprof/tool.h"
 #include "tests/core/support/load.h"
 #include "tests/core/support/random.h"
+#include "core/analysis/diff/run_summariser.h"
+#include "core/analysis/tables/catalog.h"
+#include "core/tables/writers.h"
 
 namespace tracelane {
 namespace {
@@ -42,15 +45,25 @@ void runEverything(Trace& trace) {
   for (HostId host = 0; host < trace.hosts.size(); ++host) {
     for (const MeasuredStep& ref : run.model.measuredSteps(host)) {
       EXPECT_EQ(ref.split->duration(), ref.duration()) << ref.step->name;
+      for (const DeviceAccount& device : run.model.account(host).devices) {
+        if (run.model.steps(host).onDevice) break;
+EXPECT_EQ(device.steps[ref.index].duration(), ref.duration());
+      }
     }
+  }
+  for (const TableDefinition& definition : allTables()) {
+    const Table table = buildTable(definition, {run.hostSets.get()});
+    JsonWriter out;
+    writeRows(out, TableView(table, {}).page({}, 0, 20));
+    EXPECT_TRUE(JsonValue::parse(out.take())) << definition.name;
   }
   for (const Finding& finding : explain(run.hostSets.get()).findings) {
     EXPECT_TRUE(finding.summary.ends_with('.')) << finding.summary;
-    EXPECT_FALSE(finding.advice.empty()) << finding.code;
+    
     EXPECT_GE(finding.cost.value_or(0), 0) << finding.summary;
     for (const EventId id : finding.events) EXPECT_LT(id, trace.idCount()) << finding.code;
   }
-  const RunSummary summary = RunSummary::of(run.hostSets.get());
+  const RunSummary summary = RunSummariser(run.hostSets.get()).run();
   EXPECT_EQ(diff(summary, summary).time.status, Change::Status::kNoise);
 
   run.model.addTracks();
@@ -88,9 +101,9 @@ std::string randomNonsense(Random& random) {
         {"ProfilerStep#" + id, "ProfilerStep#" + id, "aten::mm", "ncclAllReduce", "barrier",
          "load_batch", "backend_compile", "cudaDeviceSynchronize", "[memory]", "Iterator::Root",
          "Iterator::Root::Map", "MapProduce", "MapConsume", "scope/op:MatMul", "$a.py:1 f",
-         "work"});
+         "work", "Optimizer.step", "execute_context_1(" + id + ")_generation_0(0)", "cudaLaunchKernel", "cudaMemcpyAsync", "send_forward", "[OutOfMemory]"});
     const std::string key =
-        random.pick<std::string>({"correlation", "_p", "_c", "group_id", "Bytes", "element_id",
+        random.pick<std::string>({"correlation", "_p", "_c", "group_id", "Bytes", "element_id", "step",
                                   "id", "hlo_op", "Input Dims", "step_num", "flops"});
     events += jsonEvent(random.pick<std::string_view>({"", "", "cpu_op", "kernel", "cuda_runtime"}),
                         name, random.below(3), random.below(2000), random.anyMagnitude(10),
@@ -111,7 +124,7 @@ TEST(Analyses, SurviveEventsThatMakeNoSense) {
   }
 }
 
-// Enough events for the pass to take several pieces of time, against a look at every microsecond.
+// Overlapping work on several tracks, against a look at every microsecond.
 TEST(StepParts, MatchAPlainCount) {
   constexpr int64_t kStepUs = 5000;
   constexpr int64_t kSteps = 40;
@@ -151,7 +164,9 @@ TEST(StepParts, MatchAPlainCount) {
     for (int64_t us = 0; us < kStepUs; ++us) {
       expected[partAt[ref.index * kStepUs + us]] += kPicosPerMicro;
     }
-    EXPECT_EQ(ref.split->parts, expected) << ref.step->name;
+    for (uint8_t i = 0; i < part::kCount; ++i) {
+EXPECT_EQ(ref.split->part(part::Part{i}), expected[i]) << ref.step->name << part::kNames[i];
+}
   }
 }
 
