@@ -38,7 +38,6 @@ enum class Field : uint8_t {
   kBlock,
   kRegistersPerThread,
   kSharedBytes,
-  kAchievedOccupancy,
   kCollectiveType,
   kInputElements,
   kOutputElements,

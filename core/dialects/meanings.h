@@ -142,7 +142,6 @@ enum class Meaning : uint8_t {
   // Of a field's value.
   kTracedCall,
   kSixteenBitShapes,
-  kNarrowTypes,
   kComputingTask,
   kHostCopyTask,
   kDeviceCopyTask,

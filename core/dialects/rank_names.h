@@ -17,6 +17,7 @@ namespace tracelane {
 // A process's rank, or its place along the axes of parallelism.
 struct JobPlace {
   [[nodiscard]] bool isKnown() const { return rank || pipeline || data || tensor; }
+  // NOLINTNEXTLINE(modernize-use-nullptr): Clang 14 takes the 0 of a comparison for a pointer.
   auto operator<=>(const JobPlace&) const = default;
 
   std::optional<uint32_t> rank;
