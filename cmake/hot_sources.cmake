@@ -13,5 +13,6 @@ set(hot_sources
     query/statistics query/viewport
     tables/table_view tables/writers xprof/step_categories
     model/account/activity_lane model/account/device_account model/account/host_account
+    model/account/thread_reasons
     model/ops/tally_pass model/steps/step_kinds model/steps/step_windows)
 list(TRANSFORM hot_sources REPLACE ".+" "${PROJECT_SOURCE_DIR}/core/\\0.cc")

@@ -57,6 +57,11 @@ enum class Field : uint8_t {
   kGraphIteration,
   kGraphType,
   kCorrelation,
+  // Of a record of a wait: the stream that waits, the one that it waits for, and the correlation of
+  // the call that marked the place in that one.
+  kWaitingStream,
+  kAwaitedStream,
+  kAwaitedMark,
   kProducerId,
   kProducerType,
   kConsumerId,

@@ -72,6 +72,10 @@ enum class Meaning : uint8_t {
 
   // Of a call into a device's runtime.
   kSyncCall,
+  // It waits for all of a device's streams.
+  kDeviceSyncCall,
+  // It makes one stream wait for another.
+  kStreamWaitCall,
   kAllocationCall,
   kGraphLaunchCall,
 

@@ -49,6 +49,14 @@ class HostSet {
   // Of the ranks, in order of their first start. Steps match by name, and a name that comes again
   // by its turn.
   const std::vector<SharedStep>& sharedSteps();
+  // What a later stage keeps from call to call. It starts as `Kept{}`, and outlives moves of hosts.
+  template <class Kept>
+  Kept& kept() {
+    static constexpr char kKey = 0;
+    std::shared_ptr<void>& slot = kept_[&kKey];
+    if (!slot) slot = std::make_shared<Kept>();
+    return *static_cast<Kept*>(slot.get());
+  }
 
  private:
   RunModel* model_;
@@ -60,6 +68,7 @@ class HostSet {
   std::optional<Hardware> hardware_;
   std::optional<OpTable> ops_;
   std::optional<std::vector<ShapeRow>> shapes_;
+  std::map<const void*, std::shared_ptr<void>> kept_;
 };
 
 // Keeps each set that has been asked for.

@@ -88,7 +88,7 @@ Finding& report(FindingContext& context, const Delays& delays, std::string_view 
   finding.cost = totalCost(delays);
   finding.advice = worst.cause.advice(context.trace);
   finding.figures = {Figure::time("Step", worst.step->window.duration()),
-                     Figure::time("Typical step", worst.expected)};
+                     Figure::time("Expected", worst.expected)};
   if (worst.cause) {
     finding.figures.push_back(Figure::time("Event", worst.cause.entry->total));
     finding.figures.push_back(Figure::time("Event in a typical step", worst.cause.usual));

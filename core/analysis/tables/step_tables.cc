@@ -57,7 +57,7 @@ std::vector<KindRow> findKindRows(HostSet& hostSet) {
                     static_cast<PicoSum>(kind.duration),
                     static_cast<PicoSum>(kind.period),
                     static_cast<PicoSum>(kind.spread),
-                    kind.split,
+                    kind.isAccounted ? std::optional(kind.split) : std::nullopt,
                     kind.example->event});
     for (const SizeSummary& size : kind.sizes)
       rows.push_back({size, kind.name, size.minTokens, size.maxTokens});
@@ -65,11 +65,14 @@ std::vector<KindRow> findKindRows(HostSet& hostSet) {
   return rows;
 }
 
+bool isAccounted(const MeasuredStep& row) { return !row.lostKernels; }
+bool isAccounted(const KindRow& row) { return row.split.has_value(); }
+
 template <class Row>
 void addParts(TableBuilder<Row>& table) {
   const auto timeOf = [](part::Part which) {
     return [which](const Row& row) {
-      return row.split ? static_cast<PicoSum>(row.split->part(which)) : kUnknown;
+      return isAccounted(row) ? static_cast<PicoSum>(row.split->part(which)) : kUnknown;
     };
   };
   table.time("compute_ms", "Compute", timeOf(part::kCompute));

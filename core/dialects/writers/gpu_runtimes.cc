@@ -29,6 +29,8 @@ Dialect dialect::gpuRuntimes() {
        has({"tensor", "f16", "fp16", "tf32", "i8", "e4m3", "e5m2", "imma"})},
       {Meaning::kTensorCoreKernel, has({"tf32"})},
       {Meaning::kSyncCall, is({"urEventWait", "urQueueFinish", "piEventsWait", "piQueueFinish"})},
+      {Meaning::kDeviceSyncCall, endsWith({"DeviceSynchronize", "CtxSynchronize"})},
+      {Meaning::kStreamWaitCall, has({"StreamWaitEvent"})},
       {Meaning::kGraphLaunchCall, has({"GraphLaunch"})},
       {Meaning::kAllocationCall, has({"Malloc", "Free", "HostAlloc", "HostRegister", "MemAlloc"})},
       {Meaning::kCopyToDevice, startsWith({"Memcpy M2D", "Memcpy H2D"})},

@@ -8,6 +8,9 @@ Dialect dialect::kineto() {
   Dialect dialect;
   dialect.fields = {
       {Field::kCorrelation, "correlation", trait::kCorrelated},
+      {Field::kWaitingStream, "stream"},
+      {Field::kAwaitedStream, "wait_on_stream"},
+      {Field::kAwaitedMark, "wait_on_cuda_event_record_corr_id"},
       {Field::kSequenceNumber, "Sequence number", trait::kOtherFlow},
       {Field::kForwardThread, "Fwd thread id"},
       {Field::kInputShapes, "Input Dims", trait::kShapes},
