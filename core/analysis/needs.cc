@@ -47,6 +47,26 @@ std::string_view missingCosts(HostSet& hostSet) {
          "record_shapes=True in PyTorch, or compile with XLA in JAX and TensorFlow.";
 }
 
+std::string_view missingDeviceWork(HostSet& hostSet) {
+  return hostSet.hasStreams() ? std::string_view() : missingKernels(hostSet);
+}
+
+std::string_view missingModules(HostSet& hostSet) {
+  constexpr Traits kNamed = trait::kHloOp | trait::kTensorFlowOp;
+  if (hostSet.threadsHave(kNamed | trait::kModuleCall | trait::kAnnotation) || hostSet.hasStreams())
+    return {};
+  return "The profile has no modules or name scopes. Record with with_stack=True in PyTorch, or "
+         "name parts of the model with record_function or jax.named_scope.";
+}
+
+std::string_view missingSources(HostSet& hostSet) {
+  if (hostSet.threadsHave(trait::kPythonFrame | trait::kHloOp) ||
+      hostSet.streamsHave(trait::kHloOp))
+    return {};
+  return "The profile has no lines of code. Record with with_stack=True in PyTorch, or compile "
+         "with XLA in JAX and TensorFlow.";
+}
+
 std::string_view missingCollectives(HostSet& hostSet) {
   if (hostSet.streamsHave(trait::kCollective) || hostSet.threadsHave(trait::kCollective) ||
       (hostSet.hasStreams() && hostSet.threadsHave(trait::kCallsCollective)))

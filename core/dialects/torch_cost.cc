@@ -35,6 +35,10 @@ class Inputs {
   [[nodiscard]] double elementBytes(size_t input) const {
     return torchElementBytes(item(types_, input).text);
   }
+  // Four-bit numbers come in pairs, which a shape counts as one.
+  [[nodiscard]] double valuesPerElement(size_t input) const {
+    return item(types_, input).text.ends_with("_x2") ? 2 : 1;
+  }
   // The value of an argument that is no tensor, as Python prints it.
   [[nodiscard]] std::string_view value(size_t input) const { return item(values_, input).text; }
   // Of a list such as "[2, 2]". A single number stands for all axes.
@@ -62,7 +66,7 @@ OpCost matrixProduct(const Inputs& in, size_t left) {
   const double inner = in.sizeFromEnd(left, 1);
   const double outputs = in.elements(left) / inner * in.sizeFromEnd(left + 1, 1);
   const double added = left > 0 && in.rank(0) > 0 ? in.elements(0) : 0;
-  return {2 * outputs * inner,
+  return {2 * outputs * inner * in.valuesPerElement(left),
           (in.elements(left) + in.elements(left + 1) + added + outputs) * in.elementBytes(left)};
 }
 
@@ -188,9 +192,13 @@ std::optional<OpCost> costOf(const Trace& trace, std::string_view name, const Ev
 }  // namespace
 
 Precision torchPrecision(std::string_view inputTypes) {
-  if (containsAny(inputTypes, {"Float8", "Float4", "signed char"})) return Precision::k8;
-  if (containsAny(inputTypes, {"Half", "BFloat16"})) return Precision::k16;
-  return contains(inputTypes, "double") ? Precision::k64 : Precision::k32;
+  // The factors are among the first three inputs. Later ones are scales, masks or seeds.
+  std::string factors;
+  for (int i = 0; i < 3; ++i) factors += takePart(inputTypes, ",");
+  if (contains(factors, "Float4")) return Precision::k4;
+  if (containsAny(factors, {"Float8", "signed char"})) return Precision::k8;
+  if (containsAny(factors, {"Half", "BFloat16"})) return Precision::k16;
+  return contains(factors, "double") ? Precision::k64 : Precision::k32;
 }
 
 double firstInputBytes(const Trace& trace, const EventRef& op) {
@@ -204,7 +212,7 @@ double torchElementBytes(std::string_view type) {
   if (isAnyOf(name, {"float", "fp32", "int", "int32"})) return 4;
   if (isAnyOf(name, {"double", "long", "long int"})) return 8;
   return isAnyOf(name, {"bool", "byte", "char", "unsigned char", "signed char"}) ||
-                 name.starts_with("float8")
+                 startsWithAny(name, {"float8", "float4"})
              ? 1
              : kUnknown;
 }

@@ -11,11 +11,13 @@
 namespace tracelane {
 
 // kTensorFloat32 is 32-bit floats on tensor cores, which round them to fewer bits.
-enum class Precision : uint8_t { k8, k16, kTensorFloat32, k32, k64 };
-constexpr size_t kPrecisionCount = 5;
+enum class Precision : uint8_t { k4, k8, k16, kTensorFloat32, k32, k64 };
+constexpr size_t kPrecisionCount = 6;
+constexpr std::array<std::string_view, kPrecisionCount> kPrecisionNames = {"fp4",  "fp8",  "fp16",
+                                                                           "tf32", "fp32", "fp64"};
 
 constexpr int bitsOf(Precision precision) {
-  constexpr std::array<int, kPrecisionCount> kBits = {8, 16, 32, 32, 64};
+  constexpr std::array<int, kPrecisionCount> kBits = {4, 8, 16, 32, 32, 64};
   return kBits[static_cast<size_t>(precision)];
 }
 

@@ -1,5 +1,6 @@
 #include "core/hlo/hlo_program.h"
 
+#include <algorithm>
 #include <array>
 
 #include "core/base/names.h"
@@ -235,6 +236,21 @@ std::optional<double> HloProgram::flops(const HloInstruction& instruction) const
     sum += *part;
   }
   return sum;
+}
+
+int HloProgram::factorElementBytes(const HloInstruction& instruction) const {
+  const auto ownBytes = [&](const HloInstruction& each) {
+    const HloInstruction* factor =
+        isAnyOf(each.opcode, {"dot", "convolution"}) ? operand(each, 0) : nullptr;
+    return factor != nullptr ? elementTypeOf(factor->shape).bytes : 0;
+  };
+  int bytes = ownBytes(instruction);
+  if (instruction.opcode != "fusion" || instruction.calledComputations.empty()) return bytes;
+  const uint32_t fused = computationById_.find(instruction.calledComputations[0]);
+  if (fused == KeyTable::kAbsent) return 0;
+  for (uint32_t i = computations_[fused].from; i < computations_[fused].to; ++i)
+    bytes = std::max(bytes, ownBytes(instructions_[i]));
+  return bytes;
 }
 
 double HloProgram::resultBytes(const HloInstruction& instruction) {

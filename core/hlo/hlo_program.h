@@ -41,6 +41,9 @@ class HloProgram {
   [[nodiscard]] std::optional<double> flops(const HloInstruction& instruction) const;
   // The operands' and the result's sizes.
   [[nodiscard]] double bytesAccessed(const HloInstruction& instruction) const;
+  // The size of an element of the factors of its product or convolution, also inside a fusion. 0
+  // where it has none.
+  [[nodiscard]] int factorElementBytes(const HloInstruction& instruction) const;
 
   [[nodiscard]] static double resultBytes(const HloInstruction& instruction);
 

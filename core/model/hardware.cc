@@ -2,121 +2,143 @@
 
 #include <array>
 
-#include "core/base/json_value.h"
 #include "core/base/text.h"
+#include "core/dialects/device_description.h"
+#include "core/model/device_models.h"
 
 namespace tracelane {
 namespace {
 
-struct GpuModel {
-  const char* nameContains;
-  float gigabytesPerSecond;
-  // In the order of Precision. 0 where it has no such rate.
-  std::array<float, kPrecisionCount> teraflops;
-};
-
-// The makers' nominal figures. PyTorch records a GPU's name, but no clock rate or bandwidth.
-constexpr auto kGpuModels = std::to_array<GpuModel>({
-    {"GB200", 8000, {5000, 2500, 1250, 80, 40}},
-    {"B200", 8000, {4500, 2250, 1125, 75, 37}},
-    {"GH200", 4000, {1979, 989, 494.5, 67, 67}},
-    {"H200", 4800, {1979, 989, 494.5, 67, 67}},
-    {"H100 PCIe", 2000, {1513, 756, 378, 51, 51}},
-    {"H100 NVL", 3900, {1671, 835, 417.5, 60, 60}},
-    {"H100", 3350, {1979, 989, 494.5, 67, 67}},
-    {"A100-SXM4-80GB", 2039, {624, 312, 156, 19.5, 19.5}},
-    {"A100 80GB", 1935, {624, 312, 156, 19.5, 19.5}},
-    {"A100", 1555, {624, 312, 156, 19.5, 19.5}},
-    {"V100-PCIE", 900, {0, 112, 14, 14, 7}},
-    {"V100", 900, {0, 125, 15.7F, 15.7F, 7.8F}},
-    {"L40S", 864, {733, 362, 181, 91.6F, 0}},
-    {"Tesla T4", 320, {130, 65, 8.1F, 8.1F, 0}},
-    {"RTX 4090", 1008, {330, 165, 82.5, 82.5, 0}},
-    {"MI325X", 6000, {2615, 1307, 653.5, 163.4F, 163.4F}},
-    {"MI300X", 5300, {2615, 1307, 653.5, 163.4F, 163.4F}},
-});
-
+// For a GPU that is in no table: the FLOPs of one multiprocessor in a cycle.
 struct Architecture {
-  bool amd;
-  // Ten times the major version of the compute capability, plus the minor one.
   int capability;
-  int flopsPerCorePerCycle;
+  int flopsAt16Bits;
+  int flopsAt32Bits;
 };
 
-constexpr auto kArchitectures = std::to_array<Architecture>({
-    {false, 60, 256},
-    {false, 61, 256},
-    {false, 70, 1024},
-    {false, 75, 1024},
-    {false, 80, 2048},
-    {false, 86, 1024},
-    {false, 89, 1024},
-    {false, 90, 4096},
-    {false, 100, 8192},
-    {true, 94, 2048},
+constexpr auto kNvidiaArchitectures = std::to_array<Architecture>({
+    {60, 256, 128},
+    {61, 256, 256},
+    {70, 1024, 128},
+    {75, 1024, 128},
+    {80, 2048, 128},
+    {86, 1024, 256},
+    {89, 1024, 256},
+    {90, 4096, 256},
+    {100, 8192, 256},
 });
+constexpr int kFirstWithTensorFloat32 = 80;
 
-void useModel(Hardware& hardware, std::string_view name) {
-  if (name.empty()) return;
-  hardware.deviceType = contains(name, "GPU") ? std::string(name) : std::string(name) + " GPU";
-  for (const GpuModel& model : kGpuModels) {
-    if (!contains(name, model.nameContains)) continue;
-    for (size_t i = 0; i < kPrecisionCount; ++i) {
-      if (model.teraflops[i] > 0) hardware.peaks[i] = model.teraflops[i] * 1e12;
-    }
-    hardware.peakFlopsPerSecond = hardware.peakAt(Precision::k16);
-    hardware.peakBytesPerSecond = model.gigabytesPerSecond * 1e9;
-    return;
+void setPeak(Hardware& hardware, Precision precision, double flopsPerSecond) {
+  hardware.peaks[static_cast<size_t>(precision)] = flopsPerSecond;
+}
+
+void useArchitecture(Hardware& hardware, const GpuDescription& gpu) {
+  const double cycles = gpu.multiprocessors * gpu.clockHertz;
+  for (const Architecture& architecture : kNvidiaArchitectures) {
+    if (gpu.isAmd || architecture.capability != gpu.capability || std::isnan(cycles)) continue;
+    setPeak(hardware, Precision::k16, architecture.flopsAt16Bits * cycles);
+    setPeak(hardware, Precision::k32, architecture.flopsAt32Bits * cycles);
+    if (gpu.capability >= kFirstWithTensorFloat32)
+      setPeak(hardware, Precision::kTensorFloat32, architecture.flopsAt16Bits * cycles / 2);
+    hardware.source = "Its architecture, multiprocessors and clock rate";
   }
 }
 
-// From the header of a PyTorch trace.
-std::string recordedGpuName(const Trace& trace, const Process& device) {
-  const std::optional<JsonValue> list = JsonValue::parse(
-      propertyOf(trace, trace.hosts[device.host].properties, Field::kDeviceList).text());
-  if (!list || list->items.empty()) return {};
-  for (const JsonValue& entry : list->items) {
-    if (entry["id"].text == device.key) return entry["name"].text;
+void useModel(Hardware& hardware, const DeviceModel& model, double computeShare = 1,
+              double memoryShare = 1) {
+  for (size_t i = 0; i < kPrecisionCount; ++i) {
+    const double peak = computeShare * model.teraflops[i] * 1e12;
+    hardware.peaks[i] = peak > 0 ? peak : kUnknown;
   }
-  return list->items[0]["name"].text;
+  hardware.peakBytesPerSecond =
+      memoryShare > 0 ? memoryShare * model.gigabytesPerSecond * 1e9 : kUnknown;
+  hardware.source = model.source;
+  if (computeShare < 1) hardware.source += ", scaled to a part of the GPU";
+  hardware.multiprocessors = std::round(computeShare * model.multiprocessors);
+  hardware.isAmd = model.isAmd();
+}
+
+void useRecordedModel(Hardware& hardware, const DeviceModel& model, const GpuDescription& gpu) {
+  // A cut-down variant keeps more of its multiprocessors, and a partition half at most.
+  constexpr double kLargestPartition = 0.6;
+  constexpr double kComputeSlices = 7;
+  constexpr double kMemorySlices = 8;
+  const double share = gpu.multiprocessors / model.multiprocessors;
+  if (!std::isnan(gpu.sliceUnits)) {
+    useModel(
+        hardware, model, share > 0 ? share : gpu.sliceUnits / kComputeSlices,
+        std::round(kMemorySlices * gpu.sliceGigabytes / model.memoryGigabytes) / kMemorySlices);
+  } else if (share > 0 && share < kLargestPartition) {
+    useModel(hardware, model, share, share);
+  } else {
+    useModel(hardware, model);
+  }
+}
+
+void describeGpuIn(Hardware& hardware, const Trace& trace, const Process& device) {
+  const GpuDescription gpu = describeGpu(trace, device);
+  const bool isSlice = !std::isnan(gpu.sliceUnits);
+  const DeviceModel* model =
+      findDeviceModel(gpu.model, gpu.multiprocessors, isSlice ? kUnknown : gpu.memoryBytes);
+  hardware.isAmd = gpu.isAmd;
+  hardware.deviceType = gpu.isAmd ? "AMD GPU" : "GPU";
+  if (means(device.name, Meaning::kOtherAccelerator)) hardware.deviceType = device.name;
+  if (!gpu.name.empty())
+    hardware.deviceType = contains(gpu.name, "GPU") ? gpu.name : gpu.name + " GPU";
+  if (model == nullptr) {
+    useArchitecture(hardware, gpu);
+  } else {
+    useRecordedModel(hardware, *model, gpu);
+  }
+  if (gpu.multiprocessors > 0) hardware.multiprocessors = gpu.multiprocessors;
+  if (gpu.bytesPerSecond > 0 && (model == nullptr || !(gpu.isAmd || isSlice)))
+    hardware.peakBytesPerSecond = gpu.bytesPerSecond;
 }
 
 void describeDevice(Hardware& hardware, const Trace& trace, const Process& device) {
-  const auto text = [&](Field field) { return propertyOf(trace, device.properties, field).text(); };
-  const auto number = [&](Field field) {
-    const double value = propertyOf(trace, device.properties, field).number().value_or(kUnknown);
-    return value > 0 ? value : kUnknown;
-  };
-  const auto prefer = [](double& figure, double better) {
-    if (!std::isnan(better)) figure = better;
-  };
+  const auto read = [&](Field field) { return propertyOf(trace, device.properties, field); };
   hardware.kind = device.kind;
   if (device.kind == ProcessKind::kTpu) {
-    hardware.deviceType = text(Field::kTpuName).empty() ? "TPU" : text(Field::kTpuName);
+    const std::string_view name = read(Field::kTpuName).text();
+    hardware.deviceType = name.empty() ? "TPU" : name;
   } else {
-    const bool amd = text(Field::kDeviceVendor) == "AMD";
-    hardware.deviceType = amd ? "AMD GPU" : "GPU";
-    if (means(device.name, Meaning::kOtherAccelerator)) hardware.deviceType = device.name;
-    const double minor =
-        propertyOf(trace, device.properties, Field::kCapabilityMinor).number().value_or(0);
-    for (const Architecture& architecture : kArchitectures) {
-      if (architecture.amd == amd &&
-          architecture.capability == 10 * number(Field::kCapabilityMajor) + minor) {
-        hardware.peakFlopsPerSecond = architecture.flopsPerCorePerCycle *
-                                      number(Field::kCoreCount) * number(Field::kClockKilohertz) *
-                                      1e3;
-      }
-    }
-    useModel(hardware, text(Field::kDeviceName));
-    useModel(hardware, recordedGpuName(trace, device));
-    prefer(hardware.peakBytesPerSecond, number(Field::kBytesPerSecond));
+    describeGpuIn(hardware, trace, device);
   }
-  prefer(hardware.peakFlopsPerSecond, number(Field::kPeakTeraflops) * 1e12);
-  prefer(hardware.peakBytesPerSecond, number(Field::kPeakGigabytesPerSecond) * 1e9);
-  hardware.peaks[static_cast<size_t>(Precision::k16)] = hardware.peakFlopsPerSecond;
+  if (const double teraflops = read(Field::kPeakTeraflops).number().value_or(0); teraflops > 0) {
+    // A TPU multiplies wider numbers in its 16-bit units too.
+    if (device.kind == ProcessKind::kTpu) hardware.peaks.fill(teraflops * 1e12);
+    setPeak(hardware, Precision::k16, teraflops * 1e12);
+    hardware.source = "The profile";
+  }
+  if (const double rate = read(Field::kPeakGigabytesPerSecond).number().value_or(0); rate > 0)
+    hardware.peakBytesPerSecond = rate * 1e9;
+}
+
+void applyChoice(Hardware& hardware, const HardwareChoice& choice) {
+  if (const DeviceModel* model = findDeviceModel(choice.device)) {
+    useModel(hardware, *model);
+    hardware.deviceType = std::string(model->name) + " GPU";
+  }
+  const auto prefer = [&](double& figure, double given) {
+    if (std::isnan(given)) return;
+    figure = given;
+    hardware.source = "Given by the user";
+  };
+  for (size_t i = 0; i < kPrecisionCount; ++i) prefer(hardware.peaks[i], choice.peaks[i]);
+  prefer(hardware.peakBytesPerSecond, choice.bytesPerSecond);
 }
 
 }  // namespace
+
+Precision Hardware::precisionOf(Precision inputs, bool onTensorCores, double flopsPerSecond) const {
+  if (inputs != Precision::k32 || kind != ProcessKind::kGpu) return inputs;
+  // AMD's matrix cores take all 32 bits too. And a kernel of any name that beats the plain rate has
+  // rounded.
+  const bool rounds = (onTensorCores && !isAmd) || flopsPerSecond > peakAt(Precision::k32);
+  const bool cannot = std::isnan(peakAt(Precision::kTensorFloat32)) && peakAt(Precision::k32) > 0;
+  return rounds && !cannot ? Precision::kTensorFloat32 : inputs;
+}
 
 const char* Hardware::boundBy(double flops, double bytes, double peak) const {
   const double computeSeconds = flops / peak;
@@ -125,7 +147,8 @@ const char* Hardware::boundBy(double flops, double bytes, double peak) const {
   return computeSeconds > memorySeconds ? "Compute" : "HBM";
 }
 
-Hardware describeHardware(const Trace& trace, const Roles& roles, std::span<const HostId> hosts) {
+Hardware describeHardware(const Trace& trace, const Roles& roles, std::span<const HostId> hosts,
+                          const HardwareChoice& choice) {
   std::vector<uint8_t> chosen(trace.hosts.size());
   std::vector<uint8_t> active(trace.processes.size());
   for (const HostId host : hosts) {
@@ -143,6 +166,8 @@ Hardware describeHardware(const Trace& trace, const Roles& roles, std::span<cons
     if (active[id] == 0 && process.properties.empty()) continue;
     if (hardware.deviceCount++ == 0) describeDevice(hardware, trace, process);
   }
+  applyChoice(hardware, choice);
+  hardware.peakFlopsPerSecond = hardware.peakAt(hardware.precision);
   return hardware;
 }
 

@@ -90,7 +90,7 @@ bool HostSet::hasSteps() const {
 const Hardware& HostSet::hardware() {
   if (hardware_) return *hardware_;
   if (threadsHave(trait::kTorchOp)) shapes();
-  hardware_ = describeHardware(trace(), roles(), hosts_);
+  hardware_ = describeHardware(trace(), roles(), hosts_, choice_);
   const std::optional<Precision> main =
       threadsHave(trait::kTorchOp) ? mainPrecision(*hardware_, shapes()) : std::nullopt;
   if (main && hardware_->peakAt(*main) > 0) {
@@ -98,6 +98,16 @@ const Hardware& HostSet::hardware() {
     hardware_->peakFlopsPerSecond = hardware_->peakAt(*main);
   }
   return *hardware_;
+}
+
+void HostSet::chooseHardware(const HardwareChoice& choice) {
+  choice_ = choice;
+  hardware_.reset();
+}
+
+const Owners& HostSet::owners() {
+  for (const HostId host : hosts_) model_->owners(host);
+  return model_->owners(hosts_[0]);
 }
 
 const OpTable& HostSet::ops() {
@@ -153,7 +163,15 @@ HostSet& HostSetCache::get(std::optional<HostId> host, const std::string& step) 
   if (host) allHosts_.model().checkHost(*host);
   if (allHosts_.hosts().size() == 1) host.reset();
   if (!host && step.empty()) return allHosts_;
-  return others_.try_emplace({host, step}, allHosts_.model(), host, step).first->second;
+  const auto [entry, isNew] = others_.try_emplace({host, step}, allHosts_.model(), host, step);
+  if (isNew) entry->second.chooseHardware(choice_);
+  return entry->second;
+}
+
+void HostSetCache::chooseHardware(const HardwareChoice& choice) {
+  choice_ = choice;
+  allHosts_.chooseHardware(choice);
+  for (auto& entry : others_) entry.second.chooseHardware(choice);
 }
 
 }  // namespace tracelane

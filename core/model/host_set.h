@@ -44,6 +44,10 @@ class HostSet {
 
   const HostTallies& tallies(HostId host);
   const Hardware& hardware();
+  // It ends the life of what `hardware` gave.
+  void chooseHardware(const HardwareChoice& choice);
+  // With all of these hosts assigned.
+  const Owners& owners();
   const OpTable& ops();
   const std::vector<ShapeRow>& shapes();
   // Of the ranks, in order of their first start. Steps match by name, and a name that comes again
@@ -65,6 +69,7 @@ class HostSet {
   std::map<HostId, HostTallies> talliesOfStep_;
   std::map<HostId, TallyPass> pausedTallies_;
   std::optional<std::vector<SharedStep>> sharedSteps_;
+  HardwareChoice choice_;
   std::optional<Hardware> hardware_;
   std::optional<OpTable> ops_;
   std::optional<std::vector<ShapeRow>> shapes_;
@@ -78,8 +83,10 @@ class HostSetCache {
 
   // Throws for an unknown host.
   HostSet& get(std::optional<HostId> host = {}, const std::string& step = {});
+  void chooseHardware(const HardwareChoice& choice);
 
  private:
+  HardwareChoice choice_;
   HostSet allHosts_;
   std::map<std::pair<std::optional<HostId>, std::string>, HostSet> others_;
 };

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/base/error.h"
+#include "core/model/owners/owners.h"
 #include "core/model/steps/step_kinds.h"
 #include "core/model/steps/step_windows.h"
 #include "core/model/tracks/derived_tracks.h"
@@ -89,6 +90,12 @@ const HostAccount& RunModel::account(HostId host) {
   return *kept.account;
 }
 
+const Owners& RunModel::owners(HostId host) {
+  if (!owners_) owners_ = std::make_shared<Owners>(*trace_, *this);
+  owners_->assign(host);
+  return *owners_;
+}
+
 std::vector<MeasuredStep> RunModel::measuredSteps(HostId host) {
   constexpr uint32_t kLaunchesPerToleratedLoss = 20;
   const std::vector<Step>& all = steps(host).steps;
@@ -137,6 +144,7 @@ void RunModel::setClocks(std::span<const HostClock> clocks) {
   const std::vector<Host> before = trace_->hosts;
   trace_->setClocks(clocks);
   if (membership_) membership_->dropPausedWork();
+  if (owners_) owners_->dropPausedWork();
   for (HostId host = 0; host < hosts_.size(); ++host) {
     hosts_[host].pausedTallies.reset();
     hosts_[host].pausedAccount.reset();

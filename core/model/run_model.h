@@ -11,6 +11,8 @@
 
 namespace tracelane {
 
+class Owners;
+
 // One step of one host, with the account of its time.
 struct MeasuredStep {
   const Step* step;
@@ -46,6 +48,8 @@ class RunModel {
   std::span<const Allocator> allocators(HostId host);
   const HostTallies& tallies(HostId host);
   const HostAccount& account(HostId host);
+  // Of all hosts that have been asked for. See owners/owners.h.
+  const Owners& owners(HostId host);
   std::vector<MeasuredStep> measuredSteps(HostId host);
   // For a caller that wants to watch the pass, or to narrow it.
   TallyPass newTallyPass(HostId host, TallyPass::Options options);
@@ -73,6 +77,7 @@ class RunModel {
   Trace* trace_;
   std::unique_ptr<Roles> roles_;
   std::unique_ptr<Membership> membership_;
+  std::shared_ptr<Owners> owners_;
   std::vector<OfHost> hosts_;
 };
 

@@ -15,6 +15,7 @@ struct OpenTable {
     std::string step;
     OpGrouping grouping;
     RowQuery query;
+    std::string kind;
 
     bool operator==(const Key&) const = default;
   };

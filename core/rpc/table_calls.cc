@@ -15,16 +15,20 @@ OpenTable::Key readKey(const JsonValue& parameters) {
                  .descending = parameters["descending"].isTrue()};
   for (const JsonValue& cell : parameters["where"].items)
     query.where.push_back({cell.key, cell.isNull() ? "" : cell.text});
-  return {&findTable(requiredText(parameters, "name")), optionalIndex(parameters, "host"),
+  return {&findTable(requiredText(parameters, "name")),
+          optionalIndex(parameters, "host"),
           parameters["step"].isNull() ? "" : parameters["step"].text,
-          opGroupingNamed(optionalText(parameters, "groupBy").value_or("")), std::move(query)};
+          opGroupingNamed(optionalText(parameters, "groupBy").value_or("")),
+          std::move(query),
+          optionalText(parameters, "kind").value_or("")};
 }
 
 std::shared_ptr<OpenTable> findOrBuild(OpenRun& run, const OpenTable::Key& key) {
   for (const std::shared_ptr<OpenTable>& recent : run.recentTables) {
     if (recent->key == key) return recent;
   }
-  const TableRequest request{run.hostSets.get(key.host, key.step), key.step, key.grouping};
+  const TableRequest request{run.hostSets.get(key.host, key.step), key.step, key.grouping, false,
+                             key.kind};
   auto opened = std::make_shared<OpenTable>(key, buildTable(*key.definition, request));
   if (run.recentTables.size() == kTablesKept) run.recentTables.erase(run.recentTables.begin());
   return run.recentTables.emplace_back(std::move(opened));

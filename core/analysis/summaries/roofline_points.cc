@@ -3,6 +3,7 @@
 #include "core/base/ordering.h"
 #include "core/base/text.h"
 #include "core/base/wording.h"
+#include "core/model/ops/instruction_text.h"
 
 namespace tracelane {
 
@@ -14,14 +15,16 @@ std::vector<RooflinePoint> findRooflinePoints(HostSet& hostSet) {
     const bool isTorch = hostSet.roles()[op.example].has(trait::kTorchOp);
     if (op.onDevice != onDevice || isTorch || (std::isnan(op.flops) && std::isnan(op.bytes)))
       continue;
-    points.push_back({op, op.category, std::string(op.instruction), &op, &hardware,
-                      hardware.peakFlopsPerSecond});
+    const Precision precision = hardware.precisionOf(
+        precisionOf(op.origin), 2 * op.tensorCoreTime > op.total, op.flopsPerSecond());
+    points.push_back({op, op.category, std::string(op.instruction), &op, &hardware, precision,
+                      hardware.peakAt(precision)});
   }
   for (const ShapeRow& row : hostSet.shapes()) {
     if (std::isnan(row.flops) || (row.deviceTime > 0) != onDevice) continue;
-    RooflinePoint& point =
-        points.emplace_back(RooflinePoint{row.work(), row.op, std::string(row.op), nullptr,
-                                          &hardware, hardware.peakAt(row.precision(hardware))});
+    RooflinePoint& point = points.emplace_back(
+        RooflinePoint{row.work(), row.op, std::string(row.op), nullptr, &hardware,
+                      row.precision(hardware), hardware.peakAt(row.precision(hardware))});
     point.operation.append(" ").append(onOneLine(row.shapes));
     point.self = point.total;
   }

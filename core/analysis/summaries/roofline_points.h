@@ -14,7 +14,8 @@ struct RooflinePoint : OpSums {
   // Null for the calls of an op with one set of shapes.
   const OpRow* instruction = nullptr;
   const Hardware* hardware = nullptr;
-  // At its own precision, where its types are known.
+  Precision precision = Precision::k16;
+  // At that precision.
   double peakFlopsPerSecond = kUnknown;
 
   // These three are fractions.

@@ -26,6 +26,8 @@ struct TableRequest {
   std::string step;
   OpGrouping grouping = OpGrouping::kProgram;
   bool columnsOnly = false;
+  // A kind of step, for the mean over its steps. Empty for sums.
+  std::string kind;
 };
 
 struct TableDefinition {
@@ -38,6 +40,7 @@ struct TableDefinition {
   // Its columns may point into the host set, but not into the request.
   Table (*build)(const TableRequest&);
   bool takesStep = false;
+  bool takesKind = false;
 };
 
 std::span<const TableDefinition> allTables();

@@ -165,6 +165,10 @@ Table rooflineTable(const TableRequest& request) {
       .detail();
   table.add("flops_per_byte", "Intensity", Unit::kFlopsPerByte, &RooflinePoint::flopsPerByte);
   table.text("bound_by", "Bound by", &RooflinePoint::boundBy);
+  table
+      .text("precision", "Rated at",
+            [](auto& row) { return kPrecisionNames[static_cast<size_t>(row.precision)]; })
+      .detail();
   table.percent("efficiency_percent", "Of the roof",
                 [](auto& row) { return 100 * row.efficiency(); });
   table

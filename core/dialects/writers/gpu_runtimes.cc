@@ -28,6 +28,19 @@ Dialect dialect::gpuRuntimes() {
        has({"xmma_gemm", "xmma_implicit_gemm", "xmma_sparse_", "xmma_warp_specialized"}),
        has({"tensor", "f16", "fp16", "tf32", "i8", "e4m3", "e5m2", "imma"})},
       {Meaning::kTensorCoreKernel, has({"tf32"})},
+      // Hopper's and Blackwell's libraries.
+      {Meaning::kTensorCoreKernel,
+       has({"gmma", "GMMA", "UMMA", "wmma", "WMMA", "tcgen05", "GemmUniversal", "deep_gemm",
+            "marlin", "Marlin", "_matmul_ogs", "fused_moe_kernel", "gemm_fusion", "triton_tem_"})},
+      {Meaning::kTensorCoreKernel, startsWith({"bmm_", "gemm_"}), has({"_cga", "E4m3", "E2m1"})},
+      // Fused attention, whoever wrote it.
+      {Meaning::kTensorCoreKernel,
+       has({"fmha", "Fmha", "FlashAttn", "FlashAttention", "flash_attn", "flash_mla", "attn_fwd",
+            "attn_bwd", "bwd_kernel_dk_dv", "bwd_kernel_dq", "_sdpa_", "unified_attention",
+            "PrefillWithPagedKVCache", "PrefillWithRaggedKVCache"})},
+      // AMD's matrix instructions: in Tensile, Composable Kernel and MIOpen.
+      {Meaning::kTensorCoreKernel, has({"Cijk_"}), has({"_MI16x", "_MI32x", "_MI4x"})},
+      {Meaning::kTensorCoreKernel, has({"_xdl", "Xdl", "mfma", "Mfma", "_gtcx"})},
       {Meaning::kSyncCall, is({"urEventWait", "urQueueFinish", "piEventsWait", "piQueueFinish"})},
       {Meaning::kDeviceSyncCall, endsWith({"DeviceSynchronize", "CtxSynchronize"})},
       {Meaning::kStreamWaitCall, has({"StreamWaitEvent"})},

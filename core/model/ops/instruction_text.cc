@@ -21,6 +21,37 @@ std::string sourceOf(const Trace& trace, const OpRow& instruction) {
   return source;
 }
 
+std::string resultShapeOf(const Trace& trace, const OpRow& instruction) {
+  const std::string expression = expressionOf(trace, instruction);
+  std::string_view rest = expression;
+  takePart(rest, " = ");
+  const bool isTuple = rest.starts_with('(');
+  std::string shape;
+  // A layout, in braces, differs from device to device.
+  bool inLayout = false;
+  for (const char c : takePart(rest, isTuple ? ") " : " ")) {
+    if (c == '{' || c == '}') inLayout = c == '{';
+    if (!inLayout && c != '}') shape += c;
+  }
+  return isTuple ? shape + ')' : shape;
+}
+
+std::string_view categoryOf(const Trace& trace, const OpRow& instruction) {
+  const std::string_view recorded = fieldOf(trace, instruction.example, Field::kHloCategory).text();
+  if (!recorded.empty()) return recorded;
+  if (instruction.origin.instruction != nullptr) return instruction.origin.instruction->opcode;
+  std::string_view name = instruction.origin.hloName();
+  return takePart(name, ".");
+}
+
+Precision precisionOf(const OpOrigin& instruction) {
+  if (instruction.instruction == nullptr) return Precision::k16;
+  const int bytes = instruction.program->factorElementBytes(*instruction.instruction);
+  if (bytes == 1) return Precision::k8;
+  if (bytes == 2) return Precision::k16;
+  return bytes == 8 ? Precision::k64 : Precision::k32;
+}
+
 std::string programIdOf(const OpRow& instruction) {
   std::string id;
   if (instruction.origin.programId) appendUnsigned(id, *instruction.origin.programId);

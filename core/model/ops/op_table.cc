@@ -5,6 +5,7 @@
 #include "core/base/ordering.h"
 #include "core/base/text.h"
 #include "core/dialects/torch_cost.h"
+#include "core/model/ops/instruction_text.h"
 
 namespace tracelane {
 namespace {
@@ -27,18 +28,6 @@ void mergeRow(uint64_t key, const OpRow& row, KeyTable& index, std::vector<OpRow
 
 uint64_t sideKey(const OpRow& row, std::string_view name) {
   return mixHash(hashBytes(name), row.onDevice ? 1 : 2);
-}
-
-void describeHlo(const Trace& trace, OpRow& row) {
-  const OpOrigin& origin = row.origin;
-  row.instruction = origin.hloName();
-  row.category = fieldOf(trace, row.example, Field::kHloCategory).text();
-  if (origin.instruction == nullptr) {
-    std::string_view name = row.instruction;
-    if (row.category.empty()) row.category = takePart(name, ".");
-    return;
-  }
-  if (row.category.empty()) row.category = origin.instruction->opcode;
 }
 
 // One XLA instruction may run as several kernels, so its cost is counted for the run as a whole.
@@ -140,7 +129,10 @@ std::optional<OpRow> describeOp(RunModel& model, HostId host, const HostTallies&
     row.instruction = op.name;
   }
   row.category = op.type;
-  if (role.has(trait::kHloOp)) describeHlo(trace, row);
+  if (role.has(trait::kHloOp)) {
+    row.instruction = row.origin.hloName();
+    row.category = categoryOf(trace, row);
+  }
   // A copy that no op asked for, such as a transfer by the runtime.
   const bool isTorch = (model.roles().host(host).threadTraits & trait::kTorchOp) != 0;
   if (op.name.empty() && !isTorch && role.has(trait::kCorrelated) &&

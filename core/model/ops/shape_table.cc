@@ -6,11 +6,8 @@
 namespace tracelane {
 
 Precision ShapeRow::precision(const Hardware& hardware) const {
-  const Precision given = torchPrecision(types);
-  // A kernel of an unknown name that beats the plain rate has used tensor cores as well.
-  const bool rounds =
-      2 * tensorCoreTime > deviceTime || work().flopsPerSecond() > hardware.peakAt(Precision::k32);
-  return given == Precision::k32 && rounds ? Precision::kTensorFloat32 : given;
+  return hardware.precisionOf(torchPrecision(types), 2 * tensorCoreTime > deviceTime,
+                              work().flopsPerSecond());
 }
 
 OpSums ShapeRow::work() const {
