@@ -30,7 +30,13 @@ void addGroup(std::vector<GroupedPoint>& rows, const OpTable& ops,
 
 // All the points as one, which XProf's page looks for at the head of each group.
 RooflinePoint programOf(const Hardware& hardware, const std::vector<RooflinePoint>& points) {
-  RooflinePoint program{{}, "Program", "Program", nullptr, &hardware, hardware.peakFlopsPerSecond};
+  RooflinePoint program{{},
+                        "Program",
+                        "Program",
+                        nullptr,
+                        &hardware,
+                        hardware.precision,
+                        hardware.peakFlopsPerSecond};
   for (const RooflinePoint& point : points) {
     program.add({.total = point.self,
                  .self = point.self,
