@@ -10,6 +10,7 @@ const SUITES = [
   "json",
   "gzip",
   "viewport",
+  "sql",
   "hosts",
   "scaling",
   "huge",

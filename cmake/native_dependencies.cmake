@@ -1,6 +1,7 @@
-# Native builds take Protobuf and zlib from the system.
+# Native builds take Protobuf, zlib and SQLite from the system.
 find_package(Protobuf REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(SQLite3 3.38 REQUIRED)
 set(TRACELANE_PROTOC ${Protobuf_PROTOC_EXECUTABLE})
 
 # These builds exist to be tested, so they keep their assertions and compile quickly.

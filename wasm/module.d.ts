@@ -23,6 +23,14 @@ export interface Endpoint {
 export interface TracelaneModule {
   HEAPU8: Uint8Array;
   Endpoint: new () => Endpoint;
+
+  /** wasm/sql_bridge.cc calls it for each slice of the call "sql". True once the query has ended. */
+  runQuery?: () => boolean;
+  /** Meanwhile: the address of room for a request of core/sql/wire.h; 0 if memory ran out. */
+  sqlRequestRoom(sizeBytes: number): number;
+  /** Answers that request, and gives the size of the response. */
+  sqlAnswer(): number;
+  sqlResponseAddress(): number;
 }
 
 export interface ModuleOptions {

@@ -1,5 +1,5 @@
 /**
- * Usage: perfetto.mjs FILE CONDA_PREFIX. Runs the worker script of Perfetto's UI in this thread, and
+ * Usage: perfetto.mjs INPUT_JSON CONDA_PREFIX [sql]. Runs the worker script of Perfetto's UI in this thread, and
  * times its load alone: the queries that draw its first view are left out.
  */
 
@@ -9,6 +9,7 @@ import { setImmediate } from "node:timers/promises";
 import { runInThisContext } from "node:vm";
 import Pbf from "pbf";
 import { readChunks } from "../harness/chunks.mjs";
+import { askQuestions } from "../harness/questions.mjs";
 import { timed } from "../harness/timing.mjs";
 
 const METHOD = { append: 1, finalize: 2, query: 3 };
@@ -16,7 +17,9 @@ const RPC_FIELD = { sequence: 1, request: 2, data: 101, query: 103, queryResult:
 // As its UI slices a file.
 const CHUNK_BYTES = 32 << 20;
 
-const [path = "", prefix = ""] = process.argv.slice(2);
+const [inputJson = "", prefix = "", ...work] = process.argv.slice(2);
+/** @type {import("../harness/inputs.mjs").Input} */
+const input = JSON.parse(inputJson);
 const bundle = readdirSync(prefix, { recursive: true, encoding: "utf8" })
   .map((name) => join(prefix, name))
   .find((name) => /v47\..*engine_bundle\.js$/.test(name));
@@ -68,7 +71,7 @@ function field(message, wanted) {
 
 const room = Buffer.alloc(CHUNK_BYTES);
 const { wallMs, cpuMs } = await timed(() => {
-  for (const count of readChunks(path, () => room)) {
+  for (const count of readChunks(input.path, () => room)) {
     call(METHOD.append, (rpc) => {
       // Pbf would copy these a byte at a time.
       rpc.writeTag(RPC_FIELD.data, 2);
@@ -81,13 +84,19 @@ const { wallMs, cpuMs } = await timed(() => {
   call(METHOD.finalize);
 });
 
-const reply = call(METHOD.query, (rpc) =>
-  rpc.writeMessage(
-    RPC_FIELD.query,
-    (sql, query) => query.writeStringField(1, sql),
-    "select count(*) from slice",
-  ),
-);
-// The stream's message, its result, the result's batch, and the batch's integers.
-const cells = [1, RPC_FIELD.queryResult, 3, 2].reduce(field, reply);
-console.log(JSON.stringify({ wallMs, cpuMs, slices: new Pbf(cells).readVarint() }));
+/** @param {string} text */
+function firstInteger(text) {
+  const reply = call(METHOD.query, (rpc) =>
+    rpc.writeMessage(RPC_FIELD.query, (sql, query) => query.writeStringField(1, sql), text),
+  );
+  // The stream's message, its result, the result's batch, and the batch's integers.
+  return new Pbf([1, RPC_FIELD.queryResult, 3, 2].reduce(field, reply)).readVarint();
+}
+
+const result = { wallMs, cpuMs, slices: firstInteger("select count(*) from slice") };
+if (work.includes("sql")) {
+  const origin = String(firstInteger("select min(ts) from slice"));
+  const schema = { table: "slice", duration: "dur", start: "ts", perMs: 1e6, origin };
+  Object.assign(result, await askQuestions(schema, input, firstInteger));
+}
+console.log(JSON.stringify(result));

@@ -1,8 +1,9 @@
-/** Usage: tracelane.mjs INPUT_JSON [queries] [analyses]. Loads through the built package. */
+/** Usage: tracelane.mjs INPUT_JSON [queries] [analyses] [sql]. Loads through the built package. */
 
 import assert from "node:assert/strict";
 import { open } from "tracelane";
 import { NEEDLE } from "../generate/job.mjs";
+import { askQuestions } from "../harness/questions.mjs";
 import { timed } from "../harness/timing.mjs";
 
 const [inputJson = "", ...work] = process.argv.slice(2);
@@ -28,6 +29,23 @@ if (work.includes("queries") || input.launches) {
     assert.equal(launches?.totalMs.toFixed(6), input.launches.totalMs.toFixed(6));
     assert.equal((await trace.search(NEEDLE)).hits[0]?.startMs, input.needleStartMs);
   }
+}
+
+if (work.includes("sql")) {
+  const { wallMs: sqlStartMs } = await timed(() => trace.sql("SELECT 1"));
+  const schema = {
+    table: "events",
+    duration: "duration_ms",
+    start: "start_ms",
+    perMs: 1,
+    origin: "0",
+  };
+  const figures = await askQuestions(schema, input, async (query) =>
+    Number(Object.values((await trace.sql(query)).rows[0] ?? {})[0]),
+  );
+  assert.deepEqual([figures.idCount, figures.nameCount, figures.groupCount], [1, 1, events]);
+  assert.ok(Number(figures.rangeCount) > 1);
+  Object.assign(result, { sqlStartMs, ...figures });
 }
 
 if (work.includes("analyses")) {

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "core/base/json_writer.h"
+#include "core/model/owners/owners.h"
 #include "core/query/self_times.h"
 
 namespace tracelane {
@@ -15,6 +16,7 @@ struct TableRow {
   EventRef event;
   Picos self;
   size_t depth = 0;
+  std::optional<EventId> parent;
 };
 
 void fillNesting(const Trace& trace, const Track& track, std::vector<TableRow>& rows) {
@@ -28,11 +30,15 @@ void fillNesting(const Trace& trace, const Track& track, std::vector<TableRow>& 
   // Where events overlap, which one is the parent depends on what began before the range.
   if (track.hasOverlaps) range = widenedToWholeEvents(trace, track, range);
   std::vector<TableRow*> open(track.rows.size());
+  std::vector<EventId> openIds(open.size());
   walkNesting(trace, track, range, [&](const Event& event, size_t depth, Picos taken) {
     if (depth > 0 && open[depth - 1] != nullptr) open[depth - 1]->self -= taken;
     const auto found = rowOfEvent.find(event.id);
     open[depth] = found != rowOfEvent.end() ? found->second : nullptr;
-    if (open[depth] != nullptr) open[depth]->depth = depth;
+    openIds[depth] = event.id;
+    if (open[depth] == nullptr) return;
+    open[depth]->depth = depth;
+    if (depth > 0) open[depth]->parent = openIds[depth - 1];
   });
 }
 
@@ -92,7 +98,11 @@ class EventTableExporter final : public Exporter {
       trace_->arg(event, &field)
           .writeJson(args.key(trace_->strings[field.tag.key]), ArgValue::Numbers::kExact);
     }
-    out.value(args.endObject().take()).endArray();
+    out.value(args.endObject().take()).value(event.id).value(row.parent);
+    const Owner owner = model_->owners(track_->host).of(event.id);
+    owner.launch != kNoEvent ? out.value(owner.launch) : out.null();
+    step != nullptr ? out.value(trace_->strings[step->kind]) : out.null();
+    out.value(owner.op).value(owner.module).endArray();
   }
 
   RunModel* model_;
@@ -107,6 +117,11 @@ class EventTableExporter final : public Exporter {
 }  // namespace
 
 std::unique_ptr<Exporter> eventTableExporter(RunModel& model, const ExportRequest& request) {
+  // Here it may still pause.
+  for (const Track* track : tracksIn(model.trace(), request.scope)) {
+    model.steps(track->host);
+    model.owners(track->host);
+  }
   return std::make_unique<EventTableExporter>(model, request);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cassert>
+#include <utility>
 
 #include "core/store/timings.h"
 
@@ -20,8 +21,13 @@ uint64_t scaleOf(Picos duration) {
 }
 
 template <class Visit>
-void forEachDuration(RowScan& scan, Visit visit) {
+void forEachDuration(RowScan& scan, const EventTest& test, Visit visit) {
   scan.run([&](const Track& track, uint32_t row, IndexRange indexes) {
+    if (test) {
+      return forEachTiming(track.rows[row], indexes, [&](const EventTiming& event) {
+        if (test(track, eventOf(track, row, event))) visit(event.type(), event.duration());
+      });
+    }
     forEachTiming(track.rows[row], indexes,
                   [visit](const EventTiming& event) { visit(event.type(), event.duration()); });
   });
@@ -34,8 +40,12 @@ inline uint32_t PercentileFinder::Binning::binOf(Picos duration) const {
 }
 
 PercentileFinder::PercentileFinder(const RowScan& scan, std::span<const uint32_t> slotOfType,
-                                   std::span<NameStatistics> names)
-    : names_(names), countingScan_(scan), gatheringScan_(scan), binningOfName_(names.size()) {
+                                   std::span<NameStatistics> names, EventTest test)
+    : names_(names),
+      test_(std::move(test)),
+      countingScan_(scan),
+      gatheringScan_(scan),
+      binningOfName_(names.size()) {
   uint32_t binCount = 0;
   for (size_t slot = 0; slot < names.size(); ++slot) {
     const NameStatistics& name = names[slot];
@@ -53,15 +63,17 @@ PercentileFinder::PercentileFinder(const RowScan& scan, std::span<const uint32_t
 
 void PercentileFinder::run() {
   const Binning* const binning = binningOfType_.data();
-  forEachDuration(countingScan_, [counts = counts_.data(), binning](TypeId type, Picos duration) {
-    ++counts[binning[type].binOf(duration)];
-  });
+  forEachDuration(countingScan_, test_,
+                  [counts = counts_.data(), binning](TypeId type, Picos duration) {
+                    ++counts[binning[type].binOf(duration)];
+                  });
   if (nextPosition_.empty()) chooseBins();
-  forEachDuration(gatheringScan_, [out = gathered_.data(), next = nextPosition_.data(), binning](
-                                      TypeId type, Picos duration) {
-    uint32_t& position = next[binning[type].binOf(duration)];
-    if (position != kUnwanted) out[position++] = duration;
-  });
+  forEachDuration(
+      gatheringScan_, test_,
+      [out = gathered_.data(), next = nextPosition_.data(), binning](TypeId type, Picos duration) {
+        uint32_t& position = next[binning[type].binOf(duration)];
+        if (position != kUnwanted) out[position++] = duration;
+      });
   for (const Pick& pick : picks_) {
     assert(pick.binFrom <= pick.position && pick.position < pick.binTo);
     Picos* const all = gathered_.data();

@@ -14,9 +14,10 @@ namespace tracelane {
 // rank falls in, and a second gathers the durations of those bins alone.
 class PercentileFinder {
  public:
-  // `slotOfType` indexes `names`, which must outlive this. `scan` covers what they count.
+  // `slotOfType` indexes `names`, which must outlive this. They count what `scan` covers and `test`
+  // keeps.
   PercentileFinder(const RowScan& scan, std::span<const uint32_t> slotOfType,
-                   std::span<NameStatistics> names);
+                   std::span<NameStatistics> names, EventTest test);
 
   // It may pause, and goes on when called again.
   void run();
@@ -41,6 +42,7 @@ class PercentileFinder {
   void chooseBins();
 
   std::span<NameStatistics> names_;
+  EventTest test_;
   RowScan countingScan_;
   RowScan gatheringScan_;
   std::vector<Binning> binningOfName_;

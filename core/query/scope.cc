@@ -1,6 +1,7 @@
 #include "core/query/scope.h"
 
 #include "core/base/error.h"
+#include "core/query/added_tracks.h"
 
 namespace tracelane {
 
@@ -23,7 +24,8 @@ std::vector<const Track*> tracksIn(const Trace& trace, const Scope& scope) {
 
   std::vector<const Track*> tracks;
   for (const Track& track : trace.tracks()) {
-    const bool chosen = scope.tracks ? named[track.id] : scope.derived || !track.derived;
+    const bool chosen =
+        scope.tracks ? named[track.id] : !track.derived || (scope.derived && !isAdded(track));
     if (chosen && hostChosen[track.host]) tracks.push_back(&track);
   }
   return tracks;

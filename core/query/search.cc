@@ -66,6 +66,7 @@ class SearchJob {
   SearchJob(const Trace& trace, std::string_view text, const SearchRequest& request)
       : scan_(tracksIn(trace, request.scope), request.scope.range),
         isHitByType_(matchingTypes(trace, text)),
+        test_(request.test),
         offset_(request.offset),
         binsPerPico_(request.densityBins / static_cast<double>(trace.duration() + 1)),
         earliest_(request.limit == 0 ? 0 : uint64_t{request.offset} + request.limit) {
@@ -78,6 +79,7 @@ class SearchJob {
     scan_.run([this](const Track& track, uint32_t row, IndexRange indexes) {
       const auto visit = [&, isHit = isHitByType_.data()](const EventTiming& event) {
         if (isHit[event.type()] == 0) return;
+        if (test_ && !test_(track, eventOf(track, row, event))) return;
         add(event.start() + track.shift, track.firstIdOfRow[row] + event.index());
       };
       forEachTiming(track.rows[row], indexes, visit);
@@ -97,6 +99,7 @@ class SearchJob {
 
   RowScan scan_;
   std::vector<uint8_t> isHitByType_;
+  EventTest test_;
   uint32_t offset_;
   double binsPerPico_;
   EarliestHits earliest_;

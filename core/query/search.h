@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/query/checkpoint.h"
+#include "core/query/event_test.h"
 #include "core/query/scope.h"
 
 namespace tracelane {
@@ -13,6 +14,7 @@ struct SearchRequest {
   uint32_t offset = 0;
   uint32_t limit = 100;
   uint32_t densityBins = 0;
+  EventTest test;
 };
 
 struct SearchResult {

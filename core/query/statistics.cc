@@ -22,8 +22,9 @@ std::vector<const Track*> thoseThatNeedWalk(std::vector<const Track*> tracks, bo
 
 class StatisticsJob {
  public:
-  StatisticsJob(const Trace& trace, const Scope& scope)
+  StatisticsJob(const Trace& trace, const Scope& scope, EventTest test)
       : trace_(&trace),
+        test_(std::move(test)),
         range_(scope.range),
         tracks_(timedTracksIn(trace, scope)),
         rowScan_(thoseThatNeedWalk(tracks_, false), range_),
@@ -46,7 +47,7 @@ class StatisticsJob {
     });
     nestingScan_.run(
         [this](const Event& event, size_t depth, Picos taken) { addNested(event, depth, taken); });
-    if (!percentiles_) percentiles_.emplace(RowScan(tracks_, range_), slotOfType_, names_);
+    if (!percentiles_) percentiles_.emplace(RowScan(tracks_, range_), slotOfType_, names_, test_);
     percentiles_->run();
 
     std::erase_if(names_, [](const NameStatistics& name) { return name.count == 0; });
@@ -59,7 +60,9 @@ class StatisticsJob {
 
  private:
   void addPiece(const Track& track, uint32_t row, IndexRange indexes) {
-    if (track.kind != TrackKind::kSlices || row + 1 == track.rows.size()) {
+    const bool hasChildren = track.kind == TrackKind::kSlices && row + 1 < track.rows.size();
+    if (test_) return addTestedPiece(track, row, indexes, hasChildren);
+    if (!hasChildren) {
       forEachTiming(track.rows[row], indexes, [this](const EventTiming& event) {
         add(event.type(), event.duration(), event.duration());
       });
@@ -73,11 +76,23 @@ class StatisticsJob {
     });
   }
 
+  void addTestedPiece(const Track& track, uint32_t row, IndexRange indexes, bool hasChildren) {
+    const Picos firstStart = RowCursor(trace_->types, track, row, indexes.from).take().start;
+    std::optional<DurationSummer> children;
+    if (hasChildren) children.emplace(track.rows[row + 1], firstStart - track.shift);
+    forEachTiming(track.rows[row], indexes, [&](const EventTiming& event) {
+      const Picos duration = event.duration();
+      const Picos taken = children ? children->takeUntil(event.start() + duration) : 0;
+      if (test_(track, eventOf(track, row, event))) add(event.type(), duration, duration - taken);
+    });
+  }
+
   void addNested(const Event& event, size_t depth, Picos takenFromParent) {
     if (depth > 0 && openNames_[depth - 1] != nullptr) {
       openNames_[depth - 1]->selfPs -= static_cast<double>(takenFromParent);
     }
-    const bool counts = range_.meets(event.start, event.end());
+    const bool counts = range_.meets(event.start, event.end()) &&
+                        (!test_ || test_(trace_->tracks()[trace_->locate(event.id).track], event));
     openNames_[depth] = counts ? &add(event.type, event.duration, event.duration) : nullptr;
   }
 
@@ -92,6 +107,7 @@ class StatisticsJob {
   }
 
   const Trace* trace_;
+  EventTest test_;
   TimeRange range_;
   std::vector<const Track*> tracks_;
   RowScan rowScan_;
@@ -106,8 +122,8 @@ class StatisticsJob {
 }  // namespace
 
 std::vector<NameStatistics> statistics(const Trace& trace, const Scope& scope,
-                                       Checkpoint* checkpoint) {
-  return resumeOrStart<StatisticsJob>(checkpoint, trace, scope)->run();
+                                       Checkpoint* checkpoint, const EventTest& test) {
+  return resumeOrStart<StatisticsJob>(checkpoint, trace, scope, test)->run();
 }
 
 }  // namespace tracelane

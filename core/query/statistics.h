@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/query/checkpoint.h"
+#include "core/query/event_test.h"
 #include "core/query/scope.h"
 
 namespace tracelane {
@@ -25,6 +26,7 @@ struct NameStatistics {
 // Covers each slice and instant that meets the scope, with its whole duration. Sorted by total
 // time.
 std::vector<NameStatistics> statistics(const Trace& trace, const Scope& scope,
-                                       Checkpoint* checkpoint = nullptr);
+                                       Checkpoint* checkpoint = nullptr,
+                                       const EventTest& test = {});
 
 }  // namespace tracelane

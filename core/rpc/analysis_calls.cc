@@ -180,7 +180,8 @@ void stepBreakdownCall(Session& session, const JsonValue&, Reply& out) {
 void tracksCall(Session& session, const JsonValue&, Reply& out) {
   session.run().model.addTracks();
   out.beginArray();
-  for (const Track& track : session.trace().tracks()) writeTrack(out, session.trace(), track);
+  for (const Track* track : tracksIn(session.trace(), {.derived = true}))
+    writeTrack(out, session.trace(), *track);
   out.endArray();
 }
 
@@ -260,6 +261,7 @@ void explainCall(Session& session, const JsonValue&, Reply& out) {
 void alignCall(Session& session, const JsonValue& parameters, Reply& out) {
   HostClocks& clocks = session.run().clocks;
   session.run().recentTables.clear();
+  session.run().sqlIndexes.reset();
   const std::string& method = requiredText(parameters, "method");
   if (method == "wall-clock") {
     clocks.alignByWallClock();

@@ -34,6 +34,8 @@ std::vector<Call> runCalls();
 std::vector<Call> queryCalls();
 std::vector<Call> analysisCalls();
 std::vector<Call> tableCalls();
+std::vector<Call> sqlCalls();
+std::vector<Call> trackCalls();
 std::vector<Call> exportCalls();
 
 const std::vector<Call>& allCalls();

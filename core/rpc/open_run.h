@@ -6,6 +6,9 @@
 namespace tracelane {
 
 struct OpenTable;
+namespace sql {
+class Indexes;
+}
 
 // What one call about a loaded trace leaves for the next.
 struct OpenRun {
@@ -20,6 +23,8 @@ struct OpenRun {
   // The latest last, so that paging does not sort again. They hold times, which moving a host
   // outdates.
   std::vector<std::shared_ptr<OpenTable>> recentTables;
+  // What queries have built. It holds times too.
+  std::shared_ptr<sql::Indexes> sqlIndexes;
 };
 
 }  // namespace tracelane

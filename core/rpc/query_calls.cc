@@ -9,6 +9,7 @@
 #include "core/query/search.h"
 #include "core/query/statistics.h"
 #include "core/rpc/calls.h"
+#include "core/rpc/narrowing.h"
 #include "core/rpc/parameters.h"
 #include "core/rpc/shapes.h"
 
@@ -121,7 +122,7 @@ void eventAtCall(Session& session, const JsonValue& parameters, Reply& out) {
 }
 
 void searchCall(Session& session, const JsonValue& parameters, Reply& out) {
-  SearchRequest request{readScope(parameters)};
+  SearchRequest request{.scope = readScope(parameters), .test = readNarrowing(session, parameters)};
   if (!parameters["offset"].isNull()) request.offset = requiredIndex(parameters, "offset");
   if (!parameters["limit"].isNull()) request.limit = requiredIndex(parameters, "limit");
   if (!parameters["densityBins"].isNull())
@@ -136,9 +137,10 @@ void searchCall(Session& session, const JsonValue& parameters, Reply& out) {
 }
 
 void statisticsCall(Session& session, const JsonValue& parameters, Reply& out) {
+  const EventTest test = readNarrowing(session, parameters);
   out.beginArray();
   for (const NameStatistics& name :
-       statistics(session.trace(), readScope(parameters), session.checkpoint)) {
+       statistics(session.trace(), readScope(parameters), session.checkpoint, test)) {
     out.beginObject().field("name", session.trace().strings[name.name]).field("count", name.count);
     writeSum(out, "totalMs", name.totalPs);
     writeSum(out, "selfMs", name.selfPs);

@@ -1,68 +1,10 @@
 #include "core/rpc/shapes.h"
 
 #include "core/query/viewport.h"
+#include "core/store/kind_names.h"
 
 namespace tracelane::rpc {
 namespace {
-
-// No switch here has a default, so the compiler reports an enumerator without a name.
-const char* nameOf(TraceFormat format) {
-  switch (format) {
-    case TraceFormat::kXSpace:
-      return "xspace";
-    case TraceFormat::kLegacyTrace:
-      return "trace";
-    case TraceFormat::kJson:
-      return "json";
-  }
-  return "";
-}
-
-const char* nameOf(ClockMethod method) {
-  switch (method) {
-    case ClockMethod::kNone:
-      return "none";
-    case ClockMethod::kWallClock:
-      return "wall-clock";
-    case ClockMethod::kCollectives:
-      return "collectives";
-    case ClockMethod::kStep:
-      return "step";
-    case ClockMethod::kManual:
-      return "manual";
-  }
-  return "";
-}
-
-const char* nameOf(ProcessKind kind) {
-  switch (kind) {
-    case ProcessKind::kHost:
-      return "host";
-    case ProcessKind::kGpu:
-      return "gpu";
-    case ProcessKind::kTpu:
-      return "tpu";
-    case ProcessKind::kOther:
-      return "other";
-  }
-  return "";
-}
-
-const char* nameOf(TrackKind kind) {
-  switch (kind) {
-    case TrackKind::kSlices:
-      return "slices";
-    case TrackKind::kAsync:
-      return "async";
-    case TrackKind::kCounter:
-      return "counter";
-    case TrackKind::kFlow:
-      return "flow";
-    case TrackKind::kUntimed:
-      return "untimed";
-  }
-  return "";
-}
 
 void writeHost(JsonWriter& out, const Host& host, size_t id) {
   out.beginObject().field("id", id).field("name", host.name).field("file", host.file);

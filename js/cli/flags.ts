@@ -1,7 +1,7 @@
 /** Parsers for flag values, and the flags that pick some of a trace's events. */
 
 import { type Command, InvalidArgumentError } from "commander";
-import { type Scope, type Trace, TracelaneError } from "../engine/index.js";
+import { type Narrowing, type Scope, type Trace, TracelaneError } from "../engine/index.js";
 
 export function parseNumber(text: string): number {
   const value = text.trim() === "" ? NaN : Number(text);
@@ -43,6 +43,24 @@ export function addScopeFlags(command: Command): Command {
       collect,
     )
     .option("--derived", "include derived tracks, such as steps and framework ops");
+}
+
+export interface NarrowingFlags extends Omit<Narrowing, "categories"> {
+  category?: string[];
+}
+
+export function addNarrowingFlags(command: Command): Command {
+  return command
+    .option("--device", "only work on a GPU or a TPU: kernels, copies and XLA ops")
+    .option("--category <name>", "only this category, such as kernel; repeatable", collect)
+    .option("--step <name|number>", "only what belongs to this step")
+    .option("--min-duration-ms <ms>", "only events that last at least this long", parseNumber)
+    .option("--max-duration-ms <ms>", "only events that last at most this long", parseNumber);
+}
+
+export function narrowingOf(flags: NarrowingFlags): Narrowing {
+  const { category: categories, step, minDurationMs, maxDurationMs, device } = flags;
+  return { categories, step, minDurationMs, maxDurationMs, device };
 }
 
 export async function scopeOf(trace: Trace, flags: ScopeFlags): Promise<Scope> {

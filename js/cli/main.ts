@@ -11,7 +11,8 @@ function exitStatusOf(error: unknown): number {
   // Commander has already printed the help, the version or what was wrong.
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : WRONG_CALL;
   console.error(describeError(error));
-  return error instanceof TracelaneError && error.code === "invalid-argument" ? WRONG_CALL : FAILED;
+  const code = error instanceof TracelaneError && error.code;
+  return code === "invalid-argument" || code === "invalid-query" ? WRONG_CALL : FAILED;
 }
 
 // A reader such as `head` closes the pipe once it has seen enough.

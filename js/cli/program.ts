@@ -2,12 +2,14 @@ import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import * as capture from "./commands/capture.js";
 import * as diff from "./commands/diff.js";
+import * as event from "./commands/event.js";
 import * as explain from "./commands/explain.js";
 import * as exporting from "./commands/export.js";
 import * as info from "./commands/info.js";
 import * as monitor from "./commands/monitor.js";
 import * as search from "./commands/search.js";
 import * as serve from "./commands/serve.js";
+import * as sql from "./commands/sql.js";
 import * as table from "./commands/table.js";
 import * as tool from "./commands/tool.js";
 import * as top from "./commands/top.js";
@@ -18,6 +20,8 @@ const commands = [
   info,
   explain,
   table,
+  sql,
+  event,
   top,
   search,
   tool,

@@ -10,7 +10,8 @@ import type {
   ToolAvailability,
   ToolOptions,
 } from "./analysis-types.js";
-import type { Table, TableInfo, TableOptions } from "./table-types.js";
+import type { SqlOptions, SqlResult } from "./sql-types.js";
+import type { Table, TableCell, TableInfo, TableOptions } from "./table-types.js";
 import type {
   EventDetails,
   EventSummary,
@@ -18,9 +19,11 @@ import type {
   FlameNode,
   NameDistribution,
   NameStatistics,
+  Narrowing,
   Scope,
   SearchOptions,
   SearchResult,
+  Span,
   TimeRange,
   TraceInfo,
   Track,
@@ -58,10 +61,12 @@ export interface OpenOptions extends Partial<TimeRange> {
   assets?: Assets;
 }
 
-/** Where the engine's two files are, for hosts that move them. By default, beside the package. */
+/** Where the engine's files are, for hosts that move them. By default, beside the package. */
 export interface Assets {
   /** `tracelane/tracelane.wasm`: its URL (or path in Node), its bytes, or the compiled module. */
   wasm?: string | URL | BufferSource | WebAssembly.Module;
+  /** `tracelane/tracelane-sql.wasm`, in the same forms. It is read for the first query. */
+  sqlWasm?: string | URL | BufferSource | WebAssembly.Module;
   /** `tracelane/worker.js`: its URL, or in a browser a function that starts it. */
   worker?: string | URL | (() => Worker);
 }
@@ -86,7 +91,7 @@ export interface Trace {
   }): Promise<EventSummary | null>;
   search(text: string, options?: SearchOptions & Cancellable): Promise<SearchResult>;
   /** Sorted by total time. */
-  statistics(scope?: Scope & Cancellable): Promise<NameStatistics[]>;
+  statistics(scope?: Scope & Narrowing & Cancellable): Promise<NameStatistics[]>;
   flameGraph(scope?: Scope & Cancellable): Promise<FlameNode[]>;
   distribution(name: string, scope?: Scope & Cancellable): Promise<NameDistribution>;
   /** For each of `bins` equal parts of the trace, the mean share of it that tracks are busy. */
@@ -97,6 +102,8 @@ export interface Trace {
   stepBreakdown(options?: Cancellable): Promise<StepBreakdown[]>;
   /** The file's own tracks and the derived ones. Ids of tracks and events stay valid. */
   tracks(options?: Cancellable): Promise<Track[]>;
+  /** A derived track of the caller's own, on the first host. Only a call that names it sees it. */
+  addTrack(name: string, spans: readonly Span[]): Promise<Track>;
   links(id: number, options?: Cancellable): Promise<EventLinks>;
   tools(options?: Cancellable): Promise<ToolAvailability[]>;
   tool(name: string, options?: ToolOptions & Cancellable): Promise<unknown>;
@@ -110,6 +117,19 @@ export interface Trace {
   table(name: string, options?: TableOptions & Cancellable): Promise<Table>;
   /** The same rows and columns, headed by the columns' ids. */
   tableCsv(name: string, options?: TableOptions & Cancellable): Promise<string>;
+  /**
+   * One SQLite statement that reads the typed tables. A list in place of the options is its
+   * parameters. A fault in it is an `invalid-query`, whose `offset` is an index into the text.
+   */
+  sql(
+    query: string,
+    options?: (SqlOptions & Cancellable) | readonly TableCell[],
+  ): Promise<SqlResult>;
+  /** The same rows, headed by the columns' ids. */
+  sqlCsv(
+    query: string,
+    options?: (SqlOptions & Cancellable) | readonly TableCell[],
+  ): Promise<string>;
   explain(options?: Cancellable): Promise<Explanation>;
   align(alignment: Alignment): Promise<TraceInfo>;
 

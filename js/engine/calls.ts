@@ -14,6 +14,7 @@ import type {
   ToolAvailability,
   ToolOptions,
 } from "./analysis-types.js";
+import type { SqlOptions, SqlResult } from "./sql-types.js";
 import type { Table, TableCell, TableInfo, TableOptions } from "./table-types.js";
 import type {
   EventDetails,
@@ -22,9 +23,11 @@ import type {
   FlameNode,
   NameDistribution,
   NameStatistics,
+  Narrowing,
   Scope,
   SearchOptions,
   SearchResult,
+  Span,
   TimeRange,
   TraceFormat,
   TraceInfo,
@@ -112,7 +115,7 @@ export interface Calls {
     toleranceMs?: number;
   }): EventSummary | null;
   search(_: SearchOptions & { text: string }): SearchResult;
-  statistics(_: Scope): NameStatistics[];
+  statistics(_: Scope & Narrowing): NameStatistics[];
   flameGraph(_: Scope): FlameNode[];
   distribution(_: Scope & { name: string }): NameDistribution;
   activity(_: { bins: number }): number[];
@@ -126,6 +129,7 @@ export interface Calls {
   steps(_: None): Step[];
   stepBreakdown(_: None): StepBreakdown[];
   tracks(_: None): Track[];
+  addTrack(_: { name: string; spans: readonly Span[] }): Track;
   links(_: { id: number }): EventLinks;
   tools(_: None): ToolAvailability[];
   tool(_: ToolOptions & { name: string }): unknown;
@@ -134,6 +138,8 @@ export interface Calls {
   tables(_: None): TableInfo[];
   table(_: TableOptions & { name: string }): Table;
   tableCsv(_: TableOptions & { name: string }): string;
+  /** With `csv`, the rows come in that form alone. */
+  sql(_: SqlOptions & { query: string; csv?: boolean }): SqlResult & { csv?: string };
   csv(_: {
     header: readonly string[];
     rows: readonly (readonly TableCell[])[];

@@ -80,7 +80,8 @@ export async function open(source: Source, options: OpenOptions = {}): Promise<T
   }
 
   try {
-    return new WorkerTrace(connection, await Promise.race([failure, load()]), notes);
+    const info = await Promise.race([failure, load()]);
+    return new WorkerTrace(connection, info, notes, options.assets);
   } catch (error) {
     void connection.stop(error as Error);
     throw error;

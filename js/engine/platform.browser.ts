@@ -36,7 +36,11 @@ export const platform: Platform = {
       terminate: () => worker.terminate(),
     };
   },
-  compileWasm: (url) => compileFromUrl(url ?? new URL("./tracelane.wasm", import.meta.url)),
+  ownWasm: (asset) =>
+    asset === "wasm"
+      ? new URL("./tracelane.wasm", import.meta.url)
+      : new URL("./tracelane-sql.wasm", import.meta.url),
+  compileWasm: compileFromUrl,
   locate: (url) => [urlInput(new URL(url, baseUrl()))],
   canPostBlobs: true,
 };

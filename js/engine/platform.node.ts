@@ -33,7 +33,11 @@ export const platform: Platform = {
       terminate: () => worker.terminate(),
     };
   },
-  async compileWasm(location = new URL("../browser/tracelane.wasm", import.meta.url)) {
+  ownWasm: (asset) =>
+    asset === "wasm"
+      ? new URL("../browser/tracelane.wasm", import.meta.url)
+      : new URL("../browser/tracelane-sql.wasm", import.meta.url),
+  async compileWasm(location) {
     const place = pathOrUrl(location);
     return place instanceof URL
       ? compileFromUrl(place)

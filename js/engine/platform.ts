@@ -17,10 +17,13 @@ export interface WorkerHandle {
   terminate(): Promise<unknown> | void;
 }
 
+export type WasmAsset = "wasm" | "sqlWasm";
+
 export interface Platform {
   startWorker(worker: Assets["worker"], events: WorkerEvents): WorkerHandle;
-  /** Compiles the package's own module by default. */
-  compileWasm(location?: string | URL): Promise<WebAssembly.Module>;
+  /** Where the package's own module is. */
+  ownWasm(asset: WasmAsset): URL;
+  compileWasm(location: string | URL): Promise<WebAssembly.Module>;
   /** The files that a URL or a path stands for. What it has to leave out goes into `notes`. */
   locate(location: string | URL, notes: Note[]): Promise<Input[]> | Input[];
   /** Whether a Blob can be posted to a worker, whatever lies behind it. */

@@ -37,6 +37,8 @@ export type Request =
   | { kind: "load"; wasm: WebAssembly.Module; files: InputFile[]; parameters: string }
   /** In place of a load, for an engine that only lists runs. */
   | { kind: "start"; wasm: WebAssembly.Module }
+  /** Before the first query. */
+  | { kind: "sql"; wasm: WebAssembly.Module }
   | { kind: "head"; bytes: Uint8Array }
   | { kind: "call"; name: CallName; parameters: string }
   | { kind: "memory" };

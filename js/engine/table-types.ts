@@ -17,7 +17,9 @@ export type Unit =
   | "flops/s"
   | "bytes/s"
   | "flops/byte"
-  | "tokens/s";
+  | "tokens/s"
+  /** Its unit is not known, as for a counter or an expression in SQL. */
+  | "number";
 
 export interface TableColumn {
   id: string;

@@ -1,22 +1,25 @@
 /** The `Trace` that `open()` returns: each method is a call to the engine in its worker. */
 
 import type { Alignment, Diff } from "./analysis-types.js";
-import type { Cancellable, Trace } from "./api.js";
+import type { Assets, Cancellable, Trace } from "./api.js";
 import type { CallName, ParametersOf } from "./calls.js";
 import type { Connection } from "./connection.js";
 import { TracelaneError } from "./errors.js";
 import { exportStream } from "./export/stream.js";
 import { valueOf } from "./reply.js";
+import { SqlClient, sqlOptions } from "./sql.js";
 import type { Note, TraceInfo, View, ViewRequest } from "./types.js";
 
 export class WorkerTrace implements Trace {
   readonly #connection: Connection;
   readonly #sourceNotes: Note[];
   readonly #names: string[] = [];
+  readonly #sql: SqlClient;
   info: TraceInfo;
 
   /** `sourceNotes` are about files that never reached the engine. */
-  constructor(connection: Connection, info: TraceInfo, sourceNotes: Note[]) {
+  constructor(connection: Connection, info: TraceInfo, sourceNotes: Note[], assets?: Assets) {
+    this.#sql = new SqlClient(connection, assets?.sqlWasm);
     this.#connection = connection;
     this.#sourceNotes = sourceNotes;
     this.info = this.#complete(info);
@@ -34,6 +37,7 @@ export class WorkerTrace implements Trace {
   steps: Trace["steps"] = (options) => this.#call("steps", { ...options });
   stepBreakdown: Trace["stepBreakdown"] = (options) => this.#call("stepBreakdown", { ...options });
   tracks: Trace["tracks"] = (options) => this.#call("tracks", { ...options });
+  addTrack: Trace["addTrack"] = (name, spans) => this.#call("addTrack", { name, spans });
   links: Trace["links"] = (id, options) => this.#call("links", { ...options, id });
   tools: Trace["tools"] = (options) => this.#call("tools", { ...options });
   tool: Trace["tool"] = (name, options) => this.#call("tool", { ...options, name });
@@ -43,6 +47,9 @@ export class WorkerTrace implements Trace {
   tables: Trace["tables"] = (options) => this.#call("tables", { ...options });
   table: Trace["table"] = (name, options) => this.#call("table", { ...options, name });
   tableCsv: Trace["tableCsv"] = (name, options) => this.#call("tableCsv", { ...options, name });
+  sql: Trace["sql"] = (query, options) => this.#sql.run({ ...sqlOptions(options), query });
+  sqlCsv: Trace["sqlCsv"] = async (query, options) =>
+    (await this.#sql.run({ ...sqlOptions(options), query, csv: true })).csv!;
   explain: Trace["explain"] = (options) => this.#call("explain", { ...options });
   demangle: Trace["demangle"] = (names) => this.#call("demangle", { names });
 

@@ -182,7 +182,28 @@ export interface EventDetails extends EventSummary {
   next: EventSummary | null;
 }
 
-export interface SearchOptions extends Scope {
+/** Narrows a search or statistics to the events that meet all of these. */
+export interface Narrowing {
+  /** Any of them. */
+  categories?: readonly string[];
+  /** A step's name or number. Device work is in the step that launched it. */
+  step?: string | number;
+  minDurationMs?: number;
+  maxDurationMs?: number;
+  /** Only kernels, copies and XLA ops on a GPU or a TPU. */
+  device?: boolean;
+}
+
+/** What it leaves out comes from `event`. Without that, it needs `startMs`. */
+export interface Span {
+  event?: number;
+  name?: string;
+  startMs?: number;
+  durationMs?: number;
+  args?: Record<string, string | number | boolean | null>;
+}
+
+export interface SearchOptions extends Scope, Narrowing {
   /** Hits come in time order: `limit` of them (100 by default), after skipping `offset`. */
   limit?: number;
   offset?: number;
@@ -236,4 +257,6 @@ export interface ExportOptions extends Scope {
   gzip?: boolean;
   /** What Parquet's `run` column holds. The name of the open run by default. */
   runLabel?: string;
+  /** Write this typed table, whole and as Parquet, in place of the events. */
+  table?: string;
 }

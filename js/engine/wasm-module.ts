@@ -1,15 +1,17 @@
-/** Compiles the engine once per location. Each worker instantiates the compiled module. */
+/** Compiles each module once per location. Each worker instantiates the compiled module. */
 
 import type { Assets } from "./api.js";
 import { messageOf, TracelaneError } from "./errors.js";
 import { platform } from "./platform.browser.js";
+import type { WasmAsset } from "./platform.js";
 
-const compiled = new Map<string | undefined, Promise<WebAssembly.Module>>();
+const fileNames = { wasm: "tracelane.wasm", sqlWasm: "tracelane-sql.wasm" };
+const compiled = new Map<string, Promise<WebAssembly.Module>>();
 
-async function compile(wasm: Assets["wasm"]): Promise<WebAssembly.Module> {
+async function compile(wasm: Assets["wasm"], asset: WasmAsset): Promise<WebAssembly.Module> {
   if (wasm === undefined || typeof wasm === "string" || wasm instanceof URL) {
-    const key = wasm?.toString();
-    const module = compiled.get(key) ?? platform.compileWasm(wasm);
+    const key = `${asset} ${wasm?.toString() ?? ""}`;
+    const module = compiled.get(key) ?? platform.compileWasm(wasm ?? platform.ownWasm(asset));
     compiled.set(key, module);
     module.catch(() => compiled.delete(key));
     return module;
@@ -17,10 +19,12 @@ async function compile(wasm: Assets["wasm"]): Promise<WebAssembly.Module> {
   return wasm instanceof WebAssembly.Module ? wasm : WebAssembly.compile(wasm);
 }
 
-export function wasmModule(wasm: Assets["wasm"]): Promise<WebAssembly.Module> {
-  return compile(wasm).catch((cause: unknown) => {
-    const advice =
-      "If tracelane.wasm is served from elsewhere, say where with the option assets.wasm.";
+export function wasmModule(
+  wasm: Assets["wasm"],
+  asset: WasmAsset = "wasm",
+): Promise<WebAssembly.Module> {
+  return compile(wasm, asset).catch((cause: unknown) => {
+    const advice = `If ${fileNames[asset]} is served from elsewhere, say where with the option assets.${asset}.`;
     const message = `The engine did not load (${messageOf(cause)}). ${advice}`;
     throw new TracelaneError("engine-unavailable", message, { cause });
   });

@@ -2,10 +2,10 @@
 
 import { build } from "esbuild";
 import * as fs from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { dist, root } from "../setup/paths.mjs";
 import { ScriptError } from "../setup/process.mjs";
-import { wasmBinary, wasmGlue } from "./wasm.mjs";
+import { sqlBinary, wasmBinary, wasmGlue } from "./wasm.mjs";
 
 const manifest = JSON.parse(fs.readFileSync(join(root, "package.json"), "utf8"));
 
@@ -72,7 +72,8 @@ async function bundleWorker(platform, outdir) {
   if (!fs.existsSync(wasmBinary)) throw new ScriptError("First run: npm run build -- wasm");
   const options = { outdir, splitting: false, minify: true };
   await bundle(platform, { worker: `js/engine/worker/main.${platform}.ts` }, options);
-  if (platform === "browser") fs.copyFileSync(wasmBinary, join(outdir, "tracelane.wasm"));
+  if (platform !== "browser") return;
+  for (const file of [wasmBinary, sqlBinary]) fs.copyFileSync(file, join(outdir, basename(file)));
 }
 
 /** @param {string} name */

@@ -8,6 +8,7 @@ import { ensureEmscripten } from "../setup/emscripten.mjs";
 import { builds, root } from "../setup/paths.mjs";
 import { run, say, which } from "../setup/process.mjs";
 import { ensureProtoc, ensureSource } from "../setup/sources.mjs";
+import { pausableSqlite } from "./sqlite.mjs";
 
 /** Builds see the checkout through this link, so that ccache finds the same paths in every clone. */
 const sourceLink = join(builds, "source");
@@ -59,6 +60,7 @@ export async function configureWasm({ quick = false } = {}) {
   const options = [
     `-DTRACELANE_PROTOBUF_SOURCE=${await ensureSource("protobuf")}`,
     `-DTRACELANE_ZLIB_SOURCE=${await ensureSource("zlib")}`,
+    `-DTRACELANE_SQLITE_SOURCE=${await pausableSqlite()}`,
     `-DTRACELANE_PROTOC=${await ensureProtoc()}`,
     `-DTRACELANE_QUICK_LINK=${quick ? "ON" : "OFF"}`,
   ];
@@ -74,7 +76,8 @@ const nativeOptions = {
 /** @param {keyof typeof nativeOptions} kind */
 export function configureNative(kind) {
   ensurePrograms({ "c++": "g++", protoc: "protobuf-compiler" });
-  ensureDebianPackages(["libprotobuf-dev", "zlib1g-dev", "libgtest-dev", "libgmock-dev"]);
+  ensureDebianPackages(["libprotobuf-dev", "zlib1g-dev", "libsqlite3-dev"]);
+  ensureDebianPackages(["libgtest-dev", "libgmock-dev"]);
   if (kind === "fuzz") ensureDebianPackages(["clang", "libclang-rt-dev"]);
   return configure(kind, nativeOptions[kind]);
 }

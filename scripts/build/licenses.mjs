@@ -31,9 +31,9 @@ export async function writeLicenses() {
   const sections = Object.entries(fileByTitle).map(
     ([title, file]) => `===== ${title} =====\n\n${fs.readFileSync(file, "utf8").trim()}\n`,
   );
-  const text = ["Tracelane's built files contain the following software.\n", ...sections].join(
-    "\n",
-  );
+  const sqlite = "===== SQLite =====\n\nIts authors have placed it in the public domain.\n";
+  const heading = "Tracelane's built files contain the following software.\n";
+  const text = [heading, ...sections, sqlite].join("\n");
   // The site is also published on its own.
   for (const folder of [dist, join(dist, "site")]) {
     fs.mkdirSync(folder, { recursive: true });

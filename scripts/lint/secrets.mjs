@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { root } from "../setup/paths.mjs";
 
 /** Those that come after the dialects. Importers and exporters speak the formats themselves. */
-const AFTER_DIALECTS = /^core\/(model|analysis|xprof|rpc|query|tables)\//;
+const AFTER_DIALECTS = /^core\/(model|analysis|xprof|rpc|query|tables|sql)\//;
 
 const BLOCKS = /\b(Block|Summary)\b(?=[ &*(>:])|(\.|->)(leaves|levels)\(\)/;
 /** An `Event` points into its block, so nothing that lasts may have one as a member. */

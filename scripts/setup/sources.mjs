@@ -1,4 +1,4 @@
-/** The sources of Protobuf and zlib: from the machine's Debian mirror, else from their makers. */
+/** The sources of Protobuf, zlib and SQLite: from the machine's Debian mirror, else from their makers. */
 
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
@@ -24,7 +24,27 @@ const libraries = {
       "b3a24de97a8fdbc835b9833169501030b8977031bcb54b3b3ac13740f846ab30",
     ],
   },
+  sqlite3: {
+    version: "3.40.1",
+    debianFile: "sqlite3_3.40.1.orig.tar.xz",
+    url: "https://www.sqlite.org/2022/sqlite-autoconf-3400100.tar.gz",
+    // Debian's has the whole tree, and the makers' has it joined into one file.
+    sha256: [
+      "aaa776260ab4dc976db34aa7891819484c8676b5b2783123ebc6301e2ca5d655",
+      "2c5dea207fa508d765af1ef620b637dcb06572afa6f01f0815bd5bbf864b33d9",
+    ],
+  },
 };
+
+/**
+ * SQLite is compiled from one file, which its own makefile puts together.
+ * @param {string} tree
+ */
+function amalgamate(tree) {
+  if (fs.existsSync(join(tree, "sqlite3.c"))) return;
+  ensurePrograms({ make: "make", "c++": "g++", tclsh: "tcl" });
+  run("make", ["-f", "Makefile.linux-gcc", "TOP=.", "sqlite3.c"], { cwd: tree, quiet: true });
+}
 
 /**
  * Downloads a source package with private apt state, so it needs no root and changes no settings.
@@ -76,7 +96,7 @@ export async function ensureSource(name) {
   if (fs.existsSync(target)) return target;
 
   say(`Downloading the source of ${name} ${version}`);
-  ensurePrograms({ tar: "tar", bzip2: "bzip2" });
+  ensurePrograms({ tar: "tar", bzip2: "bzip2", xz: "xz-utils" });
   fs.mkdirSync(join(cache, "sources"), { recursive: true });
   const folder = fs.mkdtempSync(`${target}.`);
   try {
@@ -90,6 +110,7 @@ export async function ensureSource(name) {
     const tree = join(folder, "tree");
     fs.mkdirSync(tree);
     run("tar", ["-xf", archive, "-C", tree, "--strip-components=1", "--no-same-owner"]);
+    if (name === "sqlite3") amalgamate(tree);
     if (!fs.existsSync(target)) fs.renameSync(tree, target);
   } finally {
     fs.rmSync(folder, { recursive: true, force: true });

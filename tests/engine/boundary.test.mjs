@@ -11,7 +11,8 @@ import { callTypes, faultsOf } from "./support/conformance.mjs";
 
 const { Engine } = await importSource("js/engine/worker/engine.ts");
 const { valueOf } = await importSource("js/engine/reply.ts");
-const wasm = await WebAssembly.compile(readFileSync(join(root, "dist/browser/tracelane.wasm")));
+const compile = (name) => WebAssembly.compile(readFileSync(join(root, "dist/browser", name)));
+const [wasm, sqlWasm] = await Promise.all(["tracelane.wasm", "tracelane-sql.wasm"].map(compile));
 
 const recorded = (...paths) =>
   paths.map((path) => ({ path: basename(path), bytes: readFileSync(fixture("recorded", path)) }));
@@ -34,6 +35,7 @@ const profiles = [
 /** An engine whose `call` notes the call's name, and what in it breaks the types. */
 async function checkedEngine(made, faults) {
   const engine = await Engine.start(wasm, console.error);
+  engine.addSql(sqlWasm);
   let ticket = 0;
   function call(name, parameters = {}) {
     ticket++;
@@ -90,7 +92,9 @@ function exercise(call, info) {
   }
   for (const { name } of call("tables")) {
     for (const form of ["table", "tableCsv"]) call(form, { name, limit: 50 });
+    call("sql", { query: `SELECT * FROM ${name}`, limit: 50 });
   }
+  call("addTrack", { name: "rows", spans: [{ event: 0 }] });
   call("csv", { header: ["name", "count"], rows: [["a", 1]] });
   const summary = call("diffSummary");
   call("diff", { a: summary, b: summary });

@@ -68,7 +68,7 @@ test("overlapping kernels give the figures of top", needsSharedProfiles, () =>
 
 test("a row has its run, place, step, exact times and arguments", async () => {
   const query = await exported(saved(torchLikeTrace()), "--run-label", "tuesday");
-  const [{ args, track_id, ...row }] = await query(
+  const [{ args, track_id, id, parent, ...row }] = await query(
     "SELECT * FROM 'events.parquet' WHERE name = 'aten::mm' AND step_number = 1",
   );
   assert.deepEqual(row, {
@@ -87,8 +87,19 @@ test("a row has its run, place, step, exact times and arguments", async () => {
     duration_ps: 300_500_000n,
     self_ps: 270_500_000n,
     start_unix_ns: 1_700_000_000_001_010_001n,
+    launch: null,
+    step_kind: "step",
+    op: "aten::mm",
+    module: "",
   });
   assert.equal(track_id, 0);
+  const related = await query(`
+    SELECT e.name, e.op FROM 'events.parquet' e LEFT JOIN 'events.parquet' l ON l.id = e.launch
+    WHERE e.id = ${parent} OR l.parent = ${id} ORDER BY e.name`);
+  assert.deepEqual(related, [
+    { name: "ProfilerStep#1", op: "" },
+    { name: "gemm", op: "aten::mm" },
+  ]);
   assert.deepEqual(JSON.parse(args), {
     "Input Dims": [[8, 1], []],
     fused: true,

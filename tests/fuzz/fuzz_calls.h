@@ -44,6 +44,24 @@ inline void askForTables(RpcClient& client) {
   }
 }
 
+inline void askInSql(RpcClient& client) {
+  for (const JsonValue& table : client.value("tables").items)
+    client.value("sql", withMember("query", "SELECT * FROM " + table["name"].text + " LIMIT 200"));
+  for (const char* query : {
+           "SELECT name, median(self_ms) FROM events GROUP BY name",
+           "SELECT count(*) FROM events a JOIN events b ON b.parent = a.id WHERE a.id < 200",
+           "SELECT count(*) FROM steps s JOIN events e ON e.step = s.name AND e.name LIKE '%a%'",
+           "SELECT count(*) FROM (SELECT * FROM events LIMIT 20) a JOIN events b "
+           "ON b.name = a.name AND b.end_ms >= a.start_ms AND b.start_ms <= a.end_ms",
+           "SELECT count(*) FROM tracks t JOIN counters c ON c.track_id = t.id",
+           "SELECT a.key FROM events e, json_each(e.args) a LIMIT 200",
+       }) {
+    client.value("sql", withMember("query", query));
+  }
+  client.value("statistics", R"({"device":true,"minDurationMs":0.001})");
+  client.value("addTrack", R"({"name":"rows","spans":[{"event":0},{"startMs":1}]})");
+}
+
 inline void askForExports(RpcClient& client) {
   for (const std::string format : {"json", "xspace", "parquet", "plugin-window"}) {
     const JsonValue handle =
@@ -84,6 +102,7 @@ inline void fuzzCalls(std::string_view bytes) {
   const std::string explanation = pausing.call("explain");
   for (const char* name : {"explain", "steps", "stepBreakdown", "tracks"}) pausing.value(name);
   askForTables(pausing);
+  askInSql(pausing);
   askAboutEvents(pausing);
   askForExports(pausing);
 

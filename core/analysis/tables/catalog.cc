@@ -13,6 +13,8 @@ BuildTable stepsTable, stepKindsTable, deviceStepsTable, collectiveCallsTable, o
     opTreeTable, opsByShapeTable, kernelTotalsTable, xlaOpsTable, rooflineTable, collectivesTable,
     inputOpsTable, dataPipelinesTable, dataIteratorsTable, memoryPeaksTable, memoryTimelineTable,
     peakBlocksTable, hardwareTable, eventsTable;
+BuildTable hostsTable, tracksTable, countersTable, linksTable;
+std::string_view missingCounters(HostSet& hostSet);
 
 namespace {
 
@@ -48,6 +50,11 @@ constexpr auto kTables = std::to_array<TableDefinition>({
      missingAllocations, peakBlocksTable},
     {"hardware", "Hardware", "The devices' type and peak rates", missingNothing, hardwareTable},
     {"events", "Events", "An event of the file", missingNothing, eventsTable, true},
+    {"hosts", "Hosts", "A process of the job, usually a rank", missingNothing, hostsTable},
+    {"tracks", "Tracks", "A thread, stream or other line of the file", missingNothing, tracksTable},
+    {"counters", "Counters", "A sample of a counter", missingCounters, countersTable},
+    {"links", "Links", "An arrow from one event to another, such as a launch", missingNothing,
+     linksTable},
 });
 
 bool hasStep(HostSet& hostSet, std::string_view text) {

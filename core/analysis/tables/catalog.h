@@ -5,6 +5,7 @@
 
 #include "core/analysis/needs.h"
 #include "core/analysis/summaries/op_tree.h"
+#include "core/query/checkpoint.h"
 #include "core/tables/table.h"
 
 namespace tracelane {
@@ -28,6 +29,8 @@ struct TableRequest {
   bool columnsOnly = false;
   // A kind of step, for the mean over its steps. Empty for sums.
   std::string kind;
+  // Where a long search for rows may keep its progress. Without it, such a search does not pause.
+  Checkpoint* checkpoint = nullptr;
 };
 
 struct TableDefinition {

@@ -1,17 +1,125 @@
+#include "core/analysis/tables/event_table.h"
+
+#include <array>
+
 #include "core/analysis/tables/catalog.h"
 #include "core/base/json_writer.h"
+#include "core/model/owners/owners.h"
 #include "core/query/neighbours.h"
 
 namespace tracelane {
 namespace {
 
+using Row = const TrackEvent&;
+
+void findSteps(RunModel& model, HostId host) { model.membership(host); }
+
+void findKinds(RunModel& model, HostId host) {
+  model.membership(host);
+  model.steps(host);
+}
+void findOwners(RunModel& model, HostId host) { model.owners(host); }
+
+Owner ownerOf(RunModel& model, Row row) { return model.owners(row.track->host).of(row.event.id); }
+
+Cell readLaunch(RunModel& model, Row row) {
+  const EventId launch = ownerOf(model, row).launch;
+  return Cell(launch == kNoEvent ? kUnknown : launch);
+}
+
+Cell readStepKind(RunModel& model, Row row) {
+  const Step* step = stepOf(model, row);
+  return Cell(model.trace().strings[step != nullptr ? step->kind : kEmptyString]);
+}
+
+Cell readStepName(RunModel& model, Row row) {
+  const Step* step = stepOf(model, row);
+  return Cell(step != nullptr ? step->name : std::string_view());
+}
+
+Cell readStepNumber(RunModel& model, Row row) {
+  const Step* step = stepOf(model, row);
+  return Cell(step != nullptr ? step->number : std::nullopt);
+}
+
+Cell readDepth(RunModel& model, Row row) {
+  const Trace& trace = model.trace();
+  if (row.track->kind != TrackKind::kSlices) return Cell(0);
+  if (!row.track->hasOverlaps) return Cell(trace.locate(row.event.id).row);
+  size_t depth = 0;
+  for (auto id = parentOf(trace, row.event.id); id; id = parentOf(trace, *id)) ++depth;
+  return Cell(depth);
+}
+
+Cell readArguments(RunModel& model, Row row) {
+  const Trace& trace = model.trace();
+  const Event event = trace.event(row.event.id);
+  const EventType& type = trace.types[event.type];
+  JsonWriter out;
+  out.beginObject();
+  for (const ArgField& field : type.fields) {
+    // Readers of JSON disagree on which of two equal keys counts.
+    if (type.find(field.tag.key) != &field) continue;
+    trace.arg(event, &field)
+        .writeJson(out.key(trace.strings[field.tag.key]), ArgValue::Numbers::kExact);
+  }
+  return Cell(out.endObject().take());
+}
+
+constexpr bool kDetail = true;
+
+constexpr auto kEventColumns = std::to_array<EventColumn>({
+    {"id", "Id", Unit::kEvent, [](RunModel&, Row row) { return Cell(row.event.id); }},
+    {"name", "Name", Unit::kText,
+     [](RunModel& model, Row row) { return Cell(model.trace().name(row.event)); }},
+    {"host", "Host", Unit::kText,
+     [](RunModel& model, Row row) {
+       return Cell(std::string_view(model.trace().hosts[row.track->host].name));
+     },
+     kDetail},
+    {"track", "Track", Unit::kText,
+     [](RunModel&, Row row) { return Cell(std::string_view(row.track->name)); }},
+    {"track_id", "Track's id", Unit::kId, [](RunModel&, Row row) { return Cell(row.track->id); },
+     kDetail},
+    {"category", "Category", Unit::kText,
+     [](RunModel& model, Row row) {
+       return Cell(model.trace().strings[model.trace().types[row.event.type].category]);
+     },
+     kDetail},
+    {"start_ms", "Start", Unit::kMs,
+     [](RunModel&, Row row) { return Cell(toMillis(row.event.start)); }},
+    {"end_ms", "End", Unit::kMs, [](RunModel&, Row row) { return Cell(toMillis(row.event.end())); },
+     kDetail},
+    {"duration_ms", "Duration", Unit::kMs,
+     [](RunModel&, Row row) { return Cell(toMillis(row.event.duration)); }},
+    {"self_ms", "Self time", Unit::kMs,
+     [](RunModel& model, Row row) {
+       return Cell(toMillis(selfTimeOf(model.trace(), row.event.id)));
+     }},
+    {"parent", "Parent", Unit::kEvent,
+     [](RunModel& model, Row row) { return Cell(parentOf(model.trace(), row.event.id)); }, kDetail},
+    {"depth", "Depth", Unit::kId, readDepth, kDetail},
+    {"step", "Step", Unit::kText, readStepName, !kDetail, findSteps},
+    {"step_number", "Step's number", Unit::kId, readStepNumber, kDetail, findSteps},
+    {"step_kind", "Step's kind", Unit::kText, readStepKind, kDetail, findKinds},
+    {"launch", "Launch", Unit::kEvent, readLaunch, kDetail, findOwners},
+    {"op", "Op", Unit::kText, [](RunModel& model, Row row) { return Cell(ownerOf(model, row).op); },
+     kDetail, findOwners},
+    {"module", "Module", Unit::kText,
+     [](RunModel& model, Row row) { return Cell(ownerOf(model, row).module); }, kDetail,
+     findOwners},
+    {"args", "Arguments", Unit::kText, readArguments, kDetail},
+});
+
 std::vector<EventId> findEvents(HostSet& hostSet, const TableRequest& request) {
   const Trace& trace = hostSet.trace();
-  std::vector<EventId> ids;
   for (const HostId host : hostSet.hosts()) {
-    // So that no cell has to wait for it.
-    hostSet.model().membership(host);
+    // So that no cell has to wait.
+    for (const EventColumn& column : kEventColumns) {
+      if (column.prepare != nullptr) column.prepare(hostSet.model(), host);
+    }
   }
+  std::vector<EventId> ids;
   for (const HostId host : hostSet.hosts()) {
     for (const TrackId id : hostSet.roles().host(host).tracks) {
       const Track& track = trace.tracks()[id];
@@ -24,56 +132,28 @@ std::vector<EventId> findEvents(HostSet& hostSet, const TableRequest& request) {
   return ids;
 }
 
-const Track& trackOf(const Trace& trace, EventId id) {
-  return trace.tracks()[trace.locate(id).track];
-}
-
-std::string_view stepNameOf(RunModel& model, EventId id) {
-  const Step* step = model.stepOf(trackOf(model.trace(), id), model.trace().event(id));
-  return step != nullptr ? step->name : std::string_view();
-}
-
-std::string argumentsOf(const Trace& trace, EventId id) {
-  const Event event = trace.event(id);
-  JsonWriter out;
-  out.beginObject();
-  for (const ArgField& field : trace.types[event.type].fields) {
-    if (field.tag.place != ArgPlace::kArgs) continue;
-    trace.arg(event, &field)
-        .writeJson(out.key(trace.strings[field.tag.key]), ArgValue::Numbers::kExact);
-  }
-  return out.endObject().take();
-}
-
 }  // namespace
 
+std::span<const EventColumn> eventColumns() { return kEventColumns; }
+
+const Step* stepOf(RunModel& model, const TrackEvent& row) {
+  const EventRef& event = row.event;
+  return model.stepOf(*row.track, {event.start, event.duration, event.type, event.id});
+}
+
 Table eventsTable(const TableRequest& request) {
-  const Trace* trace = &request.hostSet.trace();
-  RunModel* model = &request.hostSet.model();
-  TableBuilder<EventId> table(
+  const auto ids = std::make_shared<const std::vector<EventId>>(
       request.rows([&](HostSet& hostSet) { return findEvents(hostSet, request); }));
-  table.add("id", "Id", Unit::kEvent, std::identity());
-  table.text("name", "Name", [trace](auto& row) { return trace->name(trace->event(row)); });
-  table
-      .text("host", "Host",
-            [trace](auto& row) { return trace->hosts[trackOf(*trace, row).host].name; })
-      .detail();
-  table.text("track", "Track",
-             [trace](auto& row) { return std::string_view(trackOf(*trace, row).name); });
-  table
-      .text("category", "Category",
-            [trace](auto& row) {
-              return trace->strings[trace->types[trace->event(row).type].category];
-            })
-      .detail();
-  table.time("start_ms", "Start", [trace](auto& row) { return trace->event(row).start; });
-  table.time("duration_ms", "Duration", [trace](auto& row) { return trace->event(row).duration; });
-  table.time("self_ms", "Self time", [trace](auto& row) { return selfTimeOf(*trace, row); });
-  table.add("parent", "Parent", Unit::kEvent, [trace](auto& row) { return parentOf(*trace, row); })
-      .detail();
-  table.text("step", "Step", [model](auto& row) { return stepNameOf(*model, row); });
-  table.text("args", "Arguments", [trace](auto& row) { return argumentsOf(*trace, row); }).detail();
-  return table.finish();
+  Table table{.rowCount = ids->size(), .rows = ids};
+  for (const EventColumn& column : kEventColumns) {
+    const auto read = [&column, model = &request.hostSet.model(), ids = ids->data()](size_t row) {
+      const Trace& trace = model->trace();
+      const Track& track = trace.tracks()[trace.locate(ids[row]).track];
+      return column.read(*model, {&track, trace.event(ids[row])});
+    };
+    table.columns.push_back({column.id, column.label, column.unit, read, column.isDetail});
+  }
+  return table;
 }
 
 }  // namespace tracelane

@@ -15,6 +15,7 @@ interface Flags extends LoadFlags, ScopeFlags {
   resolution?: number;
   gzip?: boolean;
   runLabel?: string;
+  table?: string;
 }
 
 function formatOfName(name: string): ExportFormat {
@@ -67,8 +68,11 @@ async function writeToFile(path: string, pieces: AsyncIterable<Uint8Array>): Pro
 }
 
 async function run(paths: string[], flags: Flags): Promise<void> {
-  const { output, resolution, derived, runLabel } = flags;
-  const { format = formatOfName(output), gzip = /\.gz$/i.test(output) } = flags;
+  const { output, resolution, derived, runLabel, table } = flags;
+  const {
+    format = table === undefined ? formatOfName(output) : "parquet",
+    gzip = /\.gz$/i.test(output),
+  } = flags;
   if (output === "-" && process.stdout.isTTY && (gzip || format !== "json")) {
     const message = "That export is binary. Redirect it, or name a file with -o.";
     throw new TracelaneError("invalid-argument", message);
@@ -76,7 +80,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   await withTrace(paths, flags, async (trace) => {
     if (output !== "-") refuseToOverwriteInput(output, paths, trace);
     const scope = await scopeOf(trace, flags);
-    const pieces = trace.export({ ...scope, format, gzip, resolution, derived, runLabel });
+    const pieces = trace.export({ ...scope, format, gzip, resolution, derived, runLabel, table });
     await (output === "-" ? writeToStdout(pieces) : writeToFile(output, pieces));
   });
 }
@@ -90,6 +94,7 @@ export function register(program: Command): void {
     .requiredOption("-o, --output <file>", "where to write; - is standard output")
     .addOption(new Option("--format <format>", formatHelp).choices(["json", "xspace", "parquet"]))
     .option("--gzip", "compress (default for a .gz name)")
+    .option("--table <name>", "write this table as Parquet, such as steps or kernels")
     .option("--run-label <text>", "what Parquet's run column holds (default: the run's name)")
     .option("--resolution <n>", "keep the longest event of about n buckets per row", parseCount);
   addLoadFlags(addScopeFlags(command)).action(run);

@@ -1,11 +1,19 @@
 import type { Command } from "commander";
 import type { EventSummary, SearchResult, Trace } from "../../engine/index.js";
-import { addScopeFlags, parseCount, type ScopeFlags, scopeOf } from "../flags.js";
+import {
+  addNarrowingFlags,
+  addScopeFlags,
+  type NarrowingFlags,
+  narrowingOf,
+  parseCount,
+  type ScopeFlags,
+  scopeOf,
+} from "../flags.js";
 import { addLoadFlags, type LoadFlags, PATHS_HELP, withTrace } from "../load.js";
 import { print, printJson } from "../report.js";
 import { formatCount, formatDuration, textTable } from "../text.js";
 
-interface Flags extends LoadFlags, ScopeFlags {
+interface Flags extends LoadFlags, ScopeFlags, NarrowingFlags {
   limit: number;
   offset: number;
   json?: boolean;
@@ -43,12 +51,14 @@ export function register(program: Command): void {
     .option("--limit <n>", "the most hits to list", parseCount, 100)
     .option("--offset <n>", "how many hits to skip", parseCount, 0)
     .option("--json", "print JSON");
-  addLoadFlags(addScopeFlags(command)).action((text: string, paths: string[], flags: Flags) =>
-    withTrace(paths, flags, async (trace) => {
-      const { limit, offset } = flags;
-      const result = await trace.search(text, { ...(await scopeOf(trace, flags)), limit, offset });
-      if (flags.json) printJson({ total: result.total, hits: result.hits });
-      else print(await describe(trace, result, flags));
-    }),
+  addLoadFlags(addScopeFlags(addNarrowingFlags(command))).action(
+    (text: string, paths: string[], flags: Flags) =>
+      withTrace(paths, flags, async (trace) => {
+        const { limit, offset } = flags;
+        const scope = { ...(await scopeOf(trace, flags)), ...narrowingOf(flags) };
+        const result = await trace.search(text, { ...scope, limit, offset });
+        if (flags.json) printJson({ total: result.total, hits: result.hits });
+        else print(await describe(trace, result, flags));
+      }),
   );
 }

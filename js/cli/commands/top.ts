@@ -1,6 +1,14 @@
 import { type Command, Option } from "commander";
 import type { NameStatistics } from "../../engine/index.js";
-import { addScopeFlags, parseCount, type ScopeFlags, scopeOf } from "../flags.js";
+import {
+  addNarrowingFlags,
+  addScopeFlags,
+  type NarrowingFlags,
+  narrowingOf,
+  parseCount,
+  type ScopeFlags,
+  scopeOf,
+} from "../flags.js";
 import { addLoadFlags, type LoadFlags, PATHS_HELP, withTrace } from "../load.js";
 import { print, printCsv, printJson } from "../report.js";
 import { type Column, formatCount, formatDuration, textTable } from "../text.js";
@@ -10,7 +18,7 @@ const sortFields = { total: "totalMs", self: "selfMs", count: "count", max: "max
 const timeFields = ["totalMs", "selfMs", "minMs", "p50Ms", "p90Ms", "p99Ms", "maxMs"] as const;
 const csvFields = ["name", "count", ...timeFields] as const;
 
-interface Flags extends LoadFlags, ScopeFlags {
+interface Flags extends LoadFlags, ScopeFlags, NarrowingFlags {
   sort: keyof typeof sortFields;
   limit?: number;
   json?: boolean;
@@ -57,9 +65,14 @@ export function register(program: Command): void {
     .option("--limit <n>", `the most names (default: ${TEXT_ROWS} as text, else all)`, parseCount)
     .option("--json", "print JSON")
     .addOption(new Option("--csv", "print CSV").conflicts("json"));
-  addLoadFlags(addScopeFlags(command)).action((paths: string[], flags: Flags) =>
+  addLoadFlags(addScopeFlags(addNarrowingFlags(command))).action((paths: string[], flags: Flags) =>
     withTrace(paths, flags, async (trace) => {
-      report(await trace.statistics(await scopeOf(trace, flags)), flags);
+      const scope = { ...(await scopeOf(trace, flags)), ...narrowingOf(flags) };
+      await report(await trace.statistics(scope), flags);
+      const hasDevice = trace.info.processes.some(({ kind }) => kind === "gpu" || kind === "tpu");
+      const isNarrowed = flags.device ?? flags.category ?? flags.track;
+      if (hasDevice && !isNarrowed && !flags.json && !flags.csv)
+        console.error("Threads and devices are ranked together. --device ranks device work alone.");
     }),
   );
 }

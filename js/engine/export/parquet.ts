@@ -1,11 +1,7 @@
 /** One row per event. This module, and with it the Parquet library, loads on first use. */
 
-import { ByteWriter, ParquetWriter, type SchemaElement } from "hyparquet-writer";
 import type { Track, TraceInfo } from "../types.js";
-
-/** A row group is whole in memory while it is encoded, so it ends at either limit. */
-const MOST_GROUP_ROWS = 65_536;
-const MOST_GROUP_BYTES = 16 << 20;
+import { bigOrNull, type Column, int64, optional, ParquetFile, text } from "./parquet-file.js";
 
 /** Picoseconds come as text where a number would not be exact. */
 type Picos = number | string;
@@ -25,6 +21,12 @@ interface Batch {
     duration: Picos,
     self: Picos,
     args: string,
+    id: number,
+    parent: number | null,
+    launch: number | null,
+    stepKind: string | null,
+    op: string,
+    module: string,
   ][];
 }
 
@@ -34,23 +36,13 @@ export interface TableLabels {
   trackById(id: number): Promise<Track>;
 }
 
-type Cell = string | number | bigint | boolean | null;
-
 interface Source {
   labels: TableLabels;
   track: Track;
   originUnixNs: bigint | null;
 }
 
-interface Column extends Omit<SchemaElement, "name"> {
-  cell(row: Batch["rows"][number], source: Source): Cell;
-}
-
-const text = { type: "BYTE_ARRAY", converted_type: "UTF8" } as const;
-const int64 = { type: "INT64" } as const;
-const optional = { repetition_type: "OPTIONAL" } as const;
-
-const columns: Record<string, Column> = {
+const columns: Record<string, Column<Batch["rows"][number], Source>> = {
   run: { ...text, cell: (_, { labels }) => labels.run },
   host: { ...text, cell: (_, { labels, track }) => labels.info.hosts[track.host]!.name },
   process: { ...text, cell: (_, { labels, track }) => labels.info.processes[track.process]!.name },
@@ -59,7 +51,7 @@ const columns: Record<string, Column> = {
   kind: { ...text, cell: (_, { track }) => track.kind },
   derived: { type: "BOOLEAN", cell: (_, { track }) => track.derived },
   step: { ...text, ...optional, cell: (row) => row[2] },
-  step_number: { ...int64, ...optional, cell: (row) => (row[3] === null ? null : BigInt(row[3])) },
+  step_number: { ...int64, ...optional, cell: (row) => bigOrNull(row[3]) },
   name: { ...text, cell: (row) => row[0] },
   category: { ...text, cell: (row) => row[1] },
   depth: { type: "INT32", cell: (row) => row[4] },
@@ -73,55 +65,25 @@ const columns: Record<string, Column> = {
       origin === null ? null : origin + BigInt(row[5]) / 1000n,
   },
   args: { ...text, cell: (row) => row[8] },
+  id: { ...int64, cell: (row) => BigInt(row[9]) },
+  parent: { ...int64, ...optional, cell: (row) => bigOrNull(row[10]) },
+  launch: { ...int64, ...optional, cell: (row) => bigOrNull(row[11]) },
+  step_kind: { ...text, ...optional, cell: (row) => row[12] },
+  op: { ...text, cell: (row) => row[13] },
+  module: { ...text, cell: (row) => row[14] },
 };
-
-const schema: SchemaElement[] = [
-  { name: "event", num_children: Object.keys(columns).length },
-  ...Object.entries(columns).map(([name, { type, converted_type, repetition_type }]) => ({
-    name,
-    type,
-    converted_type,
-    repetition_type: repetition_type ?? "REQUIRED",
-  })),
-];
-
-/** Hands over what was written so far, and goes on counting the file's offsets. */
-class DrainingWriter extends ByteWriter {
-  drain(): Uint8Array {
-    const bytes = this.getBytes().slice();
-    this.index = 0;
-    return bytes;
-  }
-}
 
 export async function* parquetPieces(
   batches: AsyncIterable<Uint8Array>,
   labels: TableLabels,
 ): AsyncGenerator<Uint8Array, void> {
-  const writer = new DrainingWriter();
-  const file = new ParquetWriter({ writer, schema });
-  const emptyGroup = () => Object.keys(columns).map((name) => ({ name, data: [] as Cell[] }));
-  const writeGroup = () => file.write({ columnData: group, rowGroupSize: 2 * MOST_GROUP_ROWS });
+  const file = new ParquetFile("event", columns);
   const decoder = new TextDecoder();
-  let group = emptyGroup();
-  let groupBytes = 0;
-
   for await (const bytes of batches) {
     const batch = JSON.parse(decoder.decode(bytes)) as Batch;
     const originUnixNs = batch.originUnixNs === undefined ? null : BigInt(batch.originUnixNs);
     const source = { labels, track: await labels.trackById(batch.track), originUnixNs };
-    for (const { name, data } of group) {
-      const column = columns[name]!;
-      for (const row of batch.rows) data.push(column.cell(row, source));
-    }
-    groupBytes += bytes.length;
-    if (group[0]!.data.length < MOST_GROUP_ROWS && groupBytes < MOST_GROUP_BYTES) continue;
-    await writeGroup();
-    group = emptyGroup();
-    groupBytes = 0;
-    yield writer.drain();
+    yield* file.add(batch.rows, source, bytes.length);
   }
-  await writeGroup();
-  await file.finish();
-  yield writer.drain();
+  yield await file.finish();
 }

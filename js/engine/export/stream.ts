@@ -35,13 +35,24 @@ async function* tablePieces(connection: Connection, info: TraceInfo, options: Op
     const message = "Parquet is compressed already, and its readers do not take gzip around it.";
     throw new TracelaneError("invalid-argument", message);
   }
+  const run = options.runLabel ?? (info.run || info.hosts[0]!.name);
+  if (options.table !== undefined) {
+    const { typedTablePieces } = await import("./parquet-table.js");
+    return yield* typedTablePieces(connection, options.table, run, options);
+  }
   const { parquetPieces } = await import("./parquet.js");
   let tracks = info.tracks;
   yield* parquetPieces(enginePieces(connection, options), {
-    run: options.runLabel ?? (info.run || info.hosts[0]!.name),
+    run,
     info,
     // Only a derived track is unknown to the load.
-    trackById: async (id) => tracks[id] ?? (tracks = await connection.call("tracks", {}))[id]!,
+    trackById: async (id) => {
+      const find = () => tracks.find((track) => track.id === id);
+      if (!find()) tracks = await connection.call("tracks", {});
+      const track = find();
+      if (track) return track;
+      throw new TracelaneError("invalid-argument", "Parquet does not take an added track.");
+    },
   });
 }
 
@@ -52,7 +63,7 @@ export function exportStream(
   options: Options,
 ): ReadableStream<Uint8Array> {
   const pieces =
-    options.format === "parquet"
+    options.format === "parquet" || options.table !== undefined
       ? tablePieces(connection, info, options)
       : enginePieces(connection, options);
   const plain = new ReadableStream<Uint8Array>(

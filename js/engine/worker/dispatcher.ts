@@ -57,6 +57,9 @@ export function createDispatcher(scope: WorkerScope): (message: ToWorker) => voi
       case "start":
         await start(request.wasm);
         return { reply: JSON.stringify({ value: null }) };
+      case "sql":
+        engine.addSql(request.wasm);
+        return { reply: JSON.stringify({ value: null }) };
       case "head":
         engine.value("beginHead");
         engine.reserve(request.bytes.length).set(request.bytes);

@@ -4,12 +4,14 @@ import createModule, { type Endpoint, type TracelaneModule } from "../../../wasm
 import type { CallName, ReplyOf } from "../calls.js";
 import type { Response } from "../protocol.js";
 import { valueOf } from "../reply.js";
+import { SqlHost } from "./sql-host.js";
 
 const utf8 = new TextDecoder();
 
 export class Engine {
   readonly #module: TracelaneModule;
   readonly #endpoint: Endpoint;
+  #sql: SqlHost | undefined;
 
   private constructor(module: TracelaneModule) {
     this.#module = module;
@@ -35,11 +37,19 @@ export class Engine {
     return this.#module.HEAPU8.length;
   }
 
+  /** The call "sql" needs this module. */
+  addSql(wasm: WebAssembly.Module): void {
+    this.#sql = new SqlHost(wasm, this.#module);
+  }
+
   /** Runs a call, or one slice of it. Null where it has paused, and is to be made again. */
   respond(ticket: number, name: CallName, parameters: string): Response | null {
+    let sqlReply = null as string | null;
+    this.#module.runQuery = () => (sqlReply = this.#sql!.run(ticket, parameters)) !== null;
     const bytes = this.#endpoint.call(ticket, name, parameters);
+    this.#module.runQuery = undefined;
     if (bytes.length === 0) return null;
-    const reply = utf8.decode(bytes);
+    const reply = sqlReply ?? utf8.decode(bytes);
     const views = Object.entries(this.#endpoint.buffers());
     return {
       reply,
@@ -50,6 +60,7 @@ export class Engine {
   /** Forgets a paused call. */
   cancel(ticket: number): void {
     this.#endpoint.cancel(ticket);
+    this.#sql?.cancel(ticket);
   }
 
   /** For the calls of a load, which never pause. */

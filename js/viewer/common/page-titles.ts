@@ -5,5 +5,6 @@ export const PAGE_TITLES: Record<Page, string> = {
   overview: "Overview",
   tools: "Tools",
   hosts: "Hosts",
+  query: "Query",
   compare: "Compare",
 };

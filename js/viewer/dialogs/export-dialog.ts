@@ -53,7 +53,10 @@ function trackChoices({ trace, tracks, selection }: Workspace): Choice[] {
   return [
     { title: "All tracks", scope: {} },
     ...some("Selected", selection?.kind === "range" ? selection.tracks : []),
-    ...some("Pinned", [...tracks.pinned]),
+    ...some(
+      "Pinned",
+      [...tracks.pinned].filter((id) => !tracks.isAdded(id)),
+    ),
     ...some(
       "Matching the filter",
       filtered.map((track) => track.id),

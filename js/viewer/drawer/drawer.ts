@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { NameStatistics, Scope } from "../../engine/types.js";
 import type { DrawerTab, Selection } from "../state/public-types.js";
+import { rangeQuery } from "../state/range-query.js";
 import type { RangeSelection } from "../state/workspace.js";
 import { define, WorkspaceComponent } from "../ui/component.js";
 import { EngineTask } from "../ui/engine-task.js";
@@ -92,6 +93,7 @@ class Drawer extends WorkspaceComponent {
               </button>`,
           )}
         </div>
+        ${this.#renderQueryButton(selection)}
         ${iconButton("fit", "Fit the selection", () => workspace.viewport.fit(workspace.selectedRange ?? workspace.viewport.bounds))}
         ${iconButton(drawerOpen ? "down" : "up", drawerOpen ? "Hide the details" : "Show the details", () => workspace.set({ drawerOpen: !drawerOpen }))}
         ${iconButton("close", "Clear the selection", () => workspace.clearSelection())}
@@ -131,6 +133,15 @@ class Drawer extends WorkspaceComponent {
     const leftOut = range.tracks.length - counted.length;
     const note = leftOut > 0 ? ` (${formatCount(leftOut, "derived track")} left out)` : "";
     return formatCount(counted.length, "track") + note;
+  }
+
+  /** Derived tracks are in no table. */
+  #renderQueryButton(selection: Selection): unknown {
+    if (selection.kind !== "range") return nothing;
+    const scope = this.#scopeOf(selection);
+    if (scope.tracks?.some((id) => this.workspace.tracks.get(id)?.derived)) return nothing;
+    const open = (): void => this.workspace.openQuery(rangeQuery(scope));
+    return html`<button class="quiet" @click=${open}>Open as a query</button>`;
   }
 
   #renderTitle(selection: Selection): TemplateResult {

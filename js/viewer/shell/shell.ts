@@ -34,6 +34,7 @@ const PARTS: Record<PartName, () => Promise<Part>> = {
   tools: () => import("../pages/tools-page.js"),
   hosts: () => import("../pages/hosts-page.js"),
   compare: () => import("../pages/compare-page.js"),
+  query: () => import("../pages/query-page.js"),
   notes: () => import("../dialogs/notes-dialog.js"),
   part: () => import("../dialogs/part-dialog.js"),
   export: () => import("../dialogs/export-dialog.js"),

@@ -3,7 +3,7 @@
 import type { OpenOptions, Source } from "../../engine/api.js";
 import type { EventDetails, TimeRange } from "../../engine/types.js";
 
-export const PAGES = ["timeline", "overview", "tools", "hosts", "compare"] as const;
+export const PAGES = ["timeline", "overview", "tools", "hosts", "compare", "query"] as const;
 export type Page = (typeof PAGES)[number];
 
 export type ThemeName = "light" | "dark" | "auto";

@@ -13,7 +13,7 @@ export function middleMs({ startMs, durationMs }: EventSummary): number {
 }
 
 function pathsOf({ tracks }: Workspace, ids: Iterable<number>): string[] {
-  return [...ids].map((id) => tracks.paths.pathOf(id));
+  return [...ids].flatMap((id) => (tracks.isAdded(id) ? [] : tracks.paths.pathOf(id)));
 }
 
 function saveTracks(workspace: Workspace, state: ViewState): void {

@@ -39,6 +39,8 @@ export class TrackList extends Observable implements TrackArrangement {
   #info!: TraceInfo;
   #needle = "";
   #tracks = new Map<number, Track>();
+  /** Such as a query's rows. They are in no group, and so are seen only while pinned. */
+  #added = new Map<number, Track>();
   #processes = new Map<number, Process>();
   #groupByTrack = new Map<number, ProcessGroup>();
   #sourceByTrack = new Map<number, Track>();
@@ -77,7 +79,22 @@ export class TrackList extends Observable implements TrackArrangement {
   }
 
   get(id: number): Track | undefined {
-    return this.#tracks.get(id);
+    return this.#tracks.get(id) ?? this.#added.get(id);
+  }
+
+  isAdded(id: number): boolean {
+    return this.#added.has(id);
+  }
+
+  pinAdded(track: Track): void {
+    this.#added.set(track.id, track);
+    this.pinned.add(track.id);
+    this.notify();
+  }
+
+  dropAdded(): void {
+    for (const id of this.#added.keys()) this.pinned.delete(id);
+    this.notify();
   }
 
   sourceOf(id: number): Track | undefined {
@@ -123,6 +140,7 @@ export class TrackList extends Observable implements TrackArrangement {
   describe(id: number): string {
     const track = this.get(id);
     if (!track) return "";
+    if (this.isAdded(id)) return track.name;
     const names = [this.processName(track), track.name];
     if (this.hosts.length > 1) names.unshift(this.hostName(track.host));
     return names.join(" › ");
@@ -139,7 +157,9 @@ export class TrackList extends Observable implements TrackArrangement {
   }
 
   arrange(arrangement: TrackArrangement): void {
-    Object.assign(this, arrangement);
+    // No link names an added track, and a step back should not take it away.
+    const added = [...this.pinned].filter((id) => this.isAdded(id));
+    Object.assign(this, arrangement, { pinned: new Set([...arrangement.pinned, ...added]) });
     this.notify();
   }
 

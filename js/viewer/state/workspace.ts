@@ -68,6 +68,7 @@ export class Workspace extends Observable {
   #derived: Promise<void> | undefined;
   #selectionTicket = 0;
   #activityAsked = false;
+  #requestedQuery: string | null = null;
 
   constructor(
     readonly trace: Trace,
@@ -175,6 +176,19 @@ export class Workspace extends Observable {
     this.selectRange(range, this.tracksOfHost(host));
   }
 
+  /** Goes to the Query page, which then runs it. Only for what the user has just asked for. */
+  openQuery(query: string): void {
+    this.#requestedQuery = query;
+    this.choices.set("query.text", query);
+    this.set({ page: "query" });
+  }
+
+  takeRequestedQuery(): string | null {
+    const query = this.#requestedQuery;
+    this.#requestedQuery = null;
+    return query;
+  }
+
   /** Goes to the step that an event marks. */
   async revealStep(marker: number): Promise<void> {
     const step = (await this.trace.stepBreakdown()).find(({ event }) => event === marker);
@@ -206,6 +220,7 @@ export class Workspace extends Observable {
     if (!(await this.clocks.goTo(changes))) return;
     this.revision++;
     this.marks = [];
+    this.tracks.dropAdded();
     this.viewport.setBounds({ startMs: 0, endMs: this.trace.info.durationMs });
     this.clearSelection();
     await Promise.all([this.deriveAgain(), this.#loadActivity()]);

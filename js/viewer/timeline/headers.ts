@@ -41,6 +41,7 @@ function groupHeader({ tracks }: Workspace, lane: GroupLane, stuck: boolean): Te
 
 /** Where a pinned track comes from, in few words: `GPU 0` of `python3 (GPU 0)`, `TPU:1` of `/device:TPU:1`. */
 function originOf({ tracks }: Workspace, track: Track): string {
+  if (tracks.isAdded(track.id)) return "Query";
   const name = abbreviate(tracks.processName(track));
   const process = /\(([^()]+)\)$/.exec(name)?.[1] ?? name.replace(/^\/\w+:/, "");
   return tracks.hosts.length > 1 ? `${tracks.hostName(track.host)} ${process}` : process;

@@ -17,6 +17,7 @@ const FORMATS: Partial<Record<string, NumberFormat>> = {
   id: String,
   event: String,
   count: formatNumber,
+  number: formatNumber,
   ms: formatDuration,
   bytes: formatBytes,
   percent: (percent) => formatPercent(percent / 100),
