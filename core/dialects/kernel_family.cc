@@ -69,17 +69,21 @@ std::string bareOp(std::string_view opType) {
 KernelFamily familyOfKernelName(std::string_view name) {
   const std::string text = squeezed(name);
   if (const KernelFamily family = familyOfGeneratedKernel(text); family != kOther) return family;
-  if (startsWithAny(text, {"memcpy", "memset", "amdrocclrcopy", "amdrocclrfill"})) return kCopy;
+  if (startsWithAny(
+          text, {"memcpy", "memset", "copydevice", "copyhost", "amdrocclrcopy", "amdrocclrfill"}))
+    return kCopy;
   if (startsWithAny(text, {"cijk", "bmm", "fusedmoekernel"})) return kProduct;
   if (const KernelFamily family = familyOfWords(text); family != kOther) return family;
   if (containsAny(text, {"directcopy", "copykernel", "catarray", "transpose", "nchwtonhwc",
-                         "nhwctonchw", "concat", "permute"}))
+                         "nhwctonchw", "concat", "permute", "subtensorop"}))
     return kCopy;
   if (containsAny(text, {"embedding", "indexselect", "indexelementwise", "indexing", "indexput",
                          "indexfunc", "gather", "scatter"}))
     return kIndexing;
-  if (containsAny(text, {"elementwise", "multitensorapply", "eigenmetakernel", "dropout",
-                         "subtensorop", "quantize"}))
+  if (containsAny(text, {"elementwise", "multitensorapply", "eigenmetakernel", "dropout", "foreach",
+                         "philox", "quantize"}))
+    return kElementwise;
+  if (text.starts_with("loop") && contains(text, "fusion") && !contains(text, "reduce"))
     return kElementwise;
   if (containsAny(text, {"reduce", "reduction", "pool", "scan"})) return kReduction;
   return kOther;

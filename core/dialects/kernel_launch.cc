@@ -45,9 +45,7 @@ double theoreticalOccupancy(const KernelLaunch& launch, const MultiprocessorLimi
   constexpr double kRegistersPerGrant = 256;
   // The registers are in four banks, and a warp's lie in one.
   constexpr double kRegisterBanks = 4;
-  double threads = launch.block.empty() ? kUnknown : 1;
-  for (std::string_view rest = launch.block; !rest.empty();)
-    threads *= parseDouble(takePart(rest, ",")).value_or(kUnknown);
+  const double threads = volumeOf(launch.block);
   if (!(threads > 0) || std::isnan(launch.registers + launch.sharedBytes + limits.threads +
                                    limits.registers + limits.sharedBytes))
     return kUnknown;
@@ -69,6 +67,12 @@ double theoreticalOccupancy(const KernelLaunch& launch, const MultiprocessorLimi
 }
 
 }  // namespace
+
+double volumeOf(std::string_view dimensions) {
+  double volume = dimensions.empty() ? kUnknown : 1;
+  while (!dimensions.empty()) volume *= parseDouble(takePart(dimensions, ",")).value_or(kUnknown);
+  return volume;
+}
 
 MultiprocessorLimits readMultiprocessorLimits(const Trace& trace, const Host& host) {
   const std::optional<JsonValue> list =

@@ -27,6 +27,9 @@ struct MultiprocessorLimits {
   double capability = kUnknown;
 };
 
+// The product of the sizes of a grid or a block. Unknown for none.
+double volumeOf(std::string_view dimensions);
+
 // Of the host's first GPU.
 MultiprocessorLimits readMultiprocessorLimits(const Trace& trace, const Host& host);
 KernelLaunch readKernelLaunch(const Trace& trace, const EventRef& kernel,

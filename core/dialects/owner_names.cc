@@ -80,6 +80,15 @@ bool isCalledOp(std::string_view name) {
   return contains(name, "::") && !startsWithAny(name, {"autograd::", "torch::"});
 }
 
+std::string tensorShapesOf(std::string_view recorded) {
+  std::string shapes;
+  for (const char c : recorded) {
+    if (!isSpace(c)) shapes += c;
+    if (shapes.ends_with(",[]")) shapes.resize(shapes.size() - 3);
+  }
+  return shapes == "[[]]" || shapes == "[]" ? "" : shapes;
+}
+
 OpScopes readOpScopes(std::string_view opName) {
   OpScopes scopes = splitScopes(opName);
   scopes.names.pop_back();

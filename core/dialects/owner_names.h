@@ -23,6 +23,9 @@ std::string_view ownCodeOfFrame(std::string_view frame);
 // Whether a PyTorch op is one that programs call, and not autograd's or a compiler's wrapper.
 bool isCalledOp(std::string_view name);
 
+// Recorded input shapes without the empty ones of scalars, which differ between versions.
+std::string tensorShapesOf(std::string_view recorded);
+
 // The scopes in the name of a JAX or TensorFlow op. A gradient has those of its forward op.
 struct OpScopes {
   std::vector<std::string> names;

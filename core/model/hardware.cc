@@ -106,8 +106,6 @@ void describeDevice(Hardware& hardware, const Trace& trace, const Process& devic
     describeGpuIn(hardware, trace, device);
   }
   if (const double teraflops = read(Field::kPeakTeraflops).number().value_or(0); teraflops > 0) {
-    // A TPU multiplies wider numbers in its 16-bit units too.
-    if (device.kind == ProcessKind::kTpu) hardware.peaks.fill(teraflops * 1e12);
     setPeak(hardware, Precision::k16, teraflops * 1e12);
     hardware.source = "The profile";
   }
@@ -132,6 +130,8 @@ void applyChoice(Hardware& hardware, const HardwareChoice& choice) {
 }  // namespace
 
 Precision Hardware::precisionOf(Precision inputs, bool onTensorCores, double flopsPerSecond) const {
+  // It multiplies every type in the same units, and has one peak.
+  if (kind == ProcessKind::kTpu) return Precision::k16;
   if (inputs != Precision::k32 || kind != ProcessKind::kGpu) return inputs;
   // AMD's matrix cores take all 32 bits too. And a kernel of any name that beats the plain rate has
   // rounded.

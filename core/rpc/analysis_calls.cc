@@ -3,6 +3,8 @@
 #include "core/analysis/diff/diff.h"
 #include "core/analysis/diff/run_summariser.h"
 #include "core/analysis/findings/explain.h"
+#include "core/analysis/needs.h"
+#include "core/analysis/summaries/utilisation.h"
 #include "core/base/error.h"
 #include "core/base/ordering.h"
 #include "core/rpc/calls.h"
@@ -233,7 +235,31 @@ void toolCsvCall(Session& session, const JsonValue& parameters, Reply& out) {
                     readToolOptions(parameters), optionalIndex(parameters, "table")));
 }
 
+// Of the first rank alone, since each costs a pass over its events.
+std::vector<Utilisation> sampleUtilisation(OpenRun& run) {
+  HostSet& allHosts = run.hostSets.get();
+  if (allHosts.hosts().empty() || !missingCosts(allHosts).empty()) return {};
+  // All that may pause comes first.
+  for (const HostId host : allHosts.hosts()) run.model.account(host);
+  std::vector<Utilisation> uses = findUtilisation(run.hostSets.get(allHosts.ranks()[0]), "");
+  std::erase_if(uses, [](const Utilisation& use) { return !(use.flops > 0); });
+  return uses;
+}
+
+void writeUtilisation(JsonWriter& out, const std::vector<Utilisation>& uses) {
+  out.key("utilisation").beginArray();
+  for (const Utilisation& use : uses) {
+    out.beginObject().field("kind", use.name).field("flops", tidy(use.flops));
+    out.field("flopsPerSecond", tidy(use.flopsPerSecond()));
+    out.field("mfuPercent", tidy(use.mfuPercent()));
+    out.field("uncostedPercent", tidy(100 * use.uncosted / use.busy));
+    out.field("isLowerBound", use.isLowerBound()).endObject();
+  }
+  out.endArray();
+}
+
 void explainCall(Session& session, const JsonValue&, Reply& out) {
+  const std::vector<Utilisation> uses = sampleUtilisation(session.run());
   const Explanation explanation = explain(session.run().hostSets.get());
   out.beginObject().field("healthy", explanation.healthy).field("summary", explanation.summary);
   out.key("typicalStep");
@@ -253,6 +279,7 @@ void explainCall(Session& session, const JsonValue&, Reply& out) {
     out.endObject();
   }
   out.endArray();
+  writeUtilisation(out, uses);
   out.key("findings").beginArray();
   for (const Finding& finding : explanation.findings) writeFinding(out, session.trace(), finding);
   out.endArray().endObject();
@@ -306,9 +333,13 @@ void diffCall(Session&, const JsonValue& parameters, Reply& out) {
   writeMeasure("p99", result.p99);
   writeMeasure("memory", result.peakMemory);
   out.endObject();
+  writeMeasure("deviceTime", result.deviceTime);
   writeChanges(out, "kinds", result.kinds);
   writeChanges(out, "devices", result.devices);
   writeChanges(out, "parts", result.parts);
+  writeChanges(out, "families", result.families);
+  writeChanges(out, "shapes", result.shapes);
+  writeChanges(out, "modules", result.modules);
   writeChanges(out, "ops", result.ops);
   writeChanges(out, "kernels", result.kernels);
   writeChanges(out, "memory", result.memory);

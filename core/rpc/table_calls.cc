@@ -60,6 +60,7 @@ void tablesCall(Session& session, const JsonValue&, Reply& out) {
     out.beginObject().field("name", definition.name).field("title", definition.title);
     writeColumns(out.field("description", definition.description).key("columns"),
                  TablePage::of(table).columns);
+    out.field("takesKind", definition.takesKind);
     out.field("available", missing.empty()).key("reason");
     (missing.empty() ? out.null() : out.value(missing)).endObject();
   }

@@ -13,10 +13,18 @@ interface Section {
   unit: "ms" | "bytes";
 }
 
-function sectionsOf({ basis, time, kinds, devices, parts, ops, kernels, memory }: Diff): Section[] {
+function sectionsOf(diff: Diff): Section[] {
+  const { basis, time, deviceTime, kinds, devices, parts, ops, kernels, memory } = diff;
+  const side = deviceTime ? "device" : "op";
   const per = basis === "step" ? "per step" : "in all";
   const sections: Section[] = [
     { key: "time", title: "Time", changes: [time], unit: "ms" },
+    {
+      key: "device-time",
+      title: `Work on devices, ${per}`,
+      changes: deviceTime ? [deviceTime] : [],
+      unit: "ms",
+    },
     { key: "kind", title: "Kinds of step", changes: kinds.length > 1 ? kinds : [], unit: "ms" },
     {
       key: "device",
@@ -25,6 +33,14 @@ function sectionsOf({ basis, time, kinds, devices, parts, ops, kernels, memory }
       unit: "ms",
     },
     { key: "part", title: `Breakdown, ${per}`, changes: parts, unit: "ms" },
+    { key: "family", title: `Families, ${side} time ${per}`, changes: diff.families, unit: "ms" },
+    {
+      key: "shape",
+      title: `Calls by shape, ${side} time ${per}`,
+      changes: diff.shapes,
+      unit: "ms",
+    },
+    { key: "module", title: `Modules, own ${side} time ${per}`, changes: diff.modules, unit: "ms" },
     { key: "kernel", title: `Kernels, ${per}`, changes: kernels, unit: "ms" },
     { key: "op", title: `Ops, self time ${per}`, changes: ops, unit: "ms" },
     { key: "memory", title: "Peak memory", changes: memory, unit: "bytes" },

@@ -4,12 +4,13 @@ import type { Command } from "commander";
 import { Readable } from "node:stream";
 import { open, type Trace, TracelaneError } from "../engine/index.js";
 import { collect, parseCount, parseNumber } from "./flags.js";
+import { applyHardwareFlags, type HardwareFlags } from "./hardware-flags.js";
 import { ProgressBar } from "./progress-bar.js";
 import { printNotes } from "./report.js";
 
 export const PATHS_HELP = "profiles, folders, archives or URLs; - is standard input";
 
-export interface LoadFlags {
+export interface LoadFlags extends HardwareFlags {
   run?: string;
   host?: string[];
   loadStartMs?: number;
@@ -58,6 +59,7 @@ export async function withTrace<Result>(
     .finally(() => bar.clear());
   try {
     printNotes(trace.info.notes);
+    await applyHardwareFlags(trace, flags);
     return await use(trace);
   } finally {
     await trace.close();

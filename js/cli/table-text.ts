@@ -41,7 +41,7 @@ interface Layout {
 }
 
 export function tableText(
-  { columns, rows, totalRows, notes }: Table,
+  { name, columns, rows, totalRows, notes }: Table,
   { offset = 0, sort, showsAll }: Layout,
 ): string {
   const isEmpty = ({ id }: TableColumn) =>
@@ -49,11 +49,13 @@ export function tableText(
   const shown = columns.filter(
     (column) => showsAll || column.id === sort || !(column.detail || isEmpty(column)),
   );
+  const isTree = name.endsWith("_tree") && sort === undefined && !showsAll;
   const text = textTable(
-    shown.map(({ id, unit }) => ({
+    shown.map(({ id, unit }, place) => ({
       title: id,
       align: unit === "text" || unit === "flag" ? "left" : "right",
       cell: (row: Table["rows"][number]) =>
+        (isTree && place === 0 ? "  ".repeat(Number(row.depth)) : "") +
         (showsAll ? String : shorten)(formatCell(row[id], unit)),
     })),
     rows,

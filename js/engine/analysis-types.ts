@@ -1,5 +1,6 @@
 /** What is derived from a trace on demand. A figure that is unknown is `null`, never zero. */
 
+import type { Utilisation } from "./owner-types.js";
 import type { EventSummary, TimeRange } from "./types.js";
 
 export type StepAttribute =
@@ -134,6 +135,8 @@ export interface Explanation {
   /** The costliest first. `typicalStep` is the first one's. */
   kinds: StepKind[];
   devices: DeviceBreakdown[];
+  /** On the first rank, for each kind whose FLOPs are known. The table `utilisation` has all ranks. */
+  utilisation: Utilisation[];
   /** Running out of memory first, then by the time they cost. The list of codes is open. */
   findings: Finding[];
 }
@@ -165,11 +168,19 @@ export interface Diff {
   time: Change;
   /** Other measures of the whole. `median` is of the costliest kind's steps, `memory` the highest peak. */
   measures: Record<"median" | "mean" | "p99" | "memory", Change | null>;
+  /** The sum of all work on the devices. Null unless both runs have a device. */
+  deviceTime: Change | null;
   /** The time from step to step of each kind. */
   kinds: Change[];
   /** The time that each device computes. */
   devices: Change[];
   parts: Change[];
+  /** These three match across hardware. They have device time or, without a device, the ops' time. */
+  families: Change[];
+  /** By the op that the program called, with its input shapes where both runs have them. */
+  shapes: Change[];
+  /** Self time by module, with repeated layers folded. Empty unless both runs have modules. */
+  modules: Change[];
   ops: Change[];
   kernels: Change[];
   memory: Change[];

@@ -10,6 +10,7 @@ import type {
   ToolAvailability,
   ToolOptions,
 } from "./analysis-types.js";
+import type { EventOwner, HardwareChoice } from "./owner-types.js";
 import type { SqlOptions, SqlResult } from "./sql-types.js";
 import type { Table, TableCell, TableInfo, TableOptions } from "./table-types.js";
 import type {
@@ -105,6 +106,10 @@ export interface Trace {
   /** A derived track of the caller's own, on the first host. Only a call that names it sees it. */
   addTrack(name: string, spans: readonly Span[]): Promise<Track>;
   links(id: number, options?: Cancellable): Promise<EventLinks>;
+  /** An event's op, shapes, module and line of code. The first call for a host reads all its events. */
+  owner(id: number, options?: Cancellable): Promise<EventOwner>;
+  /** Says what the devices can do, for every later rate and finding. It replaces an earlier choice. */
+  setHardware(choice: HardwareChoice): Promise<void>;
   tools(options?: Cancellable): Promise<ToolAvailability[]>;
   tool(name: string, options?: ToolOptions & Cancellable): Promise<unknown>;
   /** The tool's tables, whatever the shape of its own reply. `p.title` names each. */

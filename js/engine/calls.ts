@@ -14,6 +14,7 @@ import type {
   ToolAvailability,
   ToolOptions,
 } from "./analysis-types.js";
+import type { EventOwner, HardwareChoice } from "./owner-types.js";
 import type { SqlOptions, SqlResult } from "./sql-types.js";
 import type { Table, TableCell, TableInfo, TableOptions } from "./table-types.js";
 import type {
@@ -131,6 +132,8 @@ export interface Calls {
   tracks(_: None): Track[];
   addTrack(_: { name: string; spans: readonly Span[] }): Track;
   links(_: { id: number }): EventLinks;
+  owner(_: { id: number }): EventOwner;
+  setHardware(_: HardwareChoice): null;
   tools(_: None): ToolAvailability[];
   tool(_: ToolOptions & { name: string }): unknown;
   toolTables(_: ToolOptions & { name: string }): DataTable[];

@@ -1,5 +1,6 @@
 export type * from "./analysis-types.js";
 export type * from "./api.js";
+export type * from "./owner-types.js";
 export type * from "./sql-types.js";
 export type * from "./table-types.js";
 export type * from "./types.js";

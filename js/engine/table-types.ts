@@ -35,6 +35,8 @@ export interface TableInfo {
   /** What a row is. */
   description: string;
   columns: TableColumn[];
+  /** Whether it takes the option `kind`. */
+  takesKind: boolean;
   available: boolean;
   /** What is missing and how to record it. */
   reason: string | null;
@@ -45,6 +47,8 @@ export interface TableOptions {
   host?: number;
   /** Only what belongs to the step with this name or number. The tables of memory and tf.data refuse it. */
   step?: string | number;
+  /** The mean of one step of this kind, and not sums. For the tables of modules, lines and families. */
+  kind?: string;
   /** Only rows whose columns have exactly these values. */
   where?: Record<string, TableCell>;
   /** Only rows with each of these words in some column. Case does not matter. */

@@ -39,6 +39,10 @@ export class WorkerTrace implements Trace {
   tracks: Trace["tracks"] = (options) => this.#call("tracks", { ...options });
   addTrack: Trace["addTrack"] = (name, spans) => this.#call("addTrack", { name, spans });
   links: Trace["links"] = (id, options) => this.#call("links", { ...options, id });
+  owner: Trace["owner"] = (id, options) => this.#call("owner", { ...options, id });
+  setHardware: Trace["setHardware"] = async (choice) => {
+    await this.#call("setHardware", { ...choice });
+  };
   tools: Trace["tools"] = (options) => this.#call("tools", { ...options });
   tool: Trace["tool"] = (name, options) => this.#call("tool", { ...options, name });
   toolTables: Trace["toolTables"] = (name, options) =>

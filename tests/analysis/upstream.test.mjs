@@ -106,7 +106,8 @@ for (const { profile, answers, lacksOps, lacksInput } of CASES) {
         ]),
         readAnswer(answers, "kernel_stats").reports.map((r) => [
           `${r.name} ${r.grid_dim} ${r.block_dim} ${r.registers_per_thread}`,
-          ...[String(r.occurrences), r.is_kernel_using_tensor_core],
+          // Upstream does not know AMD's matrix instructions.
+          ...[String(r.occurrences), r.is_kernel_using_tensor_core || /_MI16x/.test(r.name)],
           ...[r.total_duration_ns / 1e3, r.min_duration_ns / 1e3, r.max_duration_ns / 1e3],
         ]),
       );

@@ -81,6 +81,7 @@ function exercise(call, info) {
     call("eventAt", { track, row, timeMs: startMs });
     call("distribution", { name });
     call("links", { id });
+    call("owner", { id });
   }
   call("search", { text: "e", densityBins: 4 });
   call("activity", { bins: 4 });
@@ -101,6 +102,7 @@ function exercise(call, info) {
   const handle = call("exportStart");
   call("exportNext", { handle });
   call("exportClose", { handle });
+  call("setHardware", { device: "H100" });
   call("align", { method: "manual", host: 0, offsetMs: 1 });
 }
 

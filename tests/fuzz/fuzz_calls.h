@@ -24,6 +24,7 @@ inline void askAboutEvents(RpcClient& client) {
   for (size_t i = 0; i < std::min(found["hits"].items.size(), kMostEvents); ++i) {
     const JsonValue& hit = found["hits"].items[i];
     client.value("links", R"({"id":)" + hit["id"].text + "}");
+    client.value("owner", R"({"id":)" + hit["id"].text + "}");
     // Arguments may nest more deeply than the parser allows for the whole answer.
     client.call("event", R"({"id":)" + hit["id"].text + "}");
     client.value("distribution", withMember("name", hit["name"].text));

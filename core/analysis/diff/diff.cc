@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/analysis/diff/device_changes.h"
 #include "core/base/key_table.h"
 #include "core/base/ordering.h"
 #include "core/base/text.h"
@@ -180,10 +181,13 @@ std::string describeCause(const Diff& diff, bool hasDevice) {
     text = sentence(" Of the parts, {} changed most, by {}.",
                     {mostChanged->name, timeText(fromMillis(std::fabs(mostChanged->delta)))});
   }
-  if (largest == nullptr) return text;
+  if (diff.devicesDiffer) return text;
+  const std::string family = blamesDevice ? describeFamily(diff, whole) : "";
+  if (largest == nullptr) return text + family;
   return text +
          sentence(" The largest change that way is {}, by {}.",
-                  {quotedName(largest->name), timeText(fromMillis(std::fabs(largest->delta)))});
+                  {quotedName(largest->name), timeText(fromMillis(std::fabs(largest->delta)))}) +
+         family;
 }
 
 std::string describeKinds(const Diff& diff) {
@@ -201,11 +205,11 @@ std::string summarize(const Diff& diff, const RunSummary& a, const RunSummary& b
   const Change& time = diff.time;
   const std::string times =
       sentence("{} against {}", {timeText(fromMillis(time.b)), timeText(fromMillis(time.a))});
-  std::string text;
+  std::string text = diff.devicesDiffer ? describeUnlikeDevices(diff, a, b) + ' ' : "";
   if (!diff.perStep) {
     const char* who = "The runs have";
     if (!a.markers.empty() || !b.markers.empty()) who = a.markers.empty() ? "A has" : "B has";
-    text = sentence("{} no steps, so {} is compared. ", {who, foldCase(time.name)});
+    text += sentence("{} no steps, so {} is compared. ", {who, foldCase(time.name)});
   }
   const std::string_view subject = diff.perStep ? "B's time from step to step" : "B's";
   if (time.status == Change::Status::kNoise) {
@@ -227,6 +231,12 @@ std::string summarize(const Diff& diff, const RunSummary& a, const RunSummary& b
   return text;
 }
 
+Breakdown ownersOf(const std::vector<Weighted>& markers) {
+  return {.families = weigh(markers, &Breakdown::families),
+          .shapes = weigh(markers, &Breakdown::shapes),
+          .modules = weigh(markers, &Breakdown::modules)};
+}
+
 void compareSteps(const RunSummary& a, const RunSummary& b, Diff& diff) {
   const Pairing pairing = pairMarkers(a, b);
   const auto compareList = [&](Measurements Breakdown::*list) {
@@ -238,6 +248,8 @@ void compareSteps(const RunSummary& a, const RunSummary& b, Diff& diff) {
   diff.parts = compareList(&Breakdown::parts);
   diff.ops = compareList(&Breakdown::ops);
   diff.kernels = compareList(&Breakdown::kernels);
+  if (a.hasDevice == b.hasDevice)
+    compareOwners(ownersOf(pairing.a), ownersOf(pairing.b), a.hasDevice, diff);
   const auto medianOf = [](const MarkerSummary* marker) {
     return Measurement{"Median step", marker->medianMs, marker->medianSpreadMs};
   };
@@ -256,6 +268,7 @@ void compareWholes(const RunSummary& a, const RunSummary& b, Diff& diff) {
   diff.parts = compare(a.whole.parts, b.whole.parts);
   diff.ops = compare(a.whole.ops, b.whole.ops);
   diff.kernels = compare(a.whole.kernels, b.whole.kernels);
+  if (a.hasDevice == b.hasDevice) compareOwners(a.whole, b.whole, a.hasDevice, diff);
 }
 
 Measurement highestPeak(const Measurements& peaks) {
@@ -272,6 +285,14 @@ Diff diff(const RunSummary& a, const RunSummary& b) {
   (result.perStep ? compareSteps : compareWholes)(a, b, result);
   if (!a.memory.empty() && !b.memory.empty())
     result.peakMemory = changeBetween(highestPeak(a.memory), highestPeak(b.memory));
+  result.devicesDiffer =
+      result.deviceTime && !a.device.empty() && !b.device.empty() && a.device != b.device;
+  if (result.devicesDiffer) {
+    sortBy(result.ops, [](const Change& op) {
+      return std::pair(op.status == Change::Status::kNoise,
+                       (op.flags & Measurement::kOnDevice) == 0);
+    });
+  }
   result.summary = summarize(result, a, b);
   return result;
 }

@@ -76,6 +76,12 @@ void scaleToPeriod(MarkerSummary& marker) {
   for (Measurement& part : marker.perStep.parts) part.value *= sum > 0 ? periodMs / sum : 0;
 }
 
+std::string deviceNameOf(const Hardware& hardware) {
+  std::string_view name = hardware.deviceType;
+  if (name.ends_with(" GPU")) name.remove_suffix(std::string_view(" GPU").size());
+  return std::string(name == "GPU" ? "" : name);
+}
+
 // Of each allocator, on the host where it is highest.
 Measurements peakMemory(HostSet& hostSet) {
   KeyTable index;
@@ -148,7 +154,7 @@ void RunSummariser::observe(const Track& track, const Event& event, TallyIndex t
   const Rows rows = rowsOfTallies_[tally];
   if (rows.transparent) return;
   const StepIndex step = membership_->step(event.id);
-  const Booking booking{event, rows, step == kNoStep ? kAbsent : places_[step]};
+  const Booking booking{event, rows, step == kNoStep ? kAbsent : places_[step].place};
   book(booking, event.duration);
   if (rows.kernel != kAbsent || track.kind != TrackKind::kSlices) return;
   if (std::exchange(stackTrack_, track.id) != track.id) stack_.clear();
@@ -163,12 +169,14 @@ void RunSummariser::startHost(HostId host) {
   rowsOfTallies_.clear();
   for (const Tally& tally : model.tallies(host).tallies)
     rowsOfTallies_.push_back(rowsOf(host, tally));
-  places_.assign(model.steps(host).steps.size(), kAbsent);
+  places_.assign(model.steps(host).steps.size(), {});
   for (uint32_t place = 0; place < steps_.size(); ++place) {
     for (const MeasuredStep& ref : steps_[place]->ofHosts) {
-      if (ref.step->host == host) places_[ref.index] = place;
+      if (ref.step->host == host)
+        places_[ref.index] = {place, static_cast<double>(steps_[place]->ofHosts.size())};
     }
   }
+  owners_.add(*hostSet_, host, places_);
   pass_ = model.newTallyPass(host, {[this](const Track& track, const Event& event,
                                            TallyIndex tally) { observe(track, event, tally); }});
 }
@@ -223,7 +231,13 @@ void RunSummariser::addAccounts(RunSummary& summary) {
     summary.meanMs += periodsMs[place] / static_cast<double>(steps_.size());
   }
   summary.p99Ms = percentile(periodsMs, 0.99);
-  summary.whole = {parts.totals(), ops_.totals(), kernels_.totals(), devices.totals()};
+  summary.whole = {parts.totals(),
+                   ops_.totals(),
+                   kernels_.totals(),
+                   devices.totals(),
+                   owners_.families.totals(),
+                   owners_.shapes.totals(),
+                   owners_.modules.totals()};
 
   std::vector<Steps> stepsOfMarkers(markerNames_.size());
   std::vector<std::vector<double>> periodsOfMarkers(markerNames_.size());
@@ -232,13 +246,19 @@ void RunSummariser::addAccounts(RunSummary& summary) {
     stepsOfMarkers[marker].push_back(steps_[place]);
     periodsOfMarkers[marker].push_back(periodsMs[place]);
   }
-  std::array lists = {parts.perStep(groups_), ops_.perStep(groups_), kernels_.perStep(groups_),
-                      devices.perStep(groups_)};
+  std::array lists = {parts.perStep(groups_),
+                      ops_.perStep(groups_),
+                      kernels_.perStep(groups_),
+                      devices.perStep(groups_),
+                      owners_.families.perStep(groups_),
+                      owners_.shapes.perStep(groups_),
+                      owners_.modules.perStep(groups_)};
   for (size_t i = 0; i < markerNames_.size(); ++i) {
     MarkerSummary& marker = summary.markers.emplace_back();
     marker.name = hostSet_->trace().strings[markerNames_[i]];
     marker.perStep = {std::move(lists[0][i]), std::move(lists[1][i]), std::move(lists[2][i]),
-                      std::move(lists[3][i])};
+                      std::move(lists[3][i]), std::move(lists[4][i]), std::move(lists[5][i]),
+                      std::move(lists[6][i])};
     summarisePeriods(hostSet_->trace(), stepsOfMarkers[i], periodsOfMarkers[i], marker);
     scaleToPeriod(marker);
   }
@@ -246,6 +266,8 @@ void RunSummariser::addAccounts(RunSummary& summary) {
 }
 
 RunSummary RunSummariser::run() {
+  hostSet_->owners();
+  const std::string device = deviceNameOf(hostSet_->hardware());
   if (!isGrouped_) groupSteps();
   const std::vector<HostId> ranks = hostSet_->ranks();
   for (; nextHost_ < ranks.size(); ++nextHost_) {
@@ -255,6 +277,7 @@ RunSummary RunSummariser::run() {
   }
   RunSummary summary{.inferred = !steps_.empty() && steps_[0]->ofHosts[0].step->inferred,
                      .hasDevice = hostSet_->hasStreams(),
+                     .device = device,
                      .memory = peakMemory(*hostSet_)};
   addAccounts(summary);
   return summary;

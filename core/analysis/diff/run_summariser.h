@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "core/analysis/diff/owner_ledgers.h"
 #include "core/analysis/diff/step_ledger.h"
 #include "core/model/host_set.h"
 
@@ -45,6 +46,7 @@ class RunSummariser {
   bool isGrouped_ = false;
   StepLedger ops_;
   StepLedger kernels_;
+  OwnerLedgers owners_;
 
   // Of the host that is being read.
   size_t nextHost_ = 0;
@@ -52,7 +54,7 @@ class RunSummariser {
   const Membership* membership_ = nullptr;
   std::vector<Rows> rowsOfTallies_;
   // For each of its steps, its place in `steps_`.
-  std::vector<uint32_t> places_;
+  std::vector<StepPlace> places_;
   // The booked events around the current one.
   TrackId stackTrack_ = 0;
   std::vector<Booking> stack_;

@@ -35,11 +35,15 @@ void writeBreakdown(JsonWriter& out, const Breakdown& breakdown) {
   writeList(out, "ops", breakdown.ops);
   writeList(out, "kernels", breakdown.kernels);
   writeList(out, "devices", breakdown.devices);
+  writeList(out, "families", breakdown.families);
+  writeList(out, "shapes", breakdown.shapes);
+  writeList(out, "modules", breakdown.modules);
 }
 
 Breakdown readBreakdown(const JsonValue& json) {
-  return {readList(json["parts"]), readList(json["ops"]), readList(json["kernels"]),
-          readList(json["devices"])};
+  return {readList(json["parts"]),   readList(json["ops"]),      readList(json["kernels"]),
+          readList(json["devices"]), readList(json["families"]), readList(json["shapes"]),
+          readList(json["modules"])};
 }
 
 void writeMarker(JsonWriter& out, const MarkerSummary& marker) {
@@ -82,6 +86,7 @@ void RunSummary::write(JsonWriter& out) const {
   out.beginObject()
       .field("inferred", inferred)
       .field("hasDevice", hasDevice)
+      .field("device", device)
       .field("mean", meanMs)
       .field("p99", p99Ms);
   out.field("deviceBusy", deviceBusyMs).field("anyBusy", anyBusyMs).key("markers").beginArray();
@@ -94,6 +99,7 @@ void RunSummary::write(JsonWriter& out) const {
 RunSummary RunSummary::read(const JsonValue& json) {
   RunSummary summary{.inferred = json["inferred"].isTrue(),
                      .hasDevice = json["hasDevice"].isTrue(),
+                     .device = json["device"].text,
                      .meanMs = numberIn(json["mean"]),
                      .p99Ms = numberIn(json["p99"]),
                      .deviceBusyMs = numberIn(json["deviceBusy"]),

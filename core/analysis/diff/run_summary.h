@@ -35,6 +35,10 @@ struct Breakdown {
   Measurements ops;
   Measurements kernels;
   Measurements devices;
+  // As in OwnerLedgers.
+  Measurements families;
+  Measurements shapes;
+  Measurements modules;
 };
 
 // The steps of one size. All have size 0 unless they are a server's.
@@ -67,6 +71,8 @@ struct RunSummary {
 
   bool inferred = false;
   bool hasDevice = false;
+  // Its type, as in "NVIDIA H100 80GB HBM3". Empty where it is not recorded.
+  std::string device;
   // The costliest first. Empty without steps.
   std::vector<MarkerSummary> markers;
   // Of the time from step to step, one-offs included.
@@ -79,6 +85,8 @@ struct RunSummary {
   Measurements memory;
 };
 
+constexpr std::string_view kNoOp = "(no op)";
+constexpr std::string_view kNoModule = "(no module)";
 constexpr std::string_view kBetweenSteps = "between steps";
 // After the name of an op on the host, in a profile that has a device.
 constexpr std::string_view kHostSuffix = " (host)";

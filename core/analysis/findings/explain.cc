@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/analysis/findings/device_sample.h"
 #include "core/analysis/findings/finding_context.h"
 
 namespace tracelane {
@@ -10,15 +11,15 @@ namespace tracelane {
 using Finder = void(FindingContext&);
 Finder findRecompilations, findStragglers, findCostlyParts, findHostLimits, findTrends,
     findSlowSteps, findPauses, findIdleGaps, findGraphBreaks, findMemoryFailures, findMemoryGrowth,
-    findPeakMemory, findGapsInCoverage;
+    findPeakMemory, findGapsInCoverage, findDeviceTrouble;
 
 namespace {
 
 // The earlier one explains time that two of them would report.
 constexpr std::array kFinders = {
-    findRecompilations, findStragglers, findCostlyParts,   findHostLimits,  findTrends,
-    findSlowSteps,      findPauses,     findIdleGaps,      findGraphBreaks, findMemoryFailures,
-    findMemoryGrowth,   findPeakMemory, findGapsInCoverage};
+    findRecompilations, findStragglers, findCostlyParts,    findHostLimits,   findTrends,
+    findSlowSteps,      findPauses,     findIdleGaps,       findGraphBreaks,  findMemoryFailures,
+    findMemoryGrowth,   findPeakMemory, findGapsInCoverage, findDeviceTrouble};
 
 // Parts that each stay under their threshold can still leave too little for "healthy".
 constexpr double kLeastHealthyCompute = 0.7;
@@ -98,6 +99,7 @@ std::string doubtOf(FindingContext& context) {
 Explanation explain(HostSet& allHosts) {
   // All that may pause comes first.
   for (const HostId host : allHosts.hosts()) allHosts.model().account(host);
+  if (const auto host = DeviceSample::hostOf(allHosts)) allHosts.model().owners(*host);
   FindingContext context(allHosts);
   for (Finder* const find : kFinders) find(context);
 

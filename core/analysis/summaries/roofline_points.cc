@@ -15,8 +15,8 @@ std::vector<RooflinePoint> findRooflinePoints(HostSet& hostSet) {
     const bool isTorch = hostSet.roles()[op.example].has(trait::kTorchOp);
     if (op.onDevice != onDevice || isTorch || (std::isnan(op.flops) && std::isnan(op.bytes)))
       continue;
-    const Precision precision = hardware.precisionOf(
-        precisionOf(op.origin), 2 * op.tensorCoreTime > op.total, op.flopsPerSecond());
+    const Precision precision =
+        hardware.precisionOf(precisionOf(op.origin), op.tensorCoreTime > 0, op.flopsPerSecond());
     points.push_back({op, op.category, std::string(op.instruction), &op, &hardware, precision,
                       hardware.peakAt(precision)});
   }

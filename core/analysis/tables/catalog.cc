@@ -13,6 +13,8 @@ BuildTable stepsTable, stepKindsTable, deviceStepsTable, collectiveCallsTable, o
     opTreeTable, opsByShapeTable, kernelTotalsTable, xlaOpsTable, rooflineTable, collectivesTable,
     inputOpsTable, dataPipelinesTable, dataIteratorsTable, memoryPeaksTable, memoryTimelineTable,
     peakBlocksTable, hardwareTable, eventsTable;
+BuildTable modulesTable, moduleTreeTable, sourceLinesTable, sourceTreeTable, kernelsTable,
+    kernelFamiliesTable, utilisationTable, knownDevicesTable;
 BuildTable hostsTable, tracksTable, countersTable, linksTable;
 std::string_view missingCounters(HostSet& hostSet);
 
@@ -24,14 +26,27 @@ constexpr auto kTables = std::to_array<TableDefinition>({
      missingSteps, stepKindsTable},
     {"device_steps", "Steps by device", "A step on one device", missingSteps, deviceStepsTable,
      true},
+    {"module_tree", "Module tree", "A module or a name scope, with its repeats folded",
+     missingModules, moduleTreeTable, true, true},
+    {"modules", "Modules", "A module or a name scope", missingModules, modulesTable, true, true},
+    {"source_tree", "Call tree", "A line of the program's own code, under its caller",
+     missingSources, sourceTreeTable, true, true},
+    {"source_lines", "Source lines", "A line of the program's own code", missingSources,
+     sourceLinesTable, true, true},
     {"ops", "Ops", "A framework op, on the host or on the device", missingOps, opsTable, true},
     {"op_tree", "Op tree", "An op, or a group of ops", missingOps, opTreeTable, true},
     {"ops_by_shape", "Ops by input shape", "The calls of an op with one set of shapes",
      missingShapes, opsByShapeTable, true},
     {"kernel_totals", "GPU kernels", "The runs of a kernel with one launch shape, from one op",
      missingKernels, kernelTotalsTable, true},
+    {"kernels", "Kernel runs", "A kernel's run, with its op, module and line of code",
+     missingKernels, kernelsTable, true},
+    {"kernel_families", "Kernel families", "The devices' work of one sort, such as attention",
+     missingDeviceWork, kernelFamiliesTable, true, true},
     {"xla_ops", "XLA ops", "An instruction of a compiled program", missingXlaOps, xlaOpsTable,
      true},
+    {"utilisation", "Utilisation", "The FLOPs of a kind of step against the device's peak",
+     missingOps, utilisationTable, true},
     {"roofline", "Roofline", "An op against its device's peaks", missingCosts, rooflineTable, true},
     {"collectives", "Collectives", "The calls of a collective with one size", missingCollectives,
      collectivesTable, true},
@@ -49,6 +64,8 @@ constexpr auto kTables = std::to_array<TableDefinition>({
     {"peak_blocks", "Alive at the peak", "Like blocks that are alive at the peak",
      missingAllocations, peakBlocksTable},
     {"hardware", "Hardware", "The devices' type and peak rates", missingNothing, hardwareTable},
+    {"known_devices", "Known devices", "A GPU whose peak rates are built in", missingNothing,
+     knownDevicesTable},
     {"events", "Events", "An event of the file", missingNothing, eventsTable, true},
     {"hosts", "Hosts", "A process of the job, usually a rank", missingNothing, hostsTable},
     {"tracks", "Tracks", "A thread, stream or other line of the file", missingNothing, tracksTable},
@@ -89,6 +106,11 @@ Table buildTable(const TableDefinition& definition, const TableRequest& request)
     throw invalidArgument(
         sentence("There is no step {}. The table steps lists them.", {quotedName(request.step)}));
   }
+  if (!request.kind.empty() && !definition.takesKind) {
+    throw invalidArgument(sentence("The table {} takes no kind of step.", {definition.name}));
+  }
+  if (!request.kind.empty() && !request.step.empty())
+    throw invalidArgument("Give a step or a kind of step, not both.");
   return definition.build(request);
 }
 

@@ -71,6 +71,7 @@ Dialect dialect::kineto() {
       {Meaning::kLibraryFrame, startsWith({"torch/", "torchvision/", "torch_npu/", "triton/",
                                            "transformers/", "deepspeed/", "vllm/", "sglang/"})},
       {Meaning::kLibraryFrame, startsWith({"aiter/",
+                                           "triton_kernels/",
                                            "sgl_kernel/",
                                            "flash_attn/",
                                            "flashinfer/",

@@ -79,6 +79,14 @@ std::vector<TorchWork> torchWorkOf(const Trace& trace, const Roles& roles,
   const std::vector<Tally>& tallies = hostTallies.tallies;
   std::vector<TorchWork> work(tallies.size());
   std::vector<uint8_t> costed(tallies.size());
+  // Under autocast an op casts its inputs and calls itself, and only the inner call has the real
+  // types.
+  std::vector<bool> callsItself(tallies.size());
+  for (const Tally& tally : tallies) {
+    if (!tally.onDevice && tally.owner != kNoTally &&
+        trace.name(tally.longest) == trace.name(tallies[tally.owner].longest))
+      callsItself[tally.owner] = true;
+  }
   for (size_t i = 0; i < tallies.size(); ++i) {
     const Tally& tally = tallies[i];
     const Tally* owner = tally.owner == kNoTally ? nullptr : &tallies[tally.owner];
@@ -89,7 +97,7 @@ std::vector<TorchWork> torchWorkOf(const Trace& trace, const Roles& roles,
     }
     if (!roles[tally.longest].has(trait::kTorchOp)) continue;
     costed[i] = owner != nullptr ? costed[tally.owner] : 0;
-    if (costed[i] != 0) continue;
+    if (costed[i] != 0 || callsItself[i]) continue;
     if (const auto cost = torchOpCost(trace, tally.longest, owner ? &owner->longest : nullptr)) {
       costed[i] = 1;
       work[i].flops = cost->flops * static_cast<double>(tally.count);

@@ -6,8 +6,7 @@
 namespace tracelane {
 
 Precision ShapeRow::precision(const Hardware& hardware) const {
-  return hardware.precisionOf(torchPrecision(types), 2 * tensorCoreTime > deviceTime,
-                              work().flopsPerSecond());
+  return hardware.precisionOf(torchPrecision(types), tensorCoreTime > 0, work().flopsPerSecond());
 }
 
 OpSums ShapeRow::work() const {

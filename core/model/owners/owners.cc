@@ -102,6 +102,14 @@ Owner Owners::of(EventId id) const {
           site.backward};
 }
 
+std::string_view Owners::shapesOf(EventId id) const {
+  const DeviceWork* work = workOf(id);
+  const EventId op = work != nullptr ? work->opEvent : id;
+  const ArgValue own =
+      op == kNoEvent ? ArgValue() : fieldOf(*trace_, trace_->event(op), Field::kInputShapes);
+  return own ? own.text() : trace_->strings[sites_[siteOf(id)].shapes];
+}
+
 std::span<const DeviceWork> Owners::work(HostId host) const { return hosts_[host].work; }
 
 std::span<const HostStay> Owners::stays(HostId host) const { return hosts_[host].stays; }

@@ -23,6 +23,8 @@ struct DeviceWork {
   KernelFamily family = KernelFamily::kOther;
   // The FLOPs of the site's cost count once for each call: with this piece of it.
   bool leadsCall = false;
+  // Else it is a copy, or an op of a device that has no kernels.
+  bool isKernel = false;
   bool usesTensorCores = false;
   bool isReplayed = false;
 };
@@ -77,6 +79,8 @@ class Owners {
   [[nodiscard]] const DeviceWork* workOf(EventId id) const;
   // Events of one site and name have the same op, module, source and family.
   [[nodiscard]] SiteIndex siteOf(EventId id) const;
+  // The input shapes of its op as they are recorded or, for an XLA op, the shape of its result.
+  [[nodiscard]] std::string_view shapesOf(EventId id) const;
 
   [[nodiscard]] const Sites& sites() const { return sites_; }
   // Stream by stream, each in time order.

@@ -83,6 +83,7 @@ void StreamWalk::visit(const Track& track, Activity activity) {
   if (activity != Activity::kCompute)
     piece.family =
         activity == Activity::kCollective ? KernelFamily::kCollective : KernelFamily::kCopy;
+  piece.isKernel = role.has(trait::kKernel);
   piece.usesTensorCores = readName(piece.name).usesTensorCores;
 
   const uint32_t at = role.has(trait::kCorrelated)
@@ -91,6 +92,11 @@ void StreamWalk::visit(const Track& track, Activity activity) {
   Launch launch = at == KeyTable::kAbsent ? Launch() : launches_->all[at];
   piece.launch = launch.call;
   piece.isReplayed = launch.replaysGraph;
+  if (launch.call != kNoEvent) {
+    const uint32_t recording = recordingAt(trace.hosts[from_.host], event.start);
+    Picos& first = firstLaunched_.try_emplace(recording, event.start).first->second;
+    first = std::min(first, event.start);
+  }
   Sites& sites = *from_.sites;
   if (role.has(trait::kHloOp | trait::kNamesOp | trait::kTensorFlowOp)) {
     launch.site =
@@ -100,18 +106,28 @@ void StreamWalk::visit(const Track& track, Activity activity) {
     const SiteIndex around = std::exchange(launch.site, siteInArguments(event, launch.site));
     if (launch.site != around) launch.op = kNoEvent;
     if (piece.isReplayed && hasCaptures_) {
-      replayed_.push_back(
-          {launch.call, graphNodeOf(trace, event), event.start, place, role.has(trait::kKernel)});
+      replayed_.push_back({launch.call, graphNodeOf(trace, event), event.start, place});
     }
   }
   settle(piece, launch);
+}
+
+// A device that lags its host starts the recording on work of steps that the profile does not have.
+void StreamWalk::dropEarlierWork() {
+  for (DeviceWork& piece : work) {
+    if (piece.launch != kNoEvent || from_.membership->isLinked(piece.id) || steps_->onDevice)
+      continue;
+    const Picos start = from_.trace->event(piece.id).start;
+    const auto first = firstLaunched_.find(recordingAt(from_.trace->hosts[from_.host], start));
+    if (first != firstLaunched_.end() && start < first->second) piece.step = kNoStep;
+  }
 }
 
 void StreamWalk::nameReplay(std::span<const Replayed> pieces) {
   std::vector<ReplayedWork> replay;
   for (const Replayed& piece : pieces) {
     const StringId name = work[piece.place].name;
-    replay.push_back({name, piece.isKernel, readName(name).family});
+    replay.push_back({name, work[piece.place].isKernel, readName(name).family});
   }
   const StepIndex step = work[pieces[0].place].step;
   const std::vector<Launch>& captured =
@@ -146,6 +162,7 @@ void StreamWalk::run() {
     });
   }
   if (nextReplayed_ == 0) {
+    if (!firstLaunched_.empty()) dropEarlierWork();
     sortWith(replayed_, [](const Replayed& a, const Replayed& b) {
       return std::tie(a.launch, a.node, a.start) < std::tie(b.launch, b.node, b.start);
     });

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "core/model/owners/graph_replays.h"
 
 namespace tracelane {
@@ -26,13 +28,13 @@ class StreamWalk {
     uint32_t node;
     Picos start;
     uint32_t place;
-    bool isKernel;
   };
 
   KernelName readName(StringId name);
   void settle(DeviceWork& piece, const Launch& launch);
   SiteIndex siteInArguments(const Event& kernel, SiteIndex around);
   void visit(const Track& track, Activity activity);
+  void dropEarlierWork();
   void nameReplay(std::span<const Replayed> pieces);
 
   OwnerSources from_;
@@ -51,6 +53,8 @@ class StreamWalk {
   KeyTable countedCalls_;
   // By the site of an instruction: the kernel that its FLOPs count with.
   KeyTable leadingKernels_;
+  // By recording: when the first work that it launched starts.
+  std::map<uint32_t, Picos> firstLaunched_;
   std::vector<Replayed> replayed_;
   size_t nextReplayed_ = 0;
 };

@@ -1,5 +1,7 @@
 #include "core/model/owners/thread_walk.h"
 
+#include <algorithm>
+
 #include "core/dialects/owner_names.h"
 #include "core/model/links/link_keys.h"
 
@@ -75,6 +77,17 @@ void ThreadWalk::enterModule(const TypeUse& use, Scope& scope, Site& site) {
   scope.isBorrowed = scope.hasCall = false;
 }
 
+// The same goes for a function.
+void ThreadWalk::enterOwnCode(const TypeUse& use, Site& site) {
+  PathTree& sources = from_.sites->sources;
+  for (PathIndex at = site.source; site.backward && at != kNoPath; at = sources[at].parent) {
+    if (sources[at].name != use.name) continue;
+    site.source = at;
+    return;
+  }
+  site.source = sources.child(site.source, use.name);
+}
+
 void ThreadWalk::borrowForward(uint64_t sequence, uint64_t forwardThread, Scope& scope,
                                Site& site) {
   // A thread's first backward op follows its last forward op, so no other has had the number since.
@@ -100,6 +113,26 @@ void ThreadWalk::borrowForward(uint64_t sequence, uint64_t forwardThread, Scope&
         scopeOfForward.parent, from_.trace->strings.intern("backward of " + std::string(name)));
   }
   scope.isBorrowed = true;
+}
+
+// Under autocast an op casts its inputs and calls itself, and only the inner call has the real
+// types.
+void ThreadWalk::revokeCost(const Scope& scope) {
+  uint32_t& calls = stays[scope.costedStay].costedCalls;
+  calls -= std::min(calls, 1U);
+  const auto revoke = [&](Launch& launch) {
+    if (launch.costedOp != scope.costedOp) return;
+    Site site = (*from_.sites)[launch.site];
+    site.cost = kNoCost;
+    launch.site = from_.sites->indexOf(site);
+    launch.costedOp = kNoEvent;
+  };
+  const std::span<Launch> inside = std::span(launches.all).subspan(scope.firstCostedLaunch);
+  std::for_each(inside.begin(), inside.end(), revoke);
+  if (!isCapturing_) return;
+  std::vector<CapturedLaunch>& captured = captures.back().launches;
+  const size_t count = std::min(captured.size(), inside.size());
+  std::for_each(captured.end() - static_cast<ptrdiff_t>(count), captured.end(), revoke);
 }
 
 void ThreadWalk::enterTorchOp(const Thread& thread, const TypeUse& use, Scope& scope, Site& site) {
@@ -128,10 +161,16 @@ void ThreadWalk::enterTorchOp(const Thread& thread, const TypeUse& use, Scope& s
     scope.hasCall = use.isCalled;
   }
   const uint64_t inputs = use.shapes == nullptr ? 0 : from_.sites->inputsKey(event);
+  if (site.cost != kNoCost && scope.costedOp == scope.op.id && inputs != 0 &&
+      from_.sites->costs[site.cost].op == use.name) {
+    revokeCost(scope);
+    site.cost = kNoCost;
+  }
   if (site.cost == kNoCost && inputs != 0 && multipliesMatrices(use.family)) {
     site.cost = from_.sites->costOfTorchOp(pairKey(scope.opInputs, inputs), event,
                                            scope.op.id == kNoEvent ? nullptr : &scope.op);
-    if (site.cost != kNoCost) scope.costedOp = event.id;
+    scope.costedOp = site.cost == kNoCost ? kNoEvent : event.id;
+    scope.firstCostedLaunch = launches.all.size();
   }
   scope.op = event;
   scope.opInputs = inputs;
@@ -168,7 +207,7 @@ void ThreadWalk::bookUntil(Thread& thread, Picos time) {
   thread.bookedUntil = time;
 }
 
-void ThreadWalk::book(Thread& thread, const TypeUse& use, const Scope& scope) {
+void ThreadWalk::book(Thread& thread, const TypeUse& use, Scope& scope) {
   const Event& event = thread.cursor.event();
   const StepIndex step = from_.membership->step(event.id);
   bookUntil(thread, event.start);
@@ -182,7 +221,10 @@ void ThreadWalk::book(Thread& thread, const TypeUse& use, const Scope& scope) {
   if (use.kind == TypeUse::kModule || use.kind == TypeUse::kScope) ++stay.moduleCalls;
   if (use.kind == TypeUse::kOwnCode) ++stay.sourceCalls;
   if (use.kind == TypeUse::kNamedOp) ++stay.opCalls;
-  if (scope.costedOp == event.id) ++stay.costedCalls;
+  if (scope.costedOp == event.id) {
+    ++stay.costedCalls;
+    scope.costedStay = latest;
+  }
   thread.open.push_back({event.end(), latest});
 }
 
@@ -197,7 +239,7 @@ void ThreadWalk::visit(Thread& thread) {
     Site site = sites[scope.site];
     if (use.kind == TypeUse::kModule) enterModule(use, scope, site);
     if (use.kind == TypeUse::kScope) site.module = sites.modules.child(site.module, use.name);
-    if (use.kind == TypeUse::kOwnCode) site.source = sites.sources.child(site.source, use.name);
+    if (use.kind == TypeUse::kOwnCode) enterOwnCode(use, site);
     if (use.kind == TypeUse::kTorchOp) enterTorchOp(thread, use, scope, site);
     if (use.kind == TypeUse::kCapture)
       scope.captureTokens = tokensOfCapture(from_.trace->name(event));

@@ -42,6 +42,9 @@ class ThreadWalk {
     EventRef op;
     uint64_t opInputs = 0;
     EventId costedOp = kNoEvent;
+    // The stay that counted its call, and the first launch inside it.
+    uint32_t costedStay = 0;
+    size_t firstCostedLaunch = 0;
     bool hasCall = false;
     // The site's module is that of a forward op, and not a call that is under way.
     bool isBorrowed = false;
@@ -64,10 +67,12 @@ class ThreadWalk {
 
   TypeUse readType(const Event& event);
   void enterModule(const TypeUse& use, Scope& scope, Site& site);
+  void enterOwnCode(const TypeUse& use, Site& site);
   void enterTorchOp(const Thread& thread, const TypeUse& use, Scope& scope, Site& site);
   void borrowForward(uint64_t sequence, uint64_t forwardThread, Scope& scope, Site& site);
+  void revokeCost(const Scope& scope);
   void noteLaunch(const Thread& thread, const TypeUse& use, const Scope& scope);
-  void book(Thread& thread, const TypeUse& use, const Scope& scope);
+  void book(Thread& thread, const TypeUse& use, Scope& scope);
   void bookUntil(Thread& thread, Picos time);
   void visit(Thread& thread);
   void enqueue(uint32_t thread);

@@ -60,7 +60,9 @@ function passesGate(result: Diff, gate: Flags["gate"], limitPercent: number): bo
 export function register(program: Command): void {
   const command = program
     .command("diff")
-    .description("compare two runs: step time, its breakdown, ops, kernels and peak memory")
+    .description(
+      "compare two runs: step time, its breakdown, families, modules, ops, kernels and memory",
+    )
     .argument("<a>", "the earlier run: a profile, or a folder or archive of its hosts")
     .argument("<b>", "the run to judge")
     .option(

@@ -34,6 +34,7 @@ async function gather(trace: Trace, id: number) {
     trackName: track.name,
     ancestors: await ancestorsOf(trace, event),
     ...(await trace.links(id)),
+    origin: await trace.owner(id),
   };
 }
 
@@ -73,6 +74,14 @@ function describe(event: Awaited<ReturnType<typeof gather>>): string {
     ["Previous", previous && summarise(previous)],
     ["Next", next && summarise(next)],
   ]);
+  const { origin } = event;
+  const owners = aligned([
+    ["Family", origin.family],
+    ["Op", origin.op],
+    ["Shapes", origin.shapes],
+    ["Module", origin.module && origin.module + (origin.backward ? " (backward)" : "")],
+    ["Source", origin.source],
+  ]);
   const links = event.flows.map(
     ({ kind, direction, event }) =>
       `${kind} ${direction === "in" ? "from" : "to"} ${summarise(event)}`,
@@ -83,6 +92,7 @@ function describe(event: Awaited<ReturnType<typeof gather>>): string {
   ]);
   return [
     ...section(`Event ${event.id}: ${safeText(clipped(event.name))}`, facts),
+    ...section("Origin", owners),
     ...section("Inside, from the nearest", firstOf(event.ancestors.toReversed().map(summarise))),
     ...section("Links", firstOf(links)),
     ...section("Arguments", aligned(args)),

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Explanation, Finding, StepKind } from "../../engine/index.js";
+import { addHardwareFlags } from "../hardware-flags.js";
 import { addLoadFlags, type LoadFlags, PATHS_HELP, withTrace } from "../load.js";
 import { print, printJson } from "../report.js";
 import { formatCell } from "../table-text.js";
@@ -11,6 +12,7 @@ import {
   safeText,
   textTable,
 } from "../text.js";
+import { describeUtilisation } from "../utilisation-text.js";
 
 const BAR_CHARACTERS = 30;
 const MOST_ROWS = 12;
@@ -64,15 +66,13 @@ function describeFinding(finding: Finding, index: number): string {
 function describeKinds(kinds: StepKind[]): string {
   const isServer = kinds.some(({ sizes }) => sizes.length > 0);
   if (kinds.length < 2 && !isServer) return "";
-  const rows = kinds
-    .slice(0, MOST_ROWS)
-    .flatMap((kind) => [
-      { ...kind, name: kind.kind },
-      ...(kind.sizes.length > 1 ? kind.sizes : []).map((size) => ({
-        ...size,
-        name: `  ${size.minTokens} to ${size.maxTokens} tokens`,
-      })),
-    ]);
+  const rows = kinds.slice(0, MOST_ROWS).flatMap((kind) => [
+    { ...kind, name: kind.kind },
+    ...(kind.sizes.length > 1 ? kind.sizes : []).map((size) => ({
+      ...size,
+      name: `  ${size.minTokens} to ${size.maxTokens} tokens`,
+    })),
+  ]);
   const columns: Column<(typeof rows)[number]>[] = [
     { title: "Kind", cell: (row) => row.name },
     { title: "Steps", align: "right", cell: (row) => formatCount(row.steps) },
@@ -88,12 +88,13 @@ function describeKinds(kinds: StepKind[]): string {
   return textTable(columns, rows).replace(/^/gm, "  ");
 }
 
-function describe({ summary, typicalStep, kinds, findings }: Explanation): string {
+function describe({ summary, typicalStep, kinds, utilisation, findings }: Explanation): string {
   const parts = typicalStep && describeStep(typicalStep);
   const sections = [
     safeText(summary),
     parts,
     describeKinds(kinds),
+    describeUtilisation(utilisation),
     ...findings.map(describeFinding),
   ];
   return sections.filter(Boolean).join("\n\n");
@@ -105,7 +106,7 @@ export function register(program: Command): void {
     .description("say where the steps' time goes, what was slow, and what to try")
     .argument("<path...>", PATHS_HELP)
     .option("--json", "print JSON");
-  addLoadFlags(command).action((paths: string[], flags: Flags) =>
+  addLoadFlags(addHardwareFlags(command)).action((paths: string[], flags: Flags) =>
     withTrace(paths, flags, async (trace) => {
       const explanation = await trace.explain();
       if (flags.json) printJson(explanation);

@@ -2,6 +2,7 @@ import { text as readAll } from "node:stream/consumers";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { type SqlOptions, type SqlResult, type Trace, TracelaneError } from "../../engine/index.js";
 import { parseCount } from "../flags.js";
+import { addHardwareFlags } from "../hardware-flags.js";
 import { addLoadFlags, type LoadFlags, PATHS_HELP, withTrace } from "../load.js";
 import { print } from "../report.js";
 import { formatCell } from "../table-text.js";
@@ -115,5 +116,5 @@ export function register(program: Command): void {
     .option("--query-memory-mib <n>", "the most that the query may use (default: 1024)", parseCount)
     .option("--json", "print an array of row objects")
     .addOption(new Option("--csv", "print CSV").conflicts("json"));
-  addLoadFlags(command).action(run);
+  addLoadFlags(addHardwareFlags(command)).action(run);
 }

@@ -4,6 +4,7 @@ import { type Command, Option } from "commander";
 import { withEmptyTrace } from "../../engine/empty-trace.js";
 import { type TableOptions, type Trace, TracelaneError } from "../../engine/index.js";
 import { parseCount } from "../flags.js";
+import { addHardwareFlags } from "../hardware-flags.js";
 import { addLoadFlags, type LoadFlags, PATHS_HELP, withTrace } from "../load.js";
 import { print, printJson } from "../report.js";
 import { describeTables, tableText } from "../table-text.js";
@@ -16,7 +17,7 @@ const PAGE_ROWS = 20_000;
 interface Flags
   extends
     LoadFlags,
-    Pick<TableOptions, "step" | "filter" | "sort" | "offset" | "limit" | "groupBy"> {
+    Pick<TableOptions, "step" | "kind" | "filter" | "sort" | "offset" | "limit" | "groupBy"> {
   json?: boolean;
   csv?: boolean;
   ascending?: boolean;
@@ -63,8 +64,8 @@ async function printTable(trace: Trace, name: string, flags: Flags): Promise<voi
   const sort = flags.sort?.replace(/^-/, "");
   const unit = info?.columns.find(({ id }) => id === sort)?.unit;
   const descending = sort !== flags.sort || (!flags.ascending && unit !== "text" && unit !== "id");
-  const { step, filter, offset, limit, columns, groupBy } = flags;
-  const options = { step, filter, offset, limit, columns, groupBy, sort, descending };
+  const { step, kind, filter, offset, limit, columns, groupBy } = flags;
+  const options = { step, kind, filter, offset, limit, columns, groupBy, sort, descending };
   if (flags.json) await printAsJson(trace, name, options);
   else if (flags.csv) await printAsCsv(trace, name, options);
   else {
@@ -84,6 +85,7 @@ export function register(program: Command): void {
     .argument("[name]", "the table")
     .argument("[path...]", PATHS_HELP)
     .option("--step <name|number>", "only what belongs to this step")
+    .option("--kind <kind>", "the mean step of this kind, for modules, lines and families")
     .option("--filter <words>", "only rows that have each of these words")
     .option("--sort <column>", "sort by this column: figures from the largest, names from A")
     .option("--ascending", "sort figures from the smallest")
@@ -95,24 +97,31 @@ export function register(program: Command): void {
     .addOption(groupBy.choices(["program", "category", "provenance"]))
     .option("--json", "print an array of row objects")
     .addOption(new Option("--csv", "print CSV").conflicts("json"));
-  addLoadFlags(command).action(async (name: string | undefined, paths: string[], flags: Flags) => {
-    const catalog = (await withEmptyTrace((trace) => trace.tables())).map((table) => ({
-      ...table,
-      available: true,
-      reason: null,
-    }));
-    const isTable = catalog.some((table) => table.name === name);
-    if (isTable && paths.length === 0) {
-      throw new TracelaneError("invalid-argument", `Name a profile: tracelane table ${name} PATH`);
-    }
-    if (name !== undefined && (isTable || (paths.length > 0 && !existsSync(name)))) {
-      return withTrace(paths, flags, (trace) => printTable(trace, name, flags));
-    }
-    const tables =
-      name === undefined
-        ? catalog
-        : await withTrace([name, ...paths], flags, (trace) => trace.tables());
-    if (flags.json) printJson(tables);
-    else print(describeTables(tables));
-  });
+  addLoadFlags(addHardwareFlags(command)).action(
+    async (name: string | undefined, paths: string[], flags: Flags) => {
+      const catalog = (await withEmptyTrace((trace) => trace.tables())).map((table) => ({
+        ...table,
+        available: true,
+        reason: null,
+      }));
+      const isTable = catalog.some((table) => table.name === name);
+      if (name === "known_devices" && paths.length === 0)
+        return withEmptyTrace((trace) => printTable(trace, name, flags));
+      if (isTable && paths.length === 0) {
+        throw new TracelaneError(
+          "invalid-argument",
+          `Name a profile: tracelane table ${name} PATH`,
+        );
+      }
+      if (name !== undefined && (isTable || (paths.length > 0 && !existsSync(name)))) {
+        return withTrace(paths, flags, (trace) => printTable(trace, name, flags));
+      }
+      const tables =
+        name === undefined
+          ? catalog
+          : await withTrace([name, ...paths], flags, (trace) => trace.tables());
+      if (flags.json) printJson(tables);
+      else print(describeTables(tables));
+    },
+  );
 }

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import type { ToolOptions } from "../../engine/index.js";
 import { parseCount } from "../flags.js";
+import { addHardwareFlags } from "../hardware-flags.js";
 import { addLoadFlags, type LoadFlags, PATHS_HELP, withTrace } from "../load.js";
 import { printJson } from "../report.js";
 
@@ -20,7 +21,7 @@ export function register(program: Command): void {
     .option("--csv", "print the tool's main table as CSV")
     .addOption(table.argParser(parseCount).implies({ csv: true }))
     .addOption(groupBy.choices(["program", "category", "provenance"]));
-  addLoadFlags(command).action((name: string, paths: string[], flags: Flags) =>
+  addLoadFlags(addHardwareFlags(command)).action((name: string, paths: string[], flags: Flags) =>
     withTrace(paths, flags, async (trace) => {
       const options = { groupBy: flags.groupBy, table: flags.table };
       if (flags.csv) process.stdout.write(await trace.toolCsv(name, options));

@@ -47,6 +47,9 @@ export const drawerStyles = css`
     & .details .row .link {
       flex: 0 1 auto;
     }
+    & .facts.owner {
+      margin-bottom: 12px;
+    }
     & .arguments dd {
       white-space: pre-wrap;
     }

@@ -9,6 +9,7 @@ const MAX_FLOWS_LISTED = 30;
 /** An argument may be a whole serialised program. */
 const MAX_ARGUMENT_LENGTH = 20_000;
 const MAX_ARGUMENTS_LISTED = 500;
+const MAX_PATH_LENGTH = 1000;
 
 function fact(label: string, value: unknown): TemplateResult {
   return html`<dt>${label}</dt>
@@ -41,6 +42,26 @@ function flowFacts(workspace: Workspace, direction: "in" | "out"): unknown {
           </div>`,
       )}${unlisted > 0 ? html`<span class="muted">and ${formatNumber(unlisted)} more</span>` : nothing}`,
   );
+}
+
+/** A host event's own op and shapes are its name and arguments already. */
+function renderOwner(workspace: Workspace): unknown {
+  if (!workspace.owner) return nothing;
+  const { op, opEvent, shapes, module, source, family, backward, replayed } = workspace.owner;
+  const badge = (isShown: boolean, text: string): unknown =>
+    isShown ? html` <span class="badge">${text}</span>` : nothing;
+  const opName = opEvent ? eventLink(workspace, opEvent) : op && abbreviate(op, MAX_PATH_LENGTH);
+  const path = module && abbreviate(module, MAX_PATH_LENGTH).replaceAll("/", " › ");
+  const facts: [string, unknown][] = [
+    ["Family", family],
+    ["Op", family && opName && html`${opName}${badge(replayed, "from a graph")}`],
+    ["Shapes", family && shapes && abbreviate(shapes, MAX_PATH_LENGTH)],
+    ["Module", path && html`${path}${badge(backward, "backward")}`],
+    ["Source", source && abbreviate(source, MAX_PATH_LENGTH)],
+  ];
+  const known = facts.filter(([, value]) => value);
+  if (known.length === 0) return nothing;
+  return html`<dl class="facts owner">${known.map(([label, value]) => fact(label, value))}</dl>`;
 }
 
 function argumentText(value: ArgValue): string {
@@ -78,6 +99,7 @@ export function renderEventDetails(workspace: Workspace, event: EventDetails): T
       ${isShortened ? fact("Full name", abbreviate(workspace.names.full(event.name), MAX_ARGUMENT_LENGTH)) : nothing}
     </dl>
     <div class="arguments">
+      ${renderOwner(workspace)}
       <h3>${args.length === 0 ? html`<span class="muted">No arguments</span>` : "Arguments"}</h3>
       <dl class="facts mono">
         ${args.slice(0, MAX_ARGUMENTS_LISTED).map(([key, value]) => fact(abbreviate(key), argumentText(value)))}

@@ -39,8 +39,8 @@ const styles = css`
 `;
 
 /** Lays the nodes out under one root, and counts the rows. */
-function arrange(nodes: readonly FlameNode[]): { root: Box; rows: number } {
-  const all = { name: "All selected", parent: -1, count: 0, totalMs: 0, selfMs: 0 };
+function arrange(nodes: readonly FlameNode[], rootName: string): { root: Box; rows: number } {
+  const all = { name: rootName, parent: -1, count: 0, totalMs: 0, selfMs: 0 };
   const root: Box = { node: all, parent: null, children: [], depth: 0, leftMs: 0 };
   const boxes: Box[] = [];
   let rows = 1;
@@ -69,14 +69,17 @@ function arrange(nodes: readonly FlameNode[]): { root: Box; rows: number } {
 class FlameGraph extends CanvasComponent {
   static override sheets = [styles];
   @property({ attribute: false }) nodes: readonly FlameNode[] = [];
+  @property({ attribute: false }) rootName = "All selected";
+  /** What a double click or Enter does, in place of showing the name's durations. */
+  @property({ attribute: false }) onInspect?: (place: number) => void;
   @state() private zoomed!: Box;
 
-  #tree = arrange([]);
+  #tree = arrange([], "");
   #painted: { box: Box; left: number; right: number }[] = [];
 
   protected override willUpdate(changes: PropertyValues): void {
     if (!changes.has("nodes")) return;
-    this.#tree = arrange(this.nodes);
+    this.#tree = arrange(this.nodes, this.rootName);
     this.zoomed = this.#tree.root;
   }
 
@@ -86,7 +89,7 @@ class FlameGraph extends CanvasComponent {
         <canvas
           tabindex="0"
           role="application"
-          aria-label="Flame graph. The arrow keys move through it, and Enter shows durations."
+          aria-label="Flame graph. The arrow keys move through it, and Enter shows ${this.onInspect ? "an event" : "durations"}."
         ></canvas>
         ${this.renderTooltip()}
         <div class="unseen" aria-live="polite">${abbreviate(title)}, ${detail}</div>
@@ -154,8 +157,10 @@ class FlameGraph extends CanvasComponent {
   }
 
   #inspect(): void {
-    if (this.zoomed.parent)
-      this.workspace.set({ inspectedName: this.zoomed.node.name, drawerTab: "durations" });
+    const { node, parent } = this.zoomed;
+    if (!parent) return;
+    if (this.onInspect) this.onInspect(this.nodes.indexOf(node));
+    else this.workspace.set({ inspectedName: node.name, drawerTab: "durations" });
   }
 
   #handleKey(event: KeyboardEvent): void {

@@ -100,7 +100,7 @@ class ComparePage extends PageComponent {
       const files = [...((event.target as HTMLInputElement).files ?? [])];
       if (files.length > 0) void compared.load(files);
     };
-    const invitation = `${this.workspace.title} is A. Choose B to see what changed in its steps, devices, ops, kernels and memory.`;
+    const invitation = `${this.workspace.title} is A. Choose B to see what changed in its steps, devices, modules, ops, kernels and memory.`;
     return html`<div class="notice">
       <h2>Compare with another run</h2>
       <p class="muted prose">${invitation}</p>
@@ -145,7 +145,10 @@ class ComparePage extends PageComponent {
   ): unknown {
     const { workspace } = this;
     if (source.totalRows === 0)
-      return emptyNotice("Nothing to compare", `Neither profile has figures for “${title}”.`);
+      return emptyNotice(
+        "Nothing to compare",
+        `The profiles do not both have figures for “${title}”.`,
+      );
 
     const note = about === undefined ? nothing : html`<p class="muted about">${about}</p>`;
     const onActivate = (row: Row): void => {

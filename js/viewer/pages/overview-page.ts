@@ -12,6 +12,7 @@ import { renderKinds, renderTypicalStep } from "./overview/kinds.js";
 import { overviewStyles } from "./overview/overview-styles.js";
 import { renderStepTimes } from "./overview/step-times.js";
 import "./overview/steps-table.js";
+import { renderUtilisation } from "./overview/utilisation.js";
 import { PageComponent, sheet } from "./page-parts.js";
 
 const STEP_ADVICE =
@@ -59,6 +60,7 @@ class OverviewPage extends PageComponent {
         <div class="stack">
           ${renderKinds(kinds, kind, (next) => workspace.choices.set("overview.kind", next ?? ""))}
           ${typical ? renderTypicalStep(typical, kinds.length === 1) : nothing}
+          ${renderUtilisation(explanation, typical?.kind)}
           ${steps.length > 0 ? renderStepTimes(workspace, theme, steps, kind) : noSteps}
         </div>
       </div>

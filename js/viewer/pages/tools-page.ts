@@ -10,14 +10,21 @@ import { emptyNotice, renderTask } from "../ui/notices.js";
 import { hostPicker, PageComponent, sheet } from "./page-parts.js";
 import "./tools/memory-view.js";
 import "./tools/op-tree-view.js";
+import "./tools/owner-tree-view.js";
 import "./tools/roofline-view.js";
 import "./tools/table-view.js";
+import { hardwareForm } from "./tools/hardware-form.js";
+import { chosenKind, kindPicker } from "./tools/kind-picker.js";
 
 const OWN_VIEWS = new Map([
   ["memory_peaks", literal`tracelane-memory-view`],
   ["op_tree", literal`tracelane-op-tree-view`],
+  ["module_tree", literal`tracelane-owner-tree-view`],
+  ["source_tree", literal`tracelane-owner-tree-view`],
   ["roofline", literal`tracelane-roofline-view`],
 ]);
+/** Their figures depend on what the devices can do. */
+const RATED_TABLES = ["hardware", "roofline", "utilisation"];
 const FIRST_TABLE = "ops";
 
 const styles = css`
@@ -53,6 +60,15 @@ const styles = css`
       font-weight: 600;
       letter-spacing: 0.03em;
       text-transform: uppercase;
+    }
+    & .hardware-form {
+      flex: none;
+      & form {
+        padding-top: 8px;
+      }
+      & input {
+        width: 110px;
+      }
     }
     & .tool-view {
       display: contents;
@@ -117,17 +133,18 @@ class ToolsPage extends PageComponent {
           <h2>${title}</h2>
           <p class="muted">Each row: ${description}</p>
         </div>
-        ${available ? hostPicker(this.workspace) : nothing}
+        ${available ? [kindPicker(this.workspace, info), hostPicker(this.workspace)] : nothing}
       </div>
+      ${available && RATED_TABLES.includes(info.name) ? hardwareForm(this.workspace) : nothing}
       ${available ? this.#renderView(info) : lacking}`;
   }
 
   #renderView(info: TableInfo): unknown {
     const { workspace, theme } = this;
     const view = OWN_VIEWS.get(info.name) ?? literal`tracelane-table-view`;
-    const options = { host: workspace.toolHost ?? undefined };
+    const options = { host: workspace.toolHost ?? undefined, kind: chosenKind(workspace, info) };
     return keyed(
-      `${info.name} ${workspace.toolHost} ${workspace.revision}`,
+      `${info.name} ${workspace.toolHost} ${options.kind} ${workspace.revision}`,
       staticHtml`<${view} class="tool-view" .workspace=${workspace} .theme=${theme} .info=${info} .options=${options}></${view}>`,
     );
   }

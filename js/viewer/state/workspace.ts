@@ -1,6 +1,7 @@
 import type { EventLinks, Step } from "../../engine/analysis-types.js";
 import type { Trace } from "../../engine/api.js";
 import { messageOf } from "../../engine/errors.js";
+import type { EventOwner, HardwareChoice } from "../../engine/owner-types.js";
 import type { EventDetails, TimeRange } from "../../engine/types.js";
 import { Choices } from "./choices.js";
 import { Clocks } from "./clocks.js";
@@ -55,6 +56,9 @@ export class Workspace extends Observable {
   /** The range that the drawer counts. It stays while the user walks through its slowest events. */
   countedRange: RangeSelection | null = null;
   links: EventLinks | null = null;
+  owner: EventOwner | null = null;
+  /** What the user has said of the devices. */
+  hardware: HardwareChoice = {};
   marks: readonly Mark[] = [];
   activity: readonly number[] = [];
   /** Each host's steps, in time order. */
@@ -157,7 +161,7 @@ export class Workspace extends Observable {
     this.countedRange = range;
     this.inspectedName = event?.name ?? null;
     this.drawerTab = this.#tabAfterSelecting();
-    this.links = null;
+    this.links = this.owner = null;
     this.problem = null;
     this.notify();
     this.run(this.#loadLinks());
@@ -226,6 +230,13 @@ export class Workspace extends Observable {
     await Promise.all([this.deriveAgain(), this.#loadActivity()]);
   }
 
+  async setHardware(choice: HardwareChoice): Promise<void> {
+    await this.trace.setHardware(choice);
+    this.hardware = choice;
+    this.revision++;
+    this.set({ problem: null });
+  }
+
   async #selectEvent(id: number, approach: Approach, within: RangeSelection | null): Promise<void> {
     const ticket = ++this.#selectionTicket;
     const event = await this.trace.event(id);
@@ -255,6 +266,10 @@ export class Workspace extends Observable {
     const links = await this.trace.links(selection.event.id);
     if (selection !== this.selection) return;
     this.links = links;
+    this.notify();
+    const owner = await this.trace.owner(selection.event.id);
+    if (selection !== this.selection) return;
+    this.owner = owner;
     this.notify();
   }
 

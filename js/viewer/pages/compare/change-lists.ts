@@ -6,7 +6,16 @@ import { listSource } from "../../ui/table/list-source.js";
 import type { Column, Row, TableSource } from "../../ui/table/source.js";
 
 export interface ChangeList {
-  id: "kinds" | "devices" | "parts" | "ops" | "kernels" | "memory";
+  id:
+    | "kinds"
+    | "devices"
+    | "parts"
+    | "families"
+    | "shapes"
+    | "modules"
+    | "ops"
+    | "kernels"
+    | "memory";
   title: string;
   unit: Unit;
   /** What its figures are, where the title does not say. */
@@ -15,10 +24,20 @@ export interface ChangeList {
   table?: string;
 }
 
+const OWNED_TIME = "Time on the device or, without one, in ops";
+
 export const CHANGE_LISTS: readonly ChangeList[] = [
   { id: "kinds", title: "Kinds of step", unit: "ms", about: "The time from step to step" },
   { id: "devices", title: "Devices", unit: "ms", about: "The time that each computes" },
   { id: "parts", title: "Parts of a step", unit: "ms" },
+  { id: "families", title: "Families", unit: "ms", about: OWNED_TIME },
+  { id: "shapes", title: "Calls by shape", unit: "ms", about: OWNED_TIME },
+  {
+    id: "modules",
+    title: "Modules",
+    unit: "ms",
+    about: `${OWNED_TIME}, less that of the modules inside`,
+  },
   { id: "ops", title: "Ops", unit: "ms", table: "ops" },
   { id: "kernels", title: "Kernels", unit: "ms", table: "kernel_totals" },
   { id: "memory", title: "Memory", unit: "bytes" },

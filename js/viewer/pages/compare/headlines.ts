@@ -5,7 +5,12 @@ import type { Unit } from "../../../engine/table-types.js";
 import { formatDuration } from "../../ui/format.js";
 import { formatChange, formatValue } from "../../ui/units.js";
 
-const MEASURES: readonly { id: keyof Diff["measures"]; label: string; unit: Unit }[] = [
+const MEASURES: readonly {
+  id: keyof Diff["measures"] | "deviceTime";
+  label: string;
+  unit: Unit;
+}[] = [
+  { id: "deviceTime", label: "Device time", unit: "ms" },
   { id: "median", label: "Median step", unit: "ms" },
   { id: "mean", label: "Mean step", unit: "ms" },
   { id: "p99", label: "p99", unit: "ms" },
@@ -28,9 +33,9 @@ function describe({ a, b, percent }: Change, unit: Unit): string {
   return `${formatValue(a, unit)} → ${formatValue(b, unit)}${change}`;
 }
 
-export function otherMeasuresOf({ measures }: Diff): [string, string][] {
+export function otherMeasuresOf({ measures, deviceTime }: Diff): [string, string][] {
   return MEASURES.flatMap(({ id, label, unit }): [string, string][] => {
-    const change = measures[id];
+    const change = { ...measures, deviceTime }[id];
     return change ? [[label, describe(change, unit)]] : [];
   });
 }

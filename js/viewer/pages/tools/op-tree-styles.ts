@@ -1,7 +1,8 @@
 import { css } from "lit";
 
 export const opTreeStyles = css`
-  tracelane-op-tree-view {
+  tracelane-op-tree-view,
+  tracelane-owner-tree-view {
     & .tree-bar {
       flex: none;
       padding: 8px 10px 8px 16px;
