@@ -5,7 +5,7 @@ import type { HardwareChoice, Trace } from "../engine/index.js";
 import { parseNumber } from "./flags.js";
 
 export interface HardwareFlags {
-  device?: string;
+  peaksOf?: string;
   peakTflops?: HardwareChoice["peakTeraflops"];
   peakGbps?: number;
 }
@@ -21,7 +21,7 @@ function parsePeaks(text: string): HardwareChoice["peakTeraflops"] {
 export function addHardwareFlags(command: Command): Command {
   return command
     .optionsGroup("Peak rates:")
-    .option("--device <name>", "rate ops against this row of `tracelane table known_devices`")
+    .option("--peaks-of <device>", "rate ops against this row of `tracelane table known_devices`")
     .option(
       "--peak-tflops <rates>",
       "of one device: one figure, or some as in fp16=989,fp32=67",
@@ -31,6 +31,6 @@ export function addHardwareFlags(command: Command): Command {
 }
 
 export async function applyHardwareFlags(trace: Trace, flags: HardwareFlags): Promise<void> {
-  const { device, peakTflops: peakTeraflops, peakGbps: peakGigabytesPerSecond } = flags;
+  const { peaksOf: device, peakTflops: peakTeraflops, peakGbps: peakGigabytesPerSecond } = flags;
   await trace.setHardware({ device, peakTeraflops, peakGigabytesPerSecond });
 }

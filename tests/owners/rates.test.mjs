@@ -117,7 +117,7 @@ describe("peaks", () => {
       [row.fp16_flops_per_s, row.fp8_flops_per_s, row.fp32_flops_per_s, row.peak_bytes_per_s],
       [500e12, 900e12, 67e12, 7e9],
     );
-    assert.match((await runCli([...args, "--device", "Z9"])).stderr, /known_devices/);
+    assert.match((await runCli([...args, "--peaks-of", "Z9"])).stderr, /known_devices/);
   });
 
   test("JAX on AMD has the whole bandwidth", needsSharedProfiles, async () => {

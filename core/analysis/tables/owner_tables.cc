@@ -145,7 +145,7 @@ Table utilisationTable(const TableRequest& request) {
   const Utilisation& main = rows[0];
   if (main.flops > 0 && std::isnan(main.timeAtPeak)) {
     table.note(
-        "This device's peak rates are not known. Give them with --device or --peak-tflops, or "
+        "This device's peak rates are not known. Give them with --peaks-of or --peak-tflops, or "
         "with setHardware().");
   }
   if (main.isLowerBound()) {
