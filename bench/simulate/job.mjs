@@ -73,11 +73,12 @@ class Player {
     }
   }
 
-  /** A server's iteration is a prefill now and then, and never where a cause is planted. @param {number} step */
+  /** A server's iteration is a prefill now and then, and never where it would hide a planted stall. @param {number} step */
   shapeOf(step) {
-    const { style, random, draw } = this.job;
+    const { style, random, draw, lead } = this.job;
     if (style !== "serving") return { marker: `ProfilerStep#${step}`, scale: 1 };
-    if (random() < 0.8 || step === draw.step || step === draw.otherStep) {
+    const hides = [draw.step, draw.otherStep].some((at) => step <= at && step >= at - lead);
+    if (random() < 0.8 || hides) {
       return { marker: "execute_context_0(0)_generation_16(16)", scale: 1 };
     }
     const tokens = 512 + Math.floor(1536 * random());

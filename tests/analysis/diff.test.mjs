@@ -115,7 +115,7 @@ describe("tracelane diff", () => {
   test("the gate fails a regression, and passes a like run and a faster one", async () => {
     const failed = await runCli(["diff", base, slower, "--fail-above", "5"]);
     assert.equal(failed.status, 1);
-    assert.match(failed.stderr, /Gate failed: the median step changed by \+\d/);
+    assert.match(failed.stderr, /Gate failed: the time from step to step changed by \+\d/);
     assert.match(failed.stdout, /changed +softmax/);
     for (const [a, b, limit] of [
       [base, again, "2%"],

@@ -25,8 +25,8 @@ describe("recorded profiles", () => {
 
   test("finds the evaluation in steps 9 and 19, which are otherwise ordinary", async () => {
     const { findings } = await recorded("jax-mlp-train");
-    const evaluations = findings.filter(({ events }) => events[0]?.name === "evaluate");
-    assert.deepEqual(evaluations.map(({ step }) => step).sort(), ["train 19", "train 9"]);
+    const { figures } = findings.find(({ events }) => events[0]?.name === "evaluate");
+    assert.equal(figures.find(({ label }) => label === "Steps").value, "9, 19");
   });
 
   test("finds the recompilation in step 2, and reports that step once", async () => {
@@ -113,7 +113,8 @@ describe("planted causes", () => {
   test("past the 200 slowest, slow steps are still counted and listed", async () => {
     const plant = ({ step }) => step % 4 === 0 && { stall: ["save", 5000 + step] };
     const { findings } = await planted(plant, { steps: 1000 });
-    const listed = findings.map(({ figures }) => figures.at(-1).value.split(", ").length);
+    assert.equal(findings.length, 1);
+const listed = findings[0].figures.slice(-2).map(({ value }) => value.split(", ").length);
     assert.deepEqual(listed, [200, 50]);
   });
 

@@ -91,7 +91,7 @@ async function checkAgainstSums(source, text) {
       "device time",
     );
 
-    const steps = (await trace.steps()).filter(({ inferred }) => !inferred);
+    const steps = (await trace.steps()).filter(({ name }) => name.startsWith("ProfilerStep"));
     assertSameTotals(
       totalsBy(
         steps,

@@ -127,7 +127,7 @@ describe("the command line", () => {
     const stall = ["\u001b[2Jwipe", 9000];
     writeFileSync(path, trainingJob({ plant: ({ step }) => step === 3 && { stall } })[0].data);
     const { stdout } = await runCli(["explain", path]);
-    assert.match(stdout, /\n1\. Step 3 took .*wipe.*\n +Cost: .*\n +Try: .*\n +See: /);
+    assert.match(stdout, /\n1\. Step 3 took .*wipe.*\n +Cost: .*\n +See: /);
     assert.ok(!stdout.includes("\u001b"));
     assert.equal((await cliJson(["explain", path, "--json"])).findings[0].events[0].name, stall[0]);
   });

@@ -113,10 +113,13 @@ void findHostOps(FindingContext& context) {
 }
 
 // The annotation or frame that holds most of the idle time as its own.
-Cause idleHolder(const TimeByLabel& times, Picos idle) {
+Cause idleHolder(FindingContext& context, const Subject& subject) {
+  const Picos idle = outsideOps(subject.split);
   const LabelTime* holder = nullptr;
-  for (const LabelTime& entry : times.labels()) {
-    const bool isCode = entry.activity == Activity::kHostOther || entry.activity == Activity::kWait;
+  for (const LabelTime& entry : context.timeByLabel(subject).labels()) {
+    // Without a device, code counts as compute.
+    const bool isCode = entry.activity == Activity::kWait ||
+                        (entry.activity == Activity::kHostOther && context.hostSet.hasStreams());
     if (isCode && entry.foreground && entry.self >= idle / 2 &&
         (holder == nullptr || entry.self > holder->self))
       holder = &entry;
@@ -161,7 +164,7 @@ void reportIdle(FindingContext& context, const CostlyPart& idle) {
                        : seesHost ? "with the device idle while the host is outside any op"
                                   : "with the device idle";
   Finding& finding = reportPart(context, "idle", idle, "Idle", phrase);
-  const Cause holder = idleHolder(context.timeByLabel(subject), outsideOps(subject.split));
+  const Cause holder = idleHolder(context, subject);
   finishWith(context, finding, holder);
   if (holder) {
     finding.advice = holder.advice(context.trace);
@@ -227,16 +230,14 @@ void findSlowHost(FindingContext& context) {
   // Ranks that wait for a straggler with nothing to show for it are idle too.
   Finding* const straggler = context.find("straggler");
   if (straggler != nullptr && 2 * outsideOps(split) > idle.time &&
-      4 * *straggler->cost > idle.cost &&
-      !idleHolder(context.timeByLabel(*idle.subject), outsideOps(split))) {
+      4 * *straggler->cost > idle.cost && !idleHolder(context, *idle.subject)) {
     straggler->evidence.push_back(
         sentence("{} is idle for {} on average.",
                  {idle.subject->phrase, idle.subject->describe(idle.time)}));
     return;
   }
 
-  const bool hasHolder =
-      static_cast<bool>(idleHolder(context.timeByLabel(*idle.subject), outsideOps(split)));
+  const bool hasHolder = static_cast<bool>(idleHolder(context, *idle.subject));
   const bool isLaunching = 3 * split.reasons[kLaunch] > idle.time ||
                            (!hasHolder && 5 * split.reasons[kLaunch] > idle.time);
   if (isLaunching && split.syncCount >= 2 && 2 * split.idleAfterSync > idle.time) {

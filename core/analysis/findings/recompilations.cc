@@ -82,18 +82,34 @@ const Step* ordinaryBeside(FindingContext& context, const MeasuredStep& compilin
   return nearest;
 }
 
-void addReason(FindingContext& context, Finding& finding, const MeasuredStep& compiling) {
-  const Step* ordinary = ordinaryBeside(context, compiling);
-  const std::string shapes =
-      ordinary != nullptr ? describeNewShapes(context.model, *compiling.step, *ordinary) : "";
-  if (!shapes.empty()) {
-    finding.evidence.push_back(shapes);
-    finding.advice = kShapeAdvice;
-  } else if (ordinary != nullptr && context.hostSet.threadsHave(trait::kShapes)) {
-    finding.evidence.emplace_back(
-        "Its ops have the shapes of an ordinary step, so another value changed: a static argument, "
-        "a type or a global.");
+// Steps may compile for different reasons, so a few are looked at.
+void addReasons(FindingContext& context, Finding& finding,
+                std::vector<const MeasuredStep*> compiling) {
+  constexpr size_t kMostExamined = 8;
+  const bool isOnly = compiling.size() == 1;
+  sortBy(compiling, [](const MeasuredStep* ref) { return -compileTime(*ref); });
+  compiling.resize(std::min(compiling.size(), kMostExamined));
+  std::vector<const Step*> alike;
+  for (const MeasuredStep* ref : compiling) {
+    const Step* ordinary = ordinaryBeside(context, *ref);
+    if (ordinary == nullptr) continue;
+    const std::string shapes = describeNewShapes(context.model, *ref->step, *ordinary);
+    if (shapes.empty()) {
+      alike.push_back(ref->step);
+    } else if (finding.evidence.empty()) {
+      finding.evidence.push_back(
+          isOnly ? shapes : sentence("{}. {}", {capitalized(context.nameOf(*ref->step)), shapes}));
+    }
   }
+  if (alike.empty() || !context.hostSet.threadsHave(trait::kShapes)) {
+    if (!finding.evidence.empty()) finding.advice = kShapeAdvice;
+    return;
+  }
+  sortBy(alike, [](const Step* step) { return step->span.start; });
+  finding.evidence.push_back(
+      sentence("The ops of {} {} have the shapes of an ordinary step, so another value changed: a "
+               "static argument, a type or a global.",
+               {alike.size() > 1 ? "steps" : "step", listSteps(alike).text}));
 }
 
 }  // namespace
@@ -101,6 +117,7 @@ void addReason(FindingContext& context, Finding& finding, const MeasuredStep& co
 void findRecompilations(FindingContext& context) {
   if (context.kinds.empty()) return reportWithoutSteps(context);
   std::vector<const Step*> steps;
+  std::vector<const MeasuredStep*> compiling;
   const MeasuredStep* worst = nullptr;
   Picos total = 0;
   for (const SharedStep& shared : context.hostSet.sharedSteps()) {
@@ -112,6 +129,7 @@ void findRecompilations(FindingContext& context) {
     const Picos time = compileTime(*most);
     if (3 * time > most->duration() - context.referenceDuration()) context.claim(shared);
     steps.push_back(most->step);
+    compiling.push_back(most);
     total += time;
     if (worst == nullptr || time > compileTime(*worst)) worst = most;
   }
@@ -138,7 +156,7 @@ void findRecompilations(FindingContext& context) {
     finding.advice =
         "If this is the program's first step, record later ones. If not: " + finding.advice;
   } else {
-    addReason(context, finding, *worst);
+    addReasons(context, finding, std::move(compiling));
   }
   showCompiler(context, worst->step->host, *finding.range, finding);
 }

@@ -1,6 +1,7 @@
 #include "core/analysis/findings/step_peers.h"
 
 #include <algorithm>
+#include <map>
 
 #include "core/analysis/findings/outlier_events.h"
 #include "core/analysis/summaries/trend.h"
@@ -178,12 +179,13 @@ class Peers {
     const double typical = median(durations_);
     const Picos least = 1 + std::llround(kUnusualShare * typical);
     const Picos slowExtra = std::llround(slowShare_ * typical);
-    std::vector<bool> isTold(steps_.size());
-    std::vector<Delay> stretched;
+    // New work is what a step has to tell, whatever else in it took longer.
+    std::vector<bool> hasNewWork(steps_.size());
+    std::map<size_t, Delay> stretched;
     size_t checked = 0;
     for (const OutlierEvent& outlier : findOutlierEvents(context_, steps_, least)) {
       const size_t index = outlier.place;
-      if (excess_[index] > 0 || isTold[index]) continue;
+      if (excess_[index] > 0 || hasNewWork[index]) continue;
       if (++checked > kMostOutliersChecked) break;
       const Picos usual = usualTime(timesOf(ordinaryBeside(index)), outlier.key);
       const Picos needed = usual == 0 ? least
@@ -204,13 +206,19 @@ class Peers {
       if (!isNew && cause.extra() < needed) continue;
       delay.slow = durations_[index] - expected_[index] >
                    std::max(kSlowShare * typical, static_cast<double>(cause.extra()) / 2);
-      isTold[index] = true;
+
       delay.cost = delay.slow ? cause.extra() : std::min(cause.extra(), delay.expected);
-      (isNew ? delays : stretched).push_back(delay);
+      if (isNew) {
+        hasNewWork[index] = true;
+        stretched.erase(index);
+        delays.push_back(delay);
+      } else {
+        stretched.try_emplace(index, delay);
+      }
     }
     const double most = std::max(1.0, kJitterShare * static_cast<double>(steps_.size()));
-    if (static_cast<double>(stretched.size()) <= most)
-      delays.insert(delays.end(), stretched.begin(), stretched.end());
+    if (static_cast<double>(stretched.size()) > most) return;
+    for (const auto& [index, delay] : stretched) delays.push_back(delay);
   }
 
   FindingContext& context_;

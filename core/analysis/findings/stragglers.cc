@@ -57,8 +57,10 @@ void keepLateTurns(std::vector<Turns>& ofDevices) {
                               : usual > std::max(kAlwaysLateShare, sureSpreads * spread);
     const double least = std::max(isFew ? kLateShareOfFew : kLateShare, kLateSpreads * spread);
     std::erase_if(turns, [&](const Turn& turn) {
-      // The step as it would have been without the delay.
-      const double onTimeMs = std::max(stepMsOf(turn) - turn.lateMs, 0.2 * stepMsOf(turn));
+      // The step as it would have been without the delay, with any pause that all ranks made.
+      const double wholeMs =
+          stepMsOf(turn) + (turn.lateBeforeStep ? toMillis(turn.lead.duration()) : 0);
+      const double onTimeMs = std::max(wholeMs - turn.lateMs, 0.2 * stepMsOf(turn));
       const bool isLate =
           always ? turn.lateMs > usual / 2 * stepMsOf(turn) : turn.lateMs > least * onTimeMs;
       return !isLate || turn.waitedMs < kWaitedShare * turn.lateMs;

@@ -9,6 +9,8 @@ namespace tracelane {
 namespace {
 
 constexpr size_t kGapsKept = 5;
+// A wait that takes longer found work, though that may have started only after it.
+constexpr Picos kLongestIdleSync = 20 * kPicosPerMicro;
 
 bool awaitsLaunches(size_t state) { return state >= reason::kHostOp; }
 
@@ -86,7 +88,8 @@ void DeviceAccountant::add(const Stretch& stretch, bool isOwn) {
     busyUntil_ = std::max(busyUntil_, stretch.end);
     notesLastWork_ = true;
   } else if ((stretch.state == reason::kSync || stretch.state == reason::kBlockingCopy) &&
-             stretch.start <= busyUntil_ + kLongestPromptCall) {
+             (stretch.start <= busyUntil_ + kLongestPromptCall ||
+              stretch.end - stretch.start > kLongestIdleSync)) {
     // A copy and the wait that follows it are one synchronisation.
     const bool isNew = stretch.start > lastSync_.end + kPicosPerMicro * 10;
     lastSync_ = {isNew ? stretch.start : lastSync_.start, std::max(lastSync_.end, stretch.end)};

@@ -211,6 +211,11 @@ HostSteps inferSteps(const Trace& trace, const Roles& roles, HostId host) {
     if (use == TrackUse::kNone || track.kind != TrackKind::kSlices) continue;
     // A thread of nothing but calls into a runtime shows its layers too.
     if (use == TrackUse::kThread && hasOnlyRuntimeCalls(trace, roles, track)) continue;
+    // Where the program's own threads are known, the others only do their errands.
+    if (use == TrackUse::kThread &&
+        (role.threadTraits & ~roles[track].traits & trait::kPythonFrame) != 0 &&
+        (roles[track].traits & (trait::kTorchOp | trait::kAnnotation)) == 0)
+      continue;
     // Where the ops that launched them show no loop, what repeats among the kernels is layers.
     if (use == TrackUse::kStream && (role.threadTraits & trait::kTorchOp) != 0) continue;
     std::vector<Repeat> repeats = findRepeats(trace, roles, track);

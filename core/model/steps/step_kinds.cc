@@ -190,10 +190,13 @@ class KindFinder {
     const auto count = static_cast<double>(positions.size());
     const bool updates = extra.role->has(trait::kOptimizer);
     if (positions.size() < (updates ? 1 : kLeastRecurrences) ||
-        count > kMostShare * static_cast<double>(members_.size()) ||
-        extra.time < kLeastTimeShare * medianDuration_ * count) {
+        count > kMostShare * static_cast<double>(members_.size())) {
       return false;
     }
+    const auto duration = [&](StepIndex step) { return durationOf(step); };
+    // An optimizer's own time is only that of its launches.
+    if (extra.time < kLeastTimeShare * medianDuration_ * count)
+      return updates && ratioOf(extra, duration) > 1 + kLeastTimeShare;
     if (isNamedAsDesign(extra)) return true;
     if (std::all_of(positions.begin(), positions.end(),
                     [&](size_t i) { return contents_.compiles[members_[i]]; }))
@@ -202,8 +205,7 @@ class KindFinder {
     if (activity == Activity::kCompute || activity == Activity::kCollective ||
         activity == Activity::kOp || activity == Activity::kXlaOp) {
       return keepsBeat(positions) ||
-             (!isOneStretch(positions) &&
-              ratioOf(extra, [&](StepIndex step) { return durationOf(step); }) >= kIrregularFactor);
+             (!isOneStretch(positions) && ratioOf(extra, duration) >= kIrregularFactor);
     }
     return activity == Activity::kHostOther && keepsBeat(positions) &&
            ratioOf(extra, [&](StepIndex step) { return contents_.workCounts[step]; }) >=

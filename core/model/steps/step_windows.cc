@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/ordering.h"
 #include "core/model/links/link_keys.h"
 #include "core/model/recordings.h"
 
@@ -64,49 +65,69 @@ std::vector<DeviceWork> findWork(const Trace& trace, const Roles& roles,
   return devices;
 }
 
-// The first work of a step on any device.
-std::optional<Event> firstWorkOf(const Trace& trace, const Roles& roles,
-                                 const Membership& membership, const Step& step, StepIndex index) {
-  std::optional<Event> first;
+// The first few pieces of a step's work, on any device, by start.
+std::vector<Event> firstWorkOf(const Trace& trace, const Roles& roles, const Membership& membership,
+                               const Step& step, StepIndex index) {
+  constexpr size_t kMostPieces = 16;
+  std::vector<Event> first;
   for (const TrackId id : roles.host(step.host).tracks) {
     const Track& track = trace.tracks()[id];
     if (roles[track].use != TrackUse::kStream || track.kind != TrackKind::kSlices) continue;
-    for (TrackCursor cursor(trace.types, track, step.reach); cursor.next();) {
+    const size_t most = first.size() + kMostPieces;
+    for (TrackCursor cursor(trace.types, track, step.reach);
+         first.size() < most && cursor.next();) {
       const Event& event = cursor.event();
-      if (roles[event].onDevice == Activity::kNone || !membership.isLinked(event.id) ||
-          membership.step(event.id) != index)
-        continue;
-      if (!first || event.start < first->start) first = event;
-      break;
+      if (roles[event].onDevice != Activity::kNone && membership.isLinked(event.id) &&
+          membership.step(event.id) == index)
+        first.push_back(event);
     }
   }
+  sortBy(first, [](const Event& event) { return event.start; });
+  first.resize(std::min(first.size(), kMostPieces));
   return first;
 }
 
-// Work that starts long after its launch waited behind other work, though the recording lacks that.
-Picos endOfUnrecordedWork(const Trace& trace, const Roles& roles, const Membership& membership,
-                          const Step& step, StepIndex index) {
-  constexpr Picos kLongestLaunchDelay = kPicosPerMilli;
-  const std::optional<Event> first = firstWorkOf(trace, roles, membership, step, index);
-  if (!first || !roles[*first].has(trait::kCorrelated)) return step.span.start;
+// When the host had handed the work over. kForever where its launch is not in the step.
+Picos whenQueued(const Trace& trace, const Roles& roles, const Step& step, const Event& work) {
+  if (!roles[work].has(trait::kCorrelated)) return kForever;
   const uint64_t key =
-      launchKey(trace, trace.tracks()[trace.locate(first->id).track], *first, roles[*first]);
+      launchKey(trace, trace.tracks()[trace.locate(work.id).track], work, roles[work]);
   Picos queued = kForever;
   for (const TrackId id : roles.host(step.host).tracks) {
     const Track& track = trace.tracks()[id];
     if (roles[track].use != TrackUse::kThread || (roles[track].traits & trait::kCorrelated) == 0)
       continue;
-    forEachEvent(trace.types, track, {step.span.start, first->start}, [&](const Event& call) {
+    forEachEvent(trace.types, track, {step.span.start, work.start}, [&](const Event& call) {
       const Role& role = roles[call];
       // A copy may hold its call until the device gets to it.
       if (role.has(trait::kCorrelated) && launchKey(trace, track, call, role) == key)
         queued = role.has(trait::kCopyCall) ? call.start : call.end();
     });
   }
-  const bool waited =
-      queued != kForever &&
-      first->start - queued > std::max(kLongestLaunchDelay, 2 * (queued - step.span.start));
-  return waited ? first->start : step.span.start;
+  return queued;
+}
+
+// Work that starts long after its launch waited behind other work, though the recording lacks that.
+// A little of the step's own may have slipped past on another stream.
+Picos endOfUnrecordedWork(const Trace& trace, const Roles& roles, const Membership& membership,
+                          const Step& step, StepIndex index) {
+  constexpr Picos kLongestLaunchDelay = kPicosPerMilli;
+  constexpr Picos kWaitsPerWork = 100;
+  Picos worked = 0;
+  Picos lastEnd = step.span.start;
+  for (const Event& work : firstWorkOf(trace, roles, membership, step, index)) {
+    const Picos least =
+        std::max(kLongestLaunchDelay, std::min(worked, kMaxSpan / kWaitsPerWork) * kWaitsPerWork);
+    if (work.start - lastEnd > least) {
+      const Picos queued = whenQueued(trace, roles, step, work);
+      if (queued != kForever &&
+          work.start - queued > std::max(least, 2 * (queued - step.span.start)))
+        return work.start;
+    }
+    worked = std::min(kMaxSpan, worked + work.duration);
+    lastEnd = std::max(lastEnd, work.end());
+  }
+  return step.span.start;
 }
 
 // When the devices finish what steps from before the recording left them, ahead of `step`'s own.
