@@ -18,6 +18,7 @@ const SUITES = [
   "tab",
   "size",
   "verdicts",
+  "predictions",
 ];
 
 await main(async () => {

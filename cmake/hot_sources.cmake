@@ -14,6 +14,7 @@ set(hot_sources
     store/name_index sql/source/event_scan sql/source/table_source analysis/tables/event_table
     tables/table_view tables/writers xprof/step_categories
     model/account/activity_lane model/account/device_account model/account/host_account
-    model/account/thread_reasons
+    model/account/thread_reasons model/tracks/launch_queue
+    analysis/path/rank_lanes analysis/path/replay analysis/path/step_graph
     model/ops/tally_pass model/steps/step_kinds model/steps/step_windows)
 list(TRANSFORM hot_sources REPLACE ".+" "${PROJECT_SOURCE_DIR}/core/\\0.cc")

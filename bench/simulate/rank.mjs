@@ -8,6 +8,8 @@ const COLLECTIVE_STREAM = 20;
 export class Rank {
   /** @type {TraceEvent[]} */
   events = [];
+  /** @type {number[]} When its devices finished each step. */
+  stepEndsUs = [];
   nowUs = 0;
   bytesInUse = 0;
   #correlation = 0;
@@ -19,7 +21,11 @@ export class Rank {
    */
   constructor(index, deviceCount) {
     this.#thread = { pid: 1000 + index, tid: 1000 + index };
-    this.devices = Array.from({ length: deviceCount }, (_, id) => ({ id, computeFreeUs: 0, collectiveFreeUs: 0 }));
+    this.devices = Array.from({ length: deviceCount }, (_, id) => ({
+      id,
+      computeFreeUs: 0,
+      collectiveFreeUs: 0,
+    }));
   }
 
   /** @type {(cat: string, name: string, dur: number, args?: object) => TraceEvent} */
@@ -46,7 +52,16 @@ export class Rank {
 
   /** @type {(device: number, stream: number, name: string, ts: number, dur: number, correlation: number) => TraceEvent} */
   #run(device, stream, name, ts, dur, correlation) {
-    const event = { ph: "X", cat: "kernel", name, pid: device, tid: stream, ts, dur, args: { correlation } };
+    const event = {
+      ph: "X",
+      cat: "kernel",
+      name,
+      pid: device,
+      tid: stream,
+      ts,
+      dur,
+      args: { correlation },
+    };
     this.events.push(event);
     return event;
   }
@@ -57,7 +72,14 @@ export class Rank {
       const correlation = this.#launch(op, opUs);
       const startUs = Math.max(this.nowUs, device.computeFreeUs) + 1;
       device.computeFreeUs = startUs + kernelUs(device.id);
-      this.#run(device.id, COMPUTE_STREAM, kernel, startUs, device.computeFreeUs - startUs, correlation);
+      this.#run(
+        device.id,
+        COMPUTE_STREAM,
+        kernel,
+        startUs,
+        device.computeFreeUs - startUs,
+        correlation,
+      );
     }
   }
 
@@ -67,17 +89,23 @@ export class Rank {
       const correlation = this.#launch("c10d::allreduce_", 10);
       const startUs = Math.max(this.nowUs, device.computeFreeUs, device.collectiveFreeUs) + 1;
       const name = "ncclDevKernel_AllReduce_Sum_bf16_RING_LL";
-      return { device, event: this.#run(device.id, COLLECTIVE_STREAM, name, startUs, 0, correlation) };
+      return {
+        device,
+        event: this.#run(device.id, COLLECTIVE_STREAM, name, startUs, 0, correlation),
+      };
     });
   }
 
   /** Later compute depends on the collectives so far. */
   joinStreams() {
-    for (const device of this.devices) device.computeFreeUs = Math.max(device.computeFreeUs, device.collectiveFreeUs);
+    for (const device of this.devices)
+      device.computeFreeUs = Math.max(device.computeFreeUs, device.collectiveFreeUs);
   }
 
   get devicesFreeUs() {
-    return Math.max(...this.devices.flatMap((device) => [device.computeFreeUs, device.collectiveFreeUs]));
+    return Math.max(
+      ...this.devices.flatMap((device) => [device.computeFreeUs, device.collectiveFreeUs]),
+    );
   }
 
   /** @type {(call: string, untilUs: number) => void} */
@@ -90,7 +118,13 @@ export class Rank {
   /** @type {(bytes: number, address: number, name?: string) => void} */
   allocate(bytes, address, name = "[memory]") {
     if (name === "[memory]") this.bytesInUse += bytes;
-    const args = { "Device Type": 1, "Device Id": 0, Addr: address, Bytes: bytes, "Total Allocated": this.bytesInUse };
+    const args = {
+      "Device Type": 1,
+      "Device Id": 0,
+      Addr: address,
+      Bytes: bytes,
+      "Total Allocated": this.bytesInUse,
+    };
     this.events.push({ ph: "i", name, ...this.#thread, ts: this.nowUs++, args });
   }
 }

@@ -7,6 +7,7 @@
 #include "core/model/steps/step_kinds.h"
 #include "core/model/steps/step_windows.h"
 #include "core/model/tracks/derived_tracks.h"
+#include "core/model/tracks/launch_queue.h"
 
 namespace tracelane {
 
@@ -119,6 +120,7 @@ void RunModel::addTracks() {
     addStepTrack(*trace_, roles(), host, markedSteps(host));
     addOpTracks(*trace_, roles(), host, origins(host));
     addMemoryTracks(*trace_, allocators(host));
+    addLaunchQueues(*trace_, roles(), host);
     hosts_[host].hasTracks = true;
     pauseIfDue();
   }

@@ -10,6 +10,7 @@
 #include "core/rpc/calls.h"
 #include "core/rpc/open_run.h"
 #include "core/rpc/parameters.h"
+#include "core/rpc/path_calls.h"
 #include "core/rpc/shapes.h"
 #include "core/xprof/tool.h"
 
@@ -260,6 +261,7 @@ void writeUtilisation(JsonWriter& out, const std::vector<Utilisation>& uses) {
 
 void explainCall(Session& session, const JsonValue&, Reply& out) {
   const std::vector<Utilisation> uses = sampleUtilisation(session.run());
+  const Suggestions suggestions = suggestChanges(session.run().hostSets.get());
   const Explanation explanation = explain(session.run().hostSets.get());
   out.beginObject().field("healthy", explanation.healthy).field("summary", explanation.summary);
   out.key("typicalStep");
@@ -282,7 +284,8 @@ void explainCall(Session& session, const JsonValue&, Reply& out) {
   writeUtilisation(out, uses);
   out.key("findings").beginArray();
   for (const Finding& finding : explanation.findings) writeFinding(out, session.trace(), finding);
-  out.endArray().endObject();
+  writeSuggestions(out.endArray().key("suggestions"), suggestions);
+  out.endObject();
 }
 
 void alignCall(Session& session, const JsonValue& parameters, Reply& out) {

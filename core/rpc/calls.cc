@@ -12,7 +12,7 @@ void listCalls(Session&, const JsonValue&, Reply& out) {
 std::vector<Call> gatherCalls() {
   std::vector<Call> calls = {{"calls", listCalls}};
   for (const auto& group : {loadCalls(), runCalls(), queryCalls(), analysisCalls(), ownerCalls(),
-                            tableCalls(), sqlCalls(), trackCalls(), exportCalls()}) {
+                            pathCalls(), tableCalls(), sqlCalls(), trackCalls(), exportCalls()}) {
     calls.insert(calls.end(), group.begin(), group.end());
   }
   return calls;

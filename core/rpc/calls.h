@@ -34,6 +34,7 @@ std::vector<Call> runCalls();
 std::vector<Call> queryCalls();
 std::vector<Call> analysisCalls();
 std::vector<Call> ownerCalls();
+std::vector<Call> pathCalls();
 std::vector<Call> tableCalls();
 std::vector<Call> sqlCalls();
 std::vector<Call> trackCalls();

@@ -13,12 +13,14 @@ import * as sql from "./commands/sql.js";
 import * as table from "./commands/table.js";
 import * as tool from "./commands/tool.js";
 import * as top from "./commands/top.js";
+import * as whatIf from "./commands/what-if.js";
 
 /** In the order of the help. */
 const commands = [
   serve,
   info,
   explain,
+  whatIf,
   table,
   sql,
   event,

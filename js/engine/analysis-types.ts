@@ -1,6 +1,7 @@
 /** What is derived from a trace on demand. A figure that is unknown is `null`, never zero. */
 
 import type { Utilisation } from "./owner-types.js";
+import type { Suggestion } from "./path-types.js";
 import type { EventSummary, TimeRange } from "./types.js";
 
 export type StepAttribute =
@@ -139,6 +140,8 @@ export interface Explanation {
   utilisation: Utilisation[];
   /** Running out of memory first, then by the time they cost. The list of codes is open. */
   findings: Finding[];
+  /** What a change would gain in the typical step, the most first. */
+  suggestions: Suggestion[];
 }
 
 /** How hosts are placed on the shared timeline. */

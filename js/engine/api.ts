@@ -13,6 +13,8 @@ import type {
 import type { EventOwner, HardwareChoice } from "./owner-types.js";
 import type { SqlOptions, SqlResult } from "./sql-types.js";
 import type { Table, TableCell, TableInfo, TableOptions } from "./table-types.js";
+import type { CriticalPath, Prediction, StepChoice, WhatIfOptions } from "./path-types.js";
+
 import type {
   EventDetails,
   EventSummary,
@@ -136,6 +138,10 @@ export interface Trace {
     options?: (SqlOptions & Cancellable) | readonly TableCell[],
   ): Promise<string>;
   explain(options?: Cancellable): Promise<Explanation>;
+  /** The tables `critical_path`, `critical_ops` and `critical_modules` have it for all steps. */
+  criticalPath(options?: StepChoice & Cancellable): Promise<CriticalPath>;
+  /** Replays a step with changed durations. */
+  whatIf(options?: WhatIfOptions & Cancellable): Promise<Prediction>;
   align(alignment: Alignment): Promise<TraceInfo>;
 
   /** C++ names as their authors wrote them. A name that is not mangled comes back as it is. */

@@ -16,6 +16,7 @@ import type {
 } from "./analysis-types.js";
 import type { EventOwner, HardwareChoice } from "./owner-types.js";
 import type { SqlOptions, SqlResult } from "./sql-types.js";
+import type { CriticalPath, Prediction, StepChoice, WhatIfOptions } from "./path-types.js";
 import type { Table, TableCell, TableInfo, TableOptions } from "./table-types.js";
 import type {
   EventDetails,
@@ -149,6 +150,8 @@ export interface Calls {
     quoteAll?: boolean;
   }): string;
   explain(_: None): Explanation;
+  criticalPath(_: StepChoice): CriticalPath;
+  whatIf(_: WhatIfOptions): Prediction;
   align(_: Alignment): TraceInfo;
   /** Only `diff` reads it. */
   diffSummary(_: None): unknown;

@@ -55,6 +55,8 @@ export class WorkerTrace implements Trace {
   sqlCsv: Trace["sqlCsv"] = async (query, options) =>
     (await this.#sql.run({ ...sqlOptions(options), query, csv: true })).csv!;
   explain: Trace["explain"] = (options) => this.#call("explain", { ...options });
+  criticalPath: Trace["criticalPath"] = (options) => this.#call("criticalPath", { ...options });
+  whatIf: Trace["whatIf"] = (options) => this.#call("whatIf", { ...options });
   demangle: Trace["demangle"] = (names) => this.#call("demangle", { names });
 
   async view(request: ViewRequest): Promise<View> {

@@ -96,6 +96,8 @@ function exercise(call, info) {
     call("sql", { query: `SELECT * FROM ${name}`, limit: 50 });
   }
   call("addTrack", { name: "rows", spans: [{ event: 0 }] });
+  call("criticalPath");
+  call("whatIf", { free: ["input"] });
   call("csv", { header: ["name", "count"], rows: [["a", 1]] });
   const summary = call("diffSummary");
   call("diff", { a: summary, b: summary });

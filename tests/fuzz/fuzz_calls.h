@@ -102,6 +102,9 @@ inline void fuzzCalls(std::string_view bytes) {
   if (pausing.load(files).isNull()) return;
   const std::string explanation = pausing.call("explain");
   for (const char* name : {"explain", "steps", "stepBreakdown", "tracks"}) pausing.value(name);
+  pausing.value("criticalPath");
+  pausing.value("whatIf", R"({"free":["host","communication"],"scale":{"e":1000}})");
+  pausing.value("whatIf", R"({"free":["late-rank"]})");
   askForTables(pausing);
   askInSql(pausing);
   askAboutEvents(pausing);

@@ -210,7 +210,7 @@ class Peers {
       delay.cost = delay.slow ? cause.extra() : std::min(cause.extra(), delay.expected);
       if (isNew) {
         hasNewWork[index] = true;
-        stretched.erase(index);
+
         delays.push_back(delay);
       } else {
         stretched.try_emplace(index, delay);
@@ -218,7 +218,9 @@ class Peers {
     }
     const double most = std::max(1.0, kJitterShare * static_cast<double>(steps_.size()));
     if (static_cast<double>(stretched.size()) > most) return;
-    for (const auto& [index, delay] : stretched) delays.push_back(delay);
+    for (const auto& [index, delay] : stretched) {
+      if (!hasNewWork[index]) delays.push_back(delay);
+    }
   }
 
   FindingContext& context_;

@@ -18,6 +18,8 @@ BuildTable modulesTable, moduleTreeTable, sourceLinesTable, sourceTreeTable, ker
 BuildTable hostsTable, tracksTable, countersTable, linksTable;
 std::string_view missingCounters(HostSet& hostSet);
 
+BuildTable criticalPathTable, criticalOpsTable, criticalModulesTable;
+
 namespace {
 
 constexpr auto kTables = std::to_array<TableDefinition>({
@@ -33,6 +35,12 @@ constexpr auto kTables = std::to_array<TableDefinition>({
      missingSources, sourceTreeTable, true, true},
     {"source_lines", "Source lines", "A line of the program's own code", missingSources,
      sourceLinesTable, true, true},
+    {"critical_path", "Critical path", "A stretch of a step's critical path", missingNothing,
+     criticalPathTable, true, true},
+    {"critical_ops", "Ops on the critical path", "An op's time on the critical path",
+     missingNothing, criticalOpsTable, true, true},
+    {"critical_modules", "Modules on the critical path", "A module's time on the critical path",
+     missingModules, criticalModulesTable, true, true},
     {"ops", "Ops", "A framework op, on the host or on the device", missingOps, opsTable, true},
     {"op_tree", "Op tree", "An op, or a group of ops", missingOps, opTreeTable, true},
     {"ops_by_shape", "Ops by input shape", "The calls of an op with one set of shapes",

@@ -216,8 +216,10 @@ HostSteps inferSteps(const Trace& trace, const Roles& roles, HostId host) {
         (role.threadTraits & ~roles[track].traits & trait::kPythonFrame) != 0 &&
         (roles[track].traits & (trait::kTorchOp | trait::kAnnotation)) == 0)
       continue;
-    // Where the ops that launched them show no loop, what repeats among the kernels is layers.
-    if (use == TrackUse::kStream && (role.threadTraits & trait::kTorchOp) != 0) continue;
+    // Where the code that launched them shows no loop, what repeats among the kernels is layers.
+    if (use == TrackUse::kStream &&
+        (role.threadTraits & (trait::kTorchOp | trait::kPythonFrame)) != 0)
+      continue;
     std::vector<Repeat> repeats = findRepeats(trace, roles, track);
     if (!repeats.empty()) candidates.push_back({&track, std::move(repeats)});
   }

@@ -88,7 +88,18 @@ function describeKinds(kinds: StepKind[]): string {
   return textTable(columns, rows).replace(/^/gm, "  ");
 }
 
-function describe({ summary, typicalStep, kinds, utilisation, findings }: Explanation): string {
+function describeSuggestions(suggestions: Explanation["suggestions"]): string {
+  const lines = suggestions.map(
+    ({ summary, gainMs, baselineMs }) =>
+      `${((100 * gainMs) / baselineMs).toFixed(0).padStart(5)}%  ${safeText(summary)}`,
+  );
+  return lines.length > 0
+    ? ["What a change would gain (see tracelane what-if):", ...lines].join("\n")
+    : "";
+}
+
+function describe(explanation: Explanation): string {
+  const { summary, typicalStep, kinds, utilisation, findings, suggestions } = explanation;
   const parts = typicalStep && describeStep(typicalStep);
   const sections = [
     safeText(summary),
@@ -96,6 +107,7 @@ function describe({ summary, typicalStep, kinds, utilisation, findings }: Explan
     describeKinds(kinds),
     describeUtilisation(utilisation),
     ...findings.map(describeFinding),
+    describeSuggestions(suggestions),
   ];
   return sections.filter(Boolean).join("\n\n");
 }

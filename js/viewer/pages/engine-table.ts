@@ -12,6 +12,7 @@ import {
   type TableSource,
 } from "../ui/table/source.js";
 import { dataTable } from "../ui/table/table.js";
+import { hasWhatIf, whatIfButton, whatIfOfRow } from "./what-if-rows.js";
 
 /** A table may rank within groups, such as the device's ops and then the host's, so only its top is looked at. */
 const RANKED_ROWS = 8;
@@ -127,5 +128,8 @@ export function renderEngineTable(
     source,
     onActivate,
     leads: (row) => source.eventOf(row) !== null,
+    control: hasWhatIf(source.name)
+      ? (row) => whatIfButton(workspace, whatIfOfRow(source.name, row))
+      : undefined,
   });
 }

@@ -13,6 +13,7 @@ import { overviewStyles } from "./overview/overview-styles.js";
 import { renderStepTimes } from "./overview/step-times.js";
 import "./overview/steps-table.js";
 import { renderUtilisation } from "./overview/utilisation.js";
+import { renderSuggestions } from "./overview/suggestions.js";
 import { PageComponent, sheet } from "./page-parts.js";
 
 const STEP_ADVICE =
@@ -56,7 +57,10 @@ class OverviewPage extends PageComponent {
         <h2 class="prose">${summary}</h2>
       </div>
       <div class="halves">
-        ${renderFindings(workspace, findings)}
+        <div class="stack">
+          ${renderFindings(workspace, findings)}
+          ${renderSuggestions(workspace, explanation.suggestions)}
+        </div>
         <div class="stack">
           ${renderKinds(kinds, kind, (next) => workspace.choices.set("overview.kind", next ?? ""))}
           ${typical ? renderTypicalStep(typical, kinds.length === 1) : nothing}

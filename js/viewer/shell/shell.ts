@@ -9,6 +9,7 @@ import type { Loader } from "../state/loader.js";
 import type { Observable } from "../state/observable.js";
 import type { Page } from "../state/public-types.js";
 import type { Settings } from "../state/settings.js";
+import { askedWhatIf } from "../state/what-if.js";
 import type { Workspace } from "../state/workspace.js";
 import { isForControl, keyName } from "../timeline/commands.js";
 import "../timeline/timeline-page.js";
@@ -27,7 +28,7 @@ interface Part {
   render(context: ViewerContext, workspace: Workspace | null): unknown;
 }
 
-type PartName = Exclude<Page, "timeline"> | DialogName;
+type PartName = Exclude<Page, "timeline"> | DialogName | "what-if";
 
 const PARTS: Record<PartName, () => Promise<Part>> = {
   overview: () => import("../pages/overview-page.js"),
@@ -40,6 +41,7 @@ const PARTS: Record<PartName, () => Promise<Part>> = {
   export: () => import("../dialogs/export-dialog.js"),
   capture: () => import("../dialogs/capture-dialog.js"),
   help: () => import("../dialogs/help-dialog.js"),
+  "what-if": () => import("../dialogs/what-if-dialog.js"),
   palette: () => import("../dialogs/palette-dialog.js"),
 };
 
@@ -119,6 +121,7 @@ export class Shell extends Component {
         ${renderProblem(this.lacksDialog ? SERVER_GONE : null, () => (this.lacksDialog = false))}
         ${renderCaptureOffer(this.#capture)}
       </div>
+      ${workspace && askedWhatIf(workspace) ? this.#renderPart("what-if", nothing) : nothing}
       ${this.dialog ? this.#renderPart(this.dialog, nothing) : nothing}
     </div>`;
   }

@@ -5,6 +5,7 @@ import type { EventOwner, HardwareChoice } from "../../engine/owner-types.js";
 import type { EventDetails, TimeRange } from "../../engine/types.js";
 import { Choices } from "./choices.js";
 import { Clocks } from "./clocks.js";
+import { ShownPath, WHOLE_PROFILE } from "./critical-path.js";
 import { DisplayNames } from "./display-names.js";
 import { isAbandoned } from "./errors.js";
 import { Observable } from "./observable.js";
@@ -43,6 +44,7 @@ export class Workspace extends Observable {
   readonly search: Search;
   readonly names: DisplayNames;
   readonly clocks: Clocks;
+  readonly shownPath: ShownPath;
 
   page: Page = "timeline";
   tool: string | null = null;
@@ -82,9 +84,11 @@ export class Workspace extends Observable {
     this.search = new Search(trace, this.tracks);
     this.names = new DisplayNames(trace);
     this.clocks = new Clocks(trace);
+    this.shownPath = new ShownPath(trace);
+    this.choices.subscribe(() => this.#followPath());
     this.tracks.replace(trace.info, trace.info.tracks);
     this.viewport.setBounds({ startMs: 0, endMs: trace.info.durationMs });
-    for (const part of [this.tracks, this.search, this.choices, this.names])
+    for (const part of [this.tracks, this.search, this.choices, this.names, this.shownPath])
       part.subscribe(() => this.notify());
   }
 
@@ -212,6 +216,19 @@ export class Workspace extends Observable {
     if (hit) await this.selectEvent(hit.id, "focus");
   }
 
+  /** Shows the critical path of the step that is selected or else in the middle of the view, or hides it. */
+  async togglePath(): Promise<void> {
+    if (this.choices.get("timeline.path") !== "") return this.choices.set("timeline.path", "");
+    await this.derive();
+    const { startMs, endMs } = this.selectedRange ?? this.viewport.range;
+    const steps = [...this.steps.values()][0] ?? [];
+    const step =
+      this.links?.step ??
+      steps.findLast((each) => each.startMs <= (startMs + endMs) / 2) ??
+      steps[0];
+    this.choices.set("timeline.path", step?.name ?? WHOLE_PROFILE);
+  }
+
   addMark(range: TimeRange, kept: boolean): void {
     const others = this.marks.filter(
       (mark) => mark.kept && (mark.startMs !== range.startMs || mark.endMs !== range.endMs),
@@ -223,6 +240,7 @@ export class Workspace extends Observable {
   async setClocks(changes: readonly ClockChange[]): Promise<void> {
     if (!(await this.clocks.goTo(changes))) return;
     this.revision++;
+    this.#followPath();
     this.marks = [];
     this.tracks.dropAdded();
     this.viewport.setBounds({ startMs: 0, endMs: this.trace.info.durationMs });
@@ -253,6 +271,10 @@ export class Workspace extends Observable {
     if (this.selection?.kind === "range")
       return this.drawerTab === "flame" ? "flame" : "statistics";
     return this.selection && this.drawerTab === "durations" ? "durations" : "details";
+  }
+
+  #followPath(): void {
+    this.run(this.shownPath.show(this.choices.get("timeline.path"), this.revision));
   }
 
   async #loadActivity(): Promise<void> {

@@ -98,6 +98,9 @@ export const COMMANDS: readonly Command[] = [
     title: "Filter tracks",
     run: (page) => page.focusField("filter"),
   },
+  command("Find", ["K"], "Show or hide the step's critical path", (workspace) =>
+    workspace.togglePath(),
+  ),
   command("Find", ["P"], "Pin or unpin the selection's track", pinSelection),
   command("Find", ["C"], "Collapse or expand all groups", ({ tracks }) =>
     tracks.toggleAllCollapsed(),

@@ -13,6 +13,7 @@ import { type Layout, layOut } from "./layout.js";
 import { paintBackdrop } from "./paint-backdrop.js";
 import { paintCounters } from "./paint-counters.js";
 import { paintOverlays } from "./paint-overlays.js";
+import { paintPath } from "./paint-path.js";
 import { PointerInput } from "./pointer.js";
 import type { Scene } from "./scene.js";
 import { anchorOf, scrollTopAt, scrollTopShowing } from "./scrolling.js";
@@ -121,6 +122,7 @@ export class Timeline extends CanvasComponent {
     if (paints < 3) return surface.invalidate();
     this.#slices.paint(scene);
     paintCounters(scene);
+    paintPath(scene);
     paintOverlays(scene);
     if (surface.canvas.ariaBusy !== String(!complete)) surface.canvas.ariaBusy = String(!complete);
     this.#showHover();

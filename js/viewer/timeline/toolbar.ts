@@ -1,9 +1,11 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import type { Search } from "../state/search.js";
+import { rangeOf } from "../state/viewport.js";
+import { askWhatIf } from "../state/what-if.js";
 import type { Workspace } from "../state/workspace.js";
 import { valueOf } from "../ui/component.js";
-import { formatCount, formatNumber } from "../ui/format.js";
+import { formatCount, formatDuration, formatNumber } from "../ui/format.js";
 import { icon, iconButton } from "../ui/icons.js";
 import { DRAG_MODES } from "./commands.js";
 
@@ -14,6 +16,22 @@ function hitCount({ query, total, derivedTotal, index }: Search): string {
   if (index >= 0) return `${formatNumber(index + 1)} of ${formatNumber(total)}`;
   const derived = derivedTotal > 0 ? `, ${formatNumber(derivedTotal)} derived` : "";
   return formatCount(total, "hit") + derived;
+}
+
+function pathCaption(workspace: Workspace): TemplateResult | null {
+  const { path } = workspace.shownPath;
+  if (!path) return null;
+  const step = path.step ?? undefined;
+  return html`<span class="grow row">
+    <button
+      class="link clip"
+      title="Fit it in the view"
+      @click=${() => workspace.viewport.fit(rangeOf(path))}
+    >
+      Critical path of ${step ?? "the profile"}: ${formatDuration(path.durationMs)}
+    </button>
+    <button class="link" @click=${() => askWhatIf(workspace, { step })}>What if…</button>
+  </span>`;
 }
 
 /** `leaveField` hands the keys back to the timeline. */
@@ -65,7 +83,16 @@ export function renderToolbar(
     </label>
     <span class="hits muted" role="status">${hitCount(search)}</span>
     ${search.total ? html`<div class="cluster">${iconButton("up", "Previous hit", () => step(-1))}${iconButton("down", "Next hit", () => step(1))}</div>` : nothing}
-    ${caption ?? html`<span class="grow clip muted hint"><kbd>W</kbd> <kbd>S</kbd> or <kbd>Ctrl</kbd> + scroll to zoom</span>`}
+    ${caption ?? pathCaption(workspace) ?? html`<span class="grow clip muted hint"><kbd>W</kbd> <kbd>S</kbd> or <kbd>Ctrl</kbd> + scroll to zoom</span>`}
+    <button
+      class="quiet square"
+      title="Critical path (K)"
+      aria-label="Critical path"
+      aria-pressed=${workspace.choices.get("timeline.path") !== ""}
+      @click=${() => workspace.run(workspace.togglePath())}
+    >
+      ${icon("path")}
+    </button>
     <div class="cluster" role="group" aria-label="Drag mode">
       ${DRAG_MODES.map(
         ({ mode, title }, i) =>

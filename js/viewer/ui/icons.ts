@@ -16,6 +16,7 @@ const PATHS = {
   measure: "M1.5 5h13v6h-13zM4.7 5v2.5M8 5v3.5M11.3 5v2.5",
   minus: "M3.5 8h9",
   pan: "M8 2v12M2 8h12M6.3 3.7 8 2l1.7 1.7M6.3 12.3 8 14l1.7-1.7M3.7 6.3 2 8l1.7 1.7M12.3 6.3 14 8l-1.7 1.7",
+  path: "M1.5 4h4v8h5V7h4",
   pin: "M5.5 2.5h5M6.5 2.5v4L4 9.5h8l-2.5-3v-4M8 9.5V14",
   plus: "M3.5 8h9M8 3.5v9",
   record:

@@ -177,7 +177,9 @@ export class Viewer {
       .locator("tbody tr:not([aria-hidden])");
     await rows.first().waitFor();
     return rows.evaluateAll((all) =>
-      all.map((row) => [...row.cells].map((cell) => cell.textContent.trim())),
+      all.map((row) =>
+        [...row.querySelectorAll("td:not(.control), th")].map((cell) => cell.textContent.trim()),
+      ),
     );
   }
 

@@ -89,6 +89,17 @@ export const tableStyles = css`
       text-overflow: ellipsis;
       white-space: nowrap;
     }
+    & td.control {
+      position: sticky;
+      right: 0;
+      background: var(--background);
+    }
+    & thead td.control {
+      top: 0;
+      z-index: 2;
+      border-block: 1px solid var(--border);
+      background: var(--surface);
+    }
     & td.bar {
       background: linear-gradient(var(--tint) 0 0) right / var(--share) 18px no-repeat;
     }

@@ -20,6 +20,7 @@ import { ROW_HEIGHT, tableStyles } from "./table-styles.js";
 const MAX_SCROLL_PIXELS = 8_000_000;
 const ROWS_BEYOND_SCREEN = 8;
 const MAX_TITLE_LENGTH = 2000;
+const CONTROL_PIXELS = 76;
 
 export interface TableSetup {
   workspace: Workspace;
@@ -30,6 +31,8 @@ export interface TableSetup {
   onActivate?: (row: Row) => void;
   /** Whether a row is one. All are by default. */
   leads?: (row: Row) => boolean;
+  /** A button at the end of a row. */
+  control?: (row: Row) => unknown;
 }
 
 /** A table that sorts and filters through its source, and has elements only for the rows on screen. */
@@ -86,7 +89,11 @@ class Table extends Component {
     this.#notePeaks(
       indexes.map((index) => this.#window.at(index)).filter((row) => row !== undefined),
     );
-    const minWidth = this.#widths.pixels.reduce((sum, width) => sum + width, 0);
+    const { control } = this.setup;
+    const minWidth = this.#widths.pixels.reduce(
+      (sum, width) => sum + width,
+      control ? CONTROL_PIXELS : 0,
+    );
     return html`${this.#renderBar()}
       <div class="table-scroller" @scroll=${(event: Event) => this.#scrolled(event)}>
         <table
@@ -98,6 +105,7 @@ class Table extends Component {
           <thead>
             <tr>
               ${this.#columns.map((column, i) => this.#renderHeading(column, i))}
+              ${control ? html`<td class="control" .style=${`width:${CONTROL_PIXELS}px`}></td>` : nothing}
             </tr>
           </thead>
           <tbody>
@@ -230,7 +238,7 @@ class Table extends Component {
   #renderRow(index: number): unknown {
     const row = this.#window.at(index);
     if (!row) return this.#renderGap(ROW_HEIGHT);
-    const { onActivate, leads = () => true } = this.setup;
+    const { onActivate, control, leads = () => true } = this.setup;
     const isLink = onActivate !== undefined && leads(row);
     return html`<tr
       class=${isLink ? "leads" : ""}
@@ -238,6 +246,7 @@ class Table extends Component {
       @click=${isLink ? () => onActivate(row) : nothing}
     >
       ${this.#columns.map((column, i) => this.#renderCell(row, column, isLink && i === 0))}
+      ${control ? html`<td class="control">${control(row)}</td>` : nothing}
     </tr>`;
   }
 

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/analysis/path/changes.h"
+#include "core/analysis/path/graph_builder.h"
+
+namespace tracelane {
+
+// What takes the most of a path.
+struct Limit {
+  reason::Description reason{};
+  Picos time = 0;
+  // The event with the most of that time.
+  EventId event = kNoEvent;
+};
+
+struct Prediction {
+  Changes changes;
+  std::vector<Touched> touched;
+  // Why there is no prediction. Empty where there is one.
+  std::string refusal;
+  StepPath path;
+  Limit limit;
+  // "rank 3", for a change that is about it.
+  std::string lateName;
+  std::string summary;
+  std::vector<std::string> assumptions;
+};
+
+// Predicts one step under any number of changes.
+class WhatIf {
+ public:
+  // It may pause.
+  WhatIf(HostSet& hostSet, JobStep step);
+  // The graph points at the step.
+  WhatIf(const WhatIf&) = delete;
+  WhatIf& operator=(const WhatIf&) = delete;
+
+  [[nodiscard]] const Step& step() const { return step_.main(); }
+  // The replay with nothing changed.
+  [[nodiscard]] const StepPath& recorded() const { return recorded_; }
+  // It may pause. Throws for a scale that matches nothing.
+  Prediction predict(Changes changes);
+
+ private:
+  [[nodiscard]] std::string findRefusal() const;
+  [[nodiscard]] StepPath replay(const ChangedStep& changed) const;
+  void describe(Prediction& prediction) const;
+  void listAssumptions(Prediction& prediction) const;
+
+  HostSet* hostSet_;
+  JobStep step_;
+  StepGraph graph_;
+  StepPath recorded_;
+  // The unchanged step's time in a loop. 0 where that is not what was recorded.
+  Picos loopTime_ = 0;
+};
+
+// The changes that would gain most in the typical step, the best first. It may pause.
+struct Suggestions {
+  std::string step;
+  Picos baseline = 0;
+  std::vector<Prediction> predictions;
+};
+Suggestions suggestChanges(HostSet& allHosts);
+
+}  // namespace tracelane
