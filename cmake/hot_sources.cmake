@@ -11,7 +11,8 @@ set(hot_sources
     base/key_table model/links/flows model/steps/membership
     query/busy_shares query/distribution query/flame_graph query/percentiles query/search
     query/statistics query/viewport
-    store/name_index sql/source/event_scan sql/source/table_source analysis/tables/event_table
+    store/duration_within store/name_index analysis/tables/event_table
+    sql/source/event_filter sql/source/event_scan sql/source/table_source
     tables/table_view tables/writers xprof/step_categories
     model/account/activity_lane model/account/device_account model/account/host_account
     model/account/thread_reasons model/tracks/launch_queue

@@ -55,7 +55,7 @@ struct Response {
   uint32_t count = 0;
 };
 
-enum class Order : uint32_t { kNatural, kByName };
+enum class Order : uint32_t { kNatural, kByName, kByNameDescending };
 
 struct Plan {
   // A bit for each column that may be read.

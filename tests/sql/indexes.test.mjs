@@ -105,6 +105,8 @@ const events = {
     "SELECT id FROM events WHERE CONDITION ORDER BY id",
     "SELECT name, count(*), sum(id) FROM events WHERE CONDITION GROUP BY name ORDER BY +name",
     "SELECT name FROM events WHERE CONDITION ORDER BY name",
+    "SELECT name, count(*) FROM events WHERE CONDITION GROUP BY name ORDER BY name DESC",
+    "SELECT name, sum(id) FROM events WHERE CONDITION GROUP BY name ORDER BY max(id) DESC",
     "SELECT id FROM events WHERE CONDITION ORDER BY id DESC LIMIT 5 OFFSET 1",
   ],
 };
@@ -159,8 +161,8 @@ test("the planner hands constraints and the order of names to the table", async 
   const whole = await planOf("SELECT count(*) FROM events WHERE +id = 1");
   assert.notEqual(await planOf("SELECT count(*) FROM events WHERE id = 1"), whole);
   assert.doesNotMatch(
-    await planOf("SELECT name, count(*) FROM events GROUP BY name"),
-    /TEMP B-TREE/,
+    await planOf("SELECT name FROM events GROUP BY name ORDER BY count(*) DESC"),
+    /TEMP B-TREE FOR GROUP BY/,
   );
   const scan = `${plainScanOf("events", ["id"])} SELECT count(*) FROM events WHERE id = 1`;
   assert.ok(

@@ -1,11 +1,13 @@
 #include "core/analysis/tables/event_table.h"
 
+#include <algorithm>
 #include <array>
 
 #include "core/analysis/tables/catalog.h"
 #include "core/base/json_writer.h"
 #include "core/model/owners/owners.h"
 #include "core/query/neighbours.h"
+#include "core/store/duration_within.h"
 
 namespace tracelane {
 namespace {
@@ -42,10 +44,29 @@ Cell readStepNumber(RunModel& model, Row row) {
   return Cell(step != nullptr ? step->number : std::nullopt);
 }
 
+size_t rowOf(Row row) {
+  const std::vector<EventId>& firstIds = row.track->firstIdOfRow;
+  const auto after = std::upper_bound(firstIds.begin(), firstIds.end(), row.event.id);
+  return static_cast<size_t>(after - firstIds.begin()) - 1;
+}
+
+// A sum by name reads this for every event, so it does not look the event up again.
+Cell readSelfTime(RunModel& model, Row row) {
+  const auto& [track, event] = row;
+  if (track->hasOverlaps) return Cell(toMillis(selfTimeOf(model.trace(), event.id)));
+  const size_t below = rowOf(row) + 1;
+  if (track->kind != TrackKind::kSlices || below == track->rows.size() || event.duration == 0)
+    return Cell(toMillis(event.duration));
+  static size_t hint = 0;
+  const Picos start = event.start - track->shift;
+  const Picos taken = durationWithin(track->rows[below], start, start + event.duration, hint);
+  return Cell(toMillis(event.duration - taken));
+}
+
 Cell readDepth(RunModel& model, Row row) {
   const Trace& trace = model.trace();
   if (row.track->kind != TrackKind::kSlices) return Cell(0);
-  if (!row.track->hasOverlaps) return Cell(trace.locate(row.event.id).row);
+  if (!row.track->hasOverlaps) return Cell(rowOf(row));
   size_t depth = 0;
   for (auto id = parentOf(trace, row.event.id); id; id = parentOf(trace, *id)) ++depth;
   return Cell(depth);
@@ -92,10 +113,7 @@ constexpr auto kEventColumns = std::to_array<EventColumn>({
      kDetail},
     {"duration_ms", "Duration", Unit::kMs,
      [](RunModel&, Row row) { return Cell(toMillis(row.event.duration)); }},
-    {"self_ms", "Self time", Unit::kMs,
-     [](RunModel& model, Row row) {
-       return Cell(toMillis(selfTimeOf(model.trace(), row.event.id)));
-     }},
+    {"self_ms", "Self time", Unit::kMs, readSelfTime},
     {"parent", "Parent", Unit::kEvent,
      [](RunModel& model, Row row) { return Cell(parentOf(model.trace(), row.event.id)); }, kDetail},
     {"depth", "Depth", Unit::kId, readDepth, kDetail},

@@ -30,7 +30,8 @@ class EventScan final : public Scan {
     for (const IndexRange ids : filter_.ids()) candidates += ids.to - ids.from;
     const bool areMany = candidates > trace_->idCount() / kEventsPerCandidate;
     const std::optional<StringId> name = filter_.name();
-    const bool needsSorting = plan.order == Order::kByName && !name;
+    const bool needsSorting = plan.order != Order::kNatural && !name;
+    descends_ = needsSorting && plan.order == Order::kByNameDescending;
     const bool usesNames = name ? areMany || (candidates > kBatchRows && indexes_->hasNames())
                                 : needsSorting && areMany;
     names_ = usesNames ? &indexes_->names() : nullptr;
@@ -56,6 +57,7 @@ class EventScan final : public Scan {
       permute(found_, sortedIndexes(found_.size(), [&](uint32_t a, uint32_t b) {
                 return trace_->name(found_[a].event) < trace_->name(found_[b].event);
               }));
+      if (descends_) std::reverse(found_.begin(), found_.end());
       sortsFirst_ = false;
     }
     if (batch_.to == found_.size()) {
@@ -124,7 +126,8 @@ class EventScan final : public Scan {
     const uint32_t seen = std::min(positions.to - positions.from, static_cast<uint32_t>(room));
     found_.resize(start + seen);
     const std::span<TrackEvent> added = std::span(found_).subspan(start);
-    names_->read(positions.from, added);
+    names_->read(descends_ ? positions.to - positions.from - seen : positions.from, added);
+    if (descends_) std::reverse(added.begin(), added.end());
     const auto end = std::remove_if(added.begin(), added.end(), [&](const TrackEvent& row) {
       return !keeps(row) || (testsIds_ && !isCandidate(row.event.id));
     });
@@ -159,6 +162,8 @@ class EventScan final : public Scan {
   size_t nextRange_ = 0;
   bool testsIds_ = false;
   bool sortsFirst_ = false;
+  // Then a position counts from the end of the index.
+  bool descends_ = false;
   uint32_t seenSincePause_ = 0;
 
   std::vector<TrackEvent> found_;

@@ -104,8 +104,11 @@ std::string TableSource::describe(const TableDefinition& definition) {
     out.beginObject().field("id", column.id).field("unit", static_cast<uint32_t>(column.unit));
     out.field("equalRows", access.equalRows).field("takesBounds", access.takesBounds);
     out.field("takesPart", access.takesPart);
-    if (isEvents && column.id == "id") out.field("order", static_cast<uint32_t>(Order::kNatural));
-    if (isEvents && column.id == "name") out.field("order", static_cast<uint32_t>(Order::kByName));
+    if (isEvents && column.id == "id") out.field("ascending", static_cast<uint32_t>(Order::kNatural));
+    if (isEvents && column.id == "name") {
+      out.field("ascending", static_cast<uint32_t>(Order::kByName));
+      out.field("descending", static_cast<uint32_t>(Order::kByNameDescending));
+    }
     out.endObject();
   }
   return out.endArray().endObject().take();

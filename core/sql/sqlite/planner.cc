@@ -88,8 +88,10 @@ bool appendCondition(const ColumnSchema& column, Pushed pushed, sqlite3_value* v
 
 int choosePlan(const TableSchema& table, sqlite3_index_info& info) {
   Order order = Order::kNatural;
-  if (info.nOrderBy == 1 && info.aOrderBy[0].iColumn >= 0 && info.aOrderBy[0].desc == 0) {
-    const std::optional<Order> offered = table.columns[info.aOrderBy[0].iColumn].order;
+  if (info.nOrderBy == 1 && info.aOrderBy[0].iColumn >= 0) {
+    // A GROUP BY borrows the direction of the ORDER BY after it, so both directions are common.
+    const ColumnSchema& column = table.columns[info.aOrderBy[0].iColumn];
+    const auto offered = info.aOrderBy[0].desc == 0 ? column.ascending : column.descending;
     info.orderByConsumed = offered ? 1 : 0;
     order = offered.value_or(order);
   }

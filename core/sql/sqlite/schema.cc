@@ -13,7 +13,8 @@ void TableSchema::describe() {
     columns.push_back({column["id"].text, Unit{whole("unit")},
                        column["equalRows"].number().value_or(0), column["takesBounds"].isTrue(),
                        column["takesPart"].isTrue()});
-    if (!column["order"].isNull()) columns.back().order = Order{whole("order")};
+    if (!column["ascending"].isNull()) columns.back().ascending = Order{whole("ascending")};
+    if (!column["descending"].isNull()) columns.back().descending = Order{whole("descending")};
   }
 }
 

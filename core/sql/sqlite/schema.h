@@ -18,7 +18,8 @@ struct ColumnSchema {
   bool takesBounds;
   bool takesPart;
   // What to ask of a scan, to get its rows sorted by this column.
-  std::optional<Order> order;
+  std::optional<Order> ascending;
+  std::optional<Order> descending;
 };
 
 struct TableSchema {

@@ -41,10 +41,18 @@ const look = EditorView.theme({
 
 /** A browser that types over coloured text adds inline styles, which a strict policy reports. */
 const ownReplacing = EditorView.domEventHandlers({
-  beforeinput({ inputType, data }, view) {
-    if (inputType !== "insertText" || data === null || view.state.selection.main.empty)
-      return false;
-    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type" });
+  beforeinput(event, view) {
+    const [range] = event.getTargetRanges();
+    const insert = event.inputType === "insertText" ? event.data : null;
+    if (insert === null || !range || range.collapsed) return false;
+    const from = view.posAtDOM(range.startContainer, range.startOffset);
+    const to = view.posAtDOM(range.endContainer, range.endOffset);
+    const text = view.state.toText(insert);
+    view.dispatch({
+      changes: { from, to, insert: text },
+      selection: { anchor: from + text.length },
+      userEvent: "input.type",
+    });
     return true;
   },
 });

@@ -35,16 +35,15 @@ GROUP BY op
 ORDER BY kernels DESC`,
   },
   {
-    title: "Where does a stream sit idle?",
+    title: "Where does a device sit idle?",
     tables: ["kernels"],
     query: `WITH work AS (
-  SELECT id, name, track, start_ms,
-         max(end_ms) OVER (PARTITION BY track_id ORDER BY start_ms
+  SELECT id, name, device, start_ms,
+         max(start_ms + duration_ms) OVER (PARTITION BY host, device ORDER BY start_ms
            ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS idle_from
-  FROM events
-  WHERE depth = 0 AND track_id IN (SELECT id FROM tracks WHERE role = 'stream')
+  FROM kernels
 )
-SELECT 'idle before ' || name AS name, track, idle_from AS start_ms,
+SELECT 'idle before ' || name AS name, device, idle_from AS start_ms,
        start_ms - idle_from AS duration_ms, id AS event
 FROM work
 WHERE start_ms > idle_from
@@ -97,7 +96,7 @@ ORDER BY others_wait_ms DESC`,
   {
     title: "Which arguments do events have?",
     tables: ["events"],
-    query: `-- Read one with: args ->> 'key'
+    query: `-- Read one with args ->> 'key'
 SELECT a.key, count(*) AS names, min(a.value) AS example, min(e.id) AS event
 FROM (SELECT min(id) AS id FROM events GROUP BY name) first
 JOIN events e USING (id), json_each(e.args) a

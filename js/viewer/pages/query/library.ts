@@ -43,12 +43,12 @@ function renderHistory({ run, forget }: Actions): unknown {
       <span class="grow">History</span>
       <button class="link" aria-label="Clear the history" @click=${forget}>Clear</button>
     </h3>
-    <ul aria-label="History">
+    <ul class="history" aria-label="History">
       ${queries.map(
         (query) =>
           html`<li>
             <button class="quiet" title=${abbreviate(query, 2000)} @click=${() => run(query)}>
-              <span class="clip mono">${abbreviate(query)}</span>
+              <span class="clip mono">${abbreviate(query.replace(/^-- /, ""))}</span>
             </button>
           </li>`,
       )}
@@ -66,10 +66,11 @@ export function renderLibrary(tables: readonly TableInfo[], actions: Actions): T
     <ul aria-label="Examples">
       ${examples.map(
         ({ title, query }) =>
-          html`<li><button class="quiet" @click=${() => actions.run(query)}>${title}</button></li>`,
+          html`<li><button class="quiet" @click=${() => actions.run(`-- ${title}\n${query}`)}>${title}</button></li>`,
       )}
     </ul>
-    <h3 class="row muted">Tables</h3>
-    ${[...filled, ...lacking].map((table) => renderTable(table, actions))} ${renderHistory(actions)}
+    ${renderHistory(actions)}
+<h3 class="row muted">Tables</h3>
+    ${[...filled, ...lacking].map((table) => renderTable(table, actions))} 
   </div>`;
 }

@@ -24,6 +24,10 @@ export const queryStyles = css`
         text-align: left;
         white-space: normal;
       }
+      & .history {
+        max-height: 154px;
+        overflow: auto;
+      }
       & summary {
         padding: 3px 11px;
         color: var(--text);
