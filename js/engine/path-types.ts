@@ -34,8 +34,8 @@ export interface Scale {
   match: string;
   /** Of its time, from 0 to 1000: 0.5 is twice as fast. */
   factor: number;
-  /** With any but `any`, `match` is that whole name. */
-  by?: "any" | "name" | "op" | "module" | "family";
+  /** With any but `any`, `match` is that whole name, as its table has it. */
+  by?: "any" | "name" | "op" | "module" | "family" | "source";
 }
 
 /** `host` is its launches and all code between them, but not the wait for input. */

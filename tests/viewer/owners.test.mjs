@@ -78,3 +78,19 @@ test("Compare matches another maker's run by family and by module", async (t) =>
   await viewer.button("Modules").click();
   assert.equal((await viewer.rows("Modules"))[0][0], "Layer/Attention");
 });
+
+test("a folded row and a line of code each have a what-if", async (t) => {
+  const viewer = await site.open(t, profile);
+  const dialog = viewer.element.getByRole("dialog", { name: "What if" });
+  for (const [table, row, covers] of [
+    ["module_tree", /Attention/, /"Layer\/Attention" covers 2 events that take 200 µs/],
+    ["source_tree", /model\.py/, /"model\.py\(9\): forward" covers 4 events that take 600 µs/],
+  ]) {
+    await viewer.openTool(table);
+    const rows = viewer.element.getByRole("row", { name: row });
+    await rows.first().getByRole("button", { name: "What if…" }).click();
+    await dialog.getByText(covers).waitFor();
+    await viewer.page.keyboard.press("Escape");
+    await dialog.waitFor({ state: "detached" });
+  }
+});

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/base/text.h"
+#include "core/model/owners/class_paths.h"
 #include "core/model/owners/owners.h"
 
 namespace tracelane {
@@ -27,15 +28,16 @@ class Matcher {
         graph_(graph),
         scale_(scale),
         folded_(foldCase(scale.text)),
-        hasDevice_(hostSet.hasStreams()) {}
+        hasDevice_(hostSet.hasStreams()) {
+    if (scale.by == Scale::By::kModule) classes_.emplace(owners_.sites().modules);
+  }
 
   Touched apply(LinkTimes& times) {
     findScopes(trait::kAnyOp);
     Touched touched =
         scaleWhere(times, [&](const Link& link) { return isWork(link) && namesWork(link); });
     touched.isWork = touched.events > 0;
-    if (touched.isWork || (scale_.by != Scale::By::kAny && scale_.by != Scale::By::kName &&
-                           scale_.by != Scale::By::kOp))
+    if (touched.isWork || scale_.by == Scale::By::kModule || scale_.by == Scale::By::kFamily)
       return touched;
     findScopes(~Traits{0});
     return scaleWhere(times, [&](const Link& link) { return isInside_[link.scope]; });
@@ -78,6 +80,17 @@ class Matcher {
                            link.reason == kHostCollective);
   }
 
+  // A folded path stands for each of its repeats, and a line for all that it calls.
+  [[nodiscard]] bool siteFits(const Site& site) const {
+    if (classes_) return fits(classes_->tree().path(classes_->of(site.module)), Scale::By::kModule);
+    if (scale_.by != Scale::By::kSource) return false;
+    const PathTree& lines = owners_.sites().sources;
+    for (PathIndex line = site.source; line != kNoPath; line = lines[line].parent) {
+      if (lines.name(line) == scale_.text) return true;
+    }
+    return false;
+  }
+
   bool namesWork(const Link& link) {
     const TypeId type = graph_.scopes[link.scope].type;
     if (isInside_[link.scope] || nameFits(type, Scale::By::kName)) return true;
@@ -87,10 +100,10 @@ class Matcher {
       const std::string_view family = familyName(owner.family);
       const bool isFamily =
           (scale_.by == Scale::By::kAny || scale_.by == Scale::By::kFamily) && family == folded_;
-      fitsByOwner_.add(
-          key, isFamily || fits(owner.op, Scale::By::kOp) || fits(owner.module, Scale::By::kModule)
-                   ? 1
-                   : 0);
+      const bool isOwner = fits(owner.op, Scale::By::kOp) ||
+                           fits(owner.module, Scale::By::kModule) ||
+                           siteFits(owners_.sites()[owners_.siteOf(link.event)]);
+      fitsByOwner_.add(key, isFamily || isOwner ? 1 : 0);
     }
     return fitsByOwner_.find(key) == 1;
   }
@@ -117,6 +130,7 @@ class Matcher {
   const Scale& scale_;
   std::string folded_;
   bool hasDevice_;
+  std::optional<ClassPaths> classes_;
   std::vector<bool> isInside_;
   KeyTable fitsByName_;
   KeyTable fitsByOwner_;

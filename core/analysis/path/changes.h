@@ -9,7 +9,7 @@ namespace tracelane {
 
 struct Scale {
   // kAny matches part of any name, whatever its case. The others match a whole one.
-  enum class By { kAny, kName, kOp, kModule, kFamily };
+  enum class By { kAny, kName, kOp, kModule, kFamily, kSource };
 
   std::string text;
   double factor = 1;
@@ -18,8 +18,8 @@ struct Scale {
 
 enum class Freed { kLaunches, kHost, kInput, kCommunication, kLateRank };
 
-constexpr std::array<std::string_view, 5> kScaleFieldNames = {"any", "name", "op", "module",
-                                                              "family"};
+constexpr std::array<std::string_view, 6> kScaleFieldNames = {"any",    "name",   "op",
+                                                              "module", "family", "source"};
 constexpr std::array<std::string_view, 5> kFreedNames = {"launches", "host", "input",
                                                          "communication", "late-rank"};
 constexpr double kLargestFactor = 1000;

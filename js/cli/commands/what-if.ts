@@ -67,7 +67,7 @@ export function register(program: Command): void {
       "multiply the time of the kernels, ops, modules or functions with the text in their name; repeatable",
       parseScale,
     )
-    .addOption(by.choices(["name", "op", "module", "family"]))
+    .addOption(by.choices(["name", "op", "module", "family", "source"]))
     .option("--free <what>", `${FREED.join(", ")}; repeatable`, parseFreed)
     .option("--step <name|number>", "the step to predict (default: the typical one)")
     .option("--json", "print JSON");

@@ -7,6 +7,7 @@ import type { Workspace } from "../state/workspace.js";
 import type { Row } from "../ui/table/source.js";
 
 const STEP_TABLES = ["steps", "device_steps"];
+const UNOWNED = ["(no module)", "(no line)", "IDLE"];
 
 /** By table: the column that names a row, and what kind of name that is. */
 const SUBJECTS: Record<string, readonly [column: string, by: Scale["by"]]> = {
@@ -19,6 +20,10 @@ const SUBJECTS: Record<string, readonly [column: string, by: Scale["by"]]> = {
   kernel_totals: ["name", "name"],
   kernel_families: ["family", "family"],
   modules: ["module", "module"],
+  module_tree: ["module", "module"],
+  source_lines: ["source", "source"],
+  source_tree: ["source", "source"],
+  op_tree: ["name", "any"],
   xla_ops: ["name", "any"],
   roofline: ["name", "any"],
   collectives: ["name", "any"],
@@ -34,7 +39,7 @@ export function whatIfOfRow(table: string, row: Row): WhatIfRequest | null {
   if (STEP_TABLES.includes(table)) return { step: String(row.name) };
   const [column = "", by] = SUBJECTS[table] ?? [];
   const { [column]: match, step } = row;
-  if (typeof match !== "string" || match === "") return null;
+  if (typeof match !== "string" || match === "" || UNOWNED.includes(match)) return null;
   return {
     scale: [{ match, factor: 0.5, by }],
     ...(typeof step === "string" && step !== "" && { step }),

@@ -63,6 +63,12 @@ export const opTreeStyles = css`
     & td :is(.link, .leaf) {
       margin-left: 19px;
     }
+    & .control {
+      width: 72px;
+    }
+    & td.control .link {
+      margin-left: 0;
+    }
     & .share {
       background: linear-gradient(var(--tint) 0 0) right / var(--share) 18px no-repeat;
     }

@@ -9,6 +9,7 @@ import type { Row } from "../../ui/table/source.js";
 import { formatValue, isNumeric } from "../../ui/units.js";
 import { downloadCsv } from "../engine-table.js";
 import { keptChoice, picker } from "../page-parts.js";
+import { whatIfButton, whatIfOfRow } from "../what-if-rows.js";
 import { opTreeStyles } from "./op-tree-styles.js";
 import { renderNoRows, renderNotes, ToolView } from "./table-view.js";
 
@@ -76,6 +77,7 @@ class OpTreeView extends ToolView {
                 <tr>
                   <th>Name</th>
                   ${columns.map(({ label }) => html`<th>${label}</th>`)}
+                  <th class="control" aria-label="What if"></th>
                 </tr>
               </thead>
               <tbody>
@@ -167,9 +169,11 @@ class OpTreeView extends ToolView {
           ${formatValue(node[column.id], column.unit)}
         </td>`;
       });
+      const change = node.children === 0 ? whatIfOfRow("op_tree", node) : null;
       return html`<tr>
           <td><div class="row" .style=${indent}>${this.#renderName(branches, node)}</div></td>
           ${cells}
+          <td class="control">${whatIfButton(this.workspace, change)}</td>
         </tr>
         ${this.#isOpen(branches, node) ? this.#renderBranch(branches, columns, Number(node.id), depth + 1) : nothing}`;
     });
@@ -177,7 +181,7 @@ class OpTreeView extends ToolView {
     if (unlisted === 0) return rows;
     return html`${rows}
       <tr>
-        <td colspan=${columns.length + 1} class="muted">
+        <td colspan=${columns.length + 2} class="muted">
           <div .style=${indent}>and ${formatNumber(unlisted)} smaller ones, which the CSV has</div>
         </td>
       </tr>`;

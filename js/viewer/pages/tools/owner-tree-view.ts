@@ -8,6 +8,7 @@ import { icon } from "../../ui/icons.js";
 import { formatValue } from "../../ui/units.js";
 import { downloadCsv } from "../engine-table.js";
 import { keptChoice, tabs } from "../page-parts.js";
+import { whatIfButton, whatIfOfRow } from "../what-if-rows.js";
 import { opTreeStyles } from "./op-tree-styles.js";
 import { flameNodes, type OwnerNode, ownerNodes } from "./owner-tree.js";
 import { renderNoRows, renderNotes, ToolView } from "./table-view.js";
@@ -134,6 +135,7 @@ class OwnerTreeView extends ToolView {
           <tr>
             <th>${table.columns[0]?.label}</th>
             ${columns.map(({ label }) => html`<th>${label}</th>`)}
+            <th class="control" aria-label="What if"></th>
           </tr>
         </thead>
         <tbody>
@@ -166,13 +168,14 @@ class OwnerTreeView extends ToolView {
             <div class="row" .style=${indent}>${this.#renderName(node, isOpen, isUnfolded)}</div>
           </td>
           ${cells}
+          <td class="control">${whatIfButton(this.workspace, whatIfOfRow(this.info.name, node.row))}</td>
         </tr>
         ${below.length > 0 ? this.#renderBranch(below, columns, depth + 1) : nothing}`;
     });
     if (nodes.length <= MAX_CHILDREN) return rows;
     return html`${rows}
       <tr>
-        <td colspan=${columns.length + 1} class="muted">
+        <td colspan=${columns.length + 2} class="muted">
           <div .style=${indent}>and ${formatNumber(nodes.length - MAX_CHILDREN)} smaller ones</div>
         </td>
       </tr>`;
