@@ -35,11 +35,16 @@
 
 /** @type {Record<string, Cause>} */
 export const CAUSES = {
-  "slow loader": { code: "input-bound", names: /DataLoader/, plant: (d) => ({ loader: 1.3 + d.size }) },
+  "slow loader": {
+    code: "input-bound",
+    names: /DataLoader/,
+    plant: (d) => ({ loader: 1.3 + d.size }),
+  },
   "two input stalls": {
     code: "slow-step",
     names: /DataLoader/,
-    plant: (d, step) => (step === d.step || step === d.otherStep) && { loader: d.lead + 0.8 + 2 * d.size },
+    plant: (d, step) =>
+      (step === d.step || step === d.otherStep) && { loader: d.lead + 0.8 + 2 * d.size },
   },
   "stall in one step": {
     code: "slow-step",
@@ -61,7 +66,8 @@ export const CAUSES = {
   recompilation: {
     code: "recompilation",
     inStep: true,
-    plant: (d, step) => step === d.step && { stall: ["compile_inner (dynamo_timed)", d.lead + 2 + 20 * d.size] },
+    plant: (d, step) =>
+      step === d.step && { stall: ["compile_inner (dynamo_timed)", d.lead + 2 + 20 * d.size] },
   },
   "rank late once": {
     code: "straggler",
@@ -69,12 +75,18 @@ export const CAUSES = {
     inStep: true,
     onRank: true,
     needsOthers: true,
-    plant: (d, step, rank) => step === d.step && rank === d.rank && { attention: 0.6 + 2 * d.size, onOneDevice: true },
+    plant: (d, step, rank) =>
+      step === d.step && rank === d.rank && { attention: 0.6 + 2 * d.size, onOneDevice: true },
   },
   "rank stalls once": {
- code: "straggler", names: /read_shard/, inStep: true, onRank: true, needsRanks: true,
- plant: (d, step, rank) => step === d.step && rank === d.rank && { stall: ["read_shard", d.lead + 0.8 + 2 * d.size] },
-},
+    code: "straggler",
+    names: /read_shard/,
+    inStep: true,
+    onRank: true,
+    needsRanks: true,
+    plant: (d, step, rank) =>
+      step === d.step && rank === d.rank && { stall: ["read_shard", d.lead + 0.8 + 2 * d.size] },
+  },
   "device always slow": {
     code: "straggler",
     names: /attention/,
@@ -82,7 +94,11 @@ export const CAUSES = {
     needsOthers: true,
     plant: (d, _, rank) => rank === d.rank && { attention: 0.15 + 0.4 * d.size, onOneDevice: true },
   },
-  "slow network": { code: "exposed-communication", needsOthers: true, plant: (d) => ({ allReduce: 0.2 + 0.8 * d.size }) },
+  "slow network": {
+    code: "exposed-communication",
+    needsOthers: true,
+    plant: (d) => ({ allReduce: 0.2 + 0.8 * d.size }),
+  },
   "slow dispatch": { code: "launch-bound", plant: (d) => ({ dispatch: 1.6 + 2 * d.size }) },
   "blocking copy": { code: "blocking-copy", plant: (d) => ({ blockingCopy: 0.25 + d.size }) },
   "lasting slowdown": {
@@ -98,5 +114,9 @@ export const CAUSES = {
     plant: (d, step) => ({ attention: ((0.5 + d.size) * step) / d.steps }),
   },
   leak: { code: "memory-growth", needsTraining: true, plant: () => ({ leaks: true }) },
-  "out of memory": { code: "out-of-memory", inStep: true, plant: (d, step) => step === d.step && { runsOut: true } },
+  "out of memory": {
+    code: "out-of-memory",
+    inStep: true,
+    plant: (d, step) => step === d.step && { runsOut: true },
+  },
 };

@@ -12,14 +12,19 @@ const HEALTHY_JOBS = 200;
 const FIRST_SEED = 100_000;
 
 export async function run() {
-  const wasm = await WebAssembly.compile(readFileSync(new URL(import.meta.resolve("tracelane/tracelane.wasm"))));
+  const wasm = await WebAssembly.compile(
+    readFileSync(new URL(import.meta.resolve("tracelane/tracelane.wasm"))),
+  );
   let seed = FIRST_SEED;
   const judge = async (/** @type {string | undefined} */ cause) => {
     const { job, sources } = simulateJob(seed++, cause);
     const trace = await open(sources, { assets: { wasm } });
     const explanation = await trace.explain();
     await trace.close();
-    return { isRight: leadsWithCause(job, explanation), isCostly: explanation.findings.some(({ costMs }) => costMs !== null) };
+    return {
+      isRight: leadsWithCause(job, explanation),
+      isCostly: explanation.findings.some(({ costMs }) => costMs !== null),
+    };
   };
 
   heading("Simulated jobs whose first finding is the planted cause");
@@ -30,8 +35,14 @@ export async function run() {
     line(cause, `${right} of ${JOBS_PER_CAUSE}`);
     allRight += right;
   }
-  targetLine("All causes, %", (100 * allRight) / (JOBS_PER_CAUSE * Object.keys(CAUSES).length), { atLeast: 95 });
+  targetLine("All causes, %", (100 * allRight) / (JOBS_PER_CAUSE * Object.keys(CAUSES).length), {
+    atLeast: 95,
+  });
   let alarms = 0;
   for (let i = 0; i < HEALTHY_JOBS; i++) alarms += Number((await judge(undefined)).isCostly);
-  targetLine(`Of ${HEALTHY_JOBS} healthy jobs, % with a costly finding`, (100 * alarms) / HEALTHY_JOBS, { atMost: 2 });
+  targetLine(
+    `Of ${HEALTHY_JOBS} healthy jobs, % with a costly finding`,
+    (100 * alarms) / HEALTHY_JOBS,
+    { atMost: 2 },
+  );
 }

@@ -19,7 +19,8 @@ constexpr size_t kMostChanges = 64;
 constexpr Picos kBars = 400;
 
 template <class Enum>
-Enum readChoice(std::string_view text, std::span<const std::string_view> names, std::string_view what) {
+Enum readChoice(std::string_view text, std::span<const std::string_view> names,
+                std::string_view what) {
   std::string all;
   for (size_t i = 0; i < names.size(); ++i) {
     if (names[i] == text) return static_cast<Enum>(i);
@@ -34,22 +35,28 @@ Changes readChanges(const JsonValue& parameters) {
   const auto add = [&](std::string text, std::optional<double> factor, const std::string& by) {
     if (text.empty() || !factor || !(*factor >= 0 && *factor <= kLargestFactor))
       throw invalidArgument("A scale needs a text to match, and a factor from 0 to 1000.");
-    changes.scales.push_back({std::move(text), *factor, readChoice<Scale::By>(by, kScaleFieldNames, "by")});
+    changes.scales.push_back(
+        {std::move(text), *factor, readChoice<Scale::By>(by, kScaleFieldNames, "by")});
   };
-  if (!scales.isNull() && scales.kind != JsonValue::Kind::kArray && scales.kind != JsonValue::Kind::kObject)
-    throw invalidArgument("scale must be an object of factors by text, or a list of {match, factor}.");
+  if (!scales.isNull() && scales.kind != JsonValue::Kind::kArray &&
+      scales.kind != JsonValue::Kind::kObject)
+    throw invalidArgument(
+        "scale must be an object of factors by text, or a list of {match, factor}.");
   for (const JsonValue& scale : scales.items) {
     if (scales.kind == JsonValue::Kind::kObject) {
       add(scale.key, scale.number(), "any");
     } else {
-      add(requiredText(scale, "match"), scale["factor"].number(), optionalText(scale, "by").value_or("any"));
+      add(requiredText(scale, "match"), scale["factor"].number(),
+          optionalText(scale, "by").value_or("any"));
     }
   }
   if (!parameters["free"].isNull()) {
-    for (const std::string& name : requiredTexts(parameters, "free")) changes.freed.push_back(readChoice<Freed>(name, kFreedNames, "free"));
+    for (const std::string& name : requiredTexts(parameters, "free"))
+      changes.freed.push_back(readChoice<Freed>(name, kFreedNames, "free"));
   }
   if (changes.scales.size() + changes.freed.size() > kMostChanges)
-    throw invalidArgument(sentence("A prediction takes at most {} changes.", {std::to_string(kMostChanges)}));
+    throw invalidArgument(
+        sentence("A prediction takes at most {} changes.", {std::to_string(kMostChanges)}));
   return changes;
 }
 
@@ -78,8 +85,10 @@ void writeBars(JsonWriter& out, const Trace& trace, const StepPath& path, Picos 
     } while (to < all.size() && duration + all[to].duration <= shortest);
     const PathStretch& shown = all[longest];
     out.beginObject().key("startMs").millis(all[from].start).key("durationMs").millis(duration);
-    out.field("reason", shown.description().name).field("part", part::kNames[shown.description().part]);
-    out.field("name", shown.event == kNoEvent ? "" : trace.name(trace.event(shown.event))).endObject();
+    out.field("reason", shown.description().name)
+        .field("part", part::kNames[shown.description().part]);
+    out.field("name", shown.event == kNoEvent ? "" : trace.name(trace.event(shown.event)))
+        .endObject();
   }
   out.endArray();
 }
@@ -102,10 +111,17 @@ void whatIfCall(Session& session, const JsonValue& parameters, Reply& out) {
   const Trace& trace = session.trace();
   writeStepName(out.beginObject().field("host", whatIf.step().host), whatIf.step().name);
   writeOutcome(out, whatIf.step().period, prediction);
-  out.field("declined", prediction.refusal.empty() ? std::nullopt : std::optional(prediction.refusal)).key("limit");
+  out.field("declined",
+            prediction.refusal.empty() ? std::nullopt : std::optional(prediction.refusal))
+      .key("limit");
   if (const Limit& limit = prediction.limit; limit.time > 0) {
-    out.beginObject().field("reason", limit.reason.name).field("part", part::kNames[limit.reason.part]).key("ms").millis(limit.time);
-    writeSummary(out.key("event"), trace, limit.event == kNoEvent ? std::nullopt : std::optional(limit.event));
+    out.beginObject()
+        .field("reason", limit.reason.name)
+        .field("part", part::kNames[limit.reason.part])
+        .key("ms")
+        .millis(limit.time);
+    writeSummary(out.key("event"), trace,
+                 limit.event == kNoEvent ? std::nullopt : std::optional(limit.event));
     out.endObject();
   } else {
     out.null();
@@ -126,15 +142,25 @@ void criticalPathCall(Session& session, const JsonValue& parameters, Reply& out)
   const StepPath path = replayOnce(graph, recordedTimes(graph));
   const Trace& trace = session.trace();
   std::vector<Picos> startOnHost(trace.hosts.size());
-  for (const GraphRank& rank : graph.ranks) startOnHost[rank.step->host] = graph.ranks[0].start + rank.step->window.start - rank.start;
+  for (const GraphRank& rank : graph.ranks)
+    startOnHost[rank.step->host] = graph.ranks[0].start + rank.step->window.start - rank.start;
 
   writeStepName(out.beginObject().field("host", step.main().host), step.main().name);
-  out.key("startMs").millis(step.main().window.start).key("durationMs").millis(path.duration).key("stretches").beginArray();
+  out.key("startMs")
+      .millis(step.main().window.start)
+      .key("durationMs")
+      .millis(path.duration)
+      .key("stretches")
+      .beginArray();
   for (const PathStretch& stretch : path.stretches) {
     std::optional<EventPlace> place;
     if (stretch.event != kNoEvent) place = trace.locate(stretch.event);
     const HostId host = place ? trace.tracks()[place->track].host : step.main().host;
-    out.beginObject().key("startMs").millis(startOnHost[host] + stretch.start).key("durationMs").millis(stretch.duration);
+    out.beginObject()
+        .key("startMs")
+        .millis(startOnHost[host] + stretch.start)
+        .key("durationMs")
+        .millis(stretch.duration);
     out.field("reason", stretch.description().name);
     if (place) {
       out.field("event", stretch.event).field("track", place->track).field("row", place->row);
@@ -159,7 +185,8 @@ void writeSuggestions(JsonWriter& out, const Suggestions& suggestions) {
       out.field("by", kScaleFieldNames[static_cast<size_t>(scale.by)]).endObject();
     }
     out.endArray().key("free").beginArray();
-    for (const Freed what : prediction.changes.freed) out.value(kFreedNames[static_cast<size_t>(what)]);
+    for (const Freed what : prediction.changes.freed)
+      out.value(kFreedNames[static_cast<size_t>(what)]);
     out.endArray().endObject();
   }
   out.endArray();

@@ -37,7 +37,11 @@ async function toolData(context: Context, query: URLSearchParams, format: Format
   return context.useTrace(files, async (trace) => {
     const tool = (await trace.tools({ signal })).find(({ name }) => name === tag.tool);
     if (!tool?.available) throw new NoData(tool?.reason ?? "");
-    const options = { groupBy: query.get("group_by") || undefined, forFrontEnd: true, signal } as ToolOptions;
+    const options = {
+      groupBy: query.get("group_by") || undefined,
+      forFrontEnd: true,
+      signal,
+    } as ToolOptions;
     return format === "csv"
       ? dataReply(await trace.toolCsv(tool.name, options), CSV_TYPE)
       : dataReply(JSON.stringify(await trace.tool(tool.name, options)));

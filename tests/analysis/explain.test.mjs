@@ -114,7 +114,7 @@ describe("planted causes", () => {
     const plant = ({ step }) => step % 4 === 0 && { stall: ["save", 5000 + step] };
     const { findings } = await planted(plant, { steps: 1000 });
     assert.equal(findings.length, 1);
-const listed = findings[0].figures.slice(-2).map(({ value }) => value.split(", ").length);
+    const listed = findings[0].figures.slice(-2).map(({ value }) => value.split(", ").length);
     assert.deepEqual(listed, [200, 50]);
   });
 

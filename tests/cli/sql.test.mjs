@@ -33,9 +33,21 @@ describe("sql", { concurrency: 2 }, () => {
   });
 
   test("takes parameters, a step, and the query from standard input", async () => {
-    const input = "-- why\r\nSELECT count(*) AS n, :code AS code FROM events WHERE duration_ms > :ms AND name = :name";
-    const flags = ["--param", "ms=0.1", "--param", "name=gemm", "--param", "code=007", "--step", "2"];
-    assert.deepEqual(await cliJson(["sql", "-", torch, "--json", ...flags], { input }), [{ n: 1, code: "007" }]);
+    const input =
+      "-- why\r\nSELECT count(*) AS n, :code AS code FROM events WHERE duration_ms > :ms AND name = :name";
+    const flags = [
+      "--param",
+      "ms=0.1",
+      "--param",
+      "name=gemm",
+      "--param",
+      "code=007",
+      "--step",
+      "2",
+    ];
+    assert.deepEqual(await cliJson(["sql", "-", torch, "--json", ...flags], { input }), [
+      { n: 1, code: "007" },
+    ]);
   });
 
   test("marks a fault, and exits with 2", async () => {
@@ -46,7 +58,10 @@ describe("sql", { concurrency: 2 }, () => {
 
   test("a name cannot steer the terminal, in sql or in event", async () => {
     const path = saved(chromeTrace([slice("\x1b[2J\x9b", 0, 1, { args: { "\x07": "\x1b" } })]));
-    for (const call of [["sql", "SELECT * FROM events"], ["event", "0"]]) {
+    for (const call of [
+      ["sql", "SELECT * FROM events"],
+      ["event", "0"],
+    ]) {
       for (const form of [[], ["--json"]]) {
         const { stdout } = await runCli([...call, path, ...form]);
         assert.match(stdout, /\\u001b\[2J/);
@@ -63,9 +78,15 @@ describe("event", { concurrency: 2 }, () => {
   test("gives arguments, ancestors, step and links", async () => {
     const event = await cliJson(["event", await idOf("cudaLaunchKernel"), torch, "--json"]);
     assert.deepEqual(event.args, { correlation: 1 });
-    assert.deepEqual(event.ancestors.map(({ name }) => name), ["ProfilerStep#1", "aten::mm"]);
+    assert.deepEqual(
+      event.ancestors.map(({ name }) => name),
+      ["ProfilerStep#1", "aten::mm"],
+    );
     assert.equal(event.step.number, 1);
-    assert.deepEqual(event.flows.map(({ kind, event }) => [kind, event.name]), [["launch", "gemm"]]);
+    assert.deepEqual(
+      event.flows.map(({ kind, event }) => [kind, event.name]),
+      [["launch", "gemm"]],
+    );
   });
 
   test("says where a kernel comes from", async () => {
@@ -88,9 +109,17 @@ describe("narrowing", { concurrency: 2 }, () => {
   const cases = [
     [torch, ["--device"], "category = 'kernel'"],
     [torch, ["--category", "cpu_op", "--category", "net"], "category IN ('cpu_op', 'net')"],
-    [torch, ["--device", "--step", "1", "--min-duration-ms", "0.4"], "name = 'gemm' AND step_number = 1"],
+    [
+      torch,
+      ["--device", "--step", "1", "--min-duration-ms", "0.4"],
+      "name = 'gemm' AND step_number = 1",
+    ],
     [jax, ["--step", "train 102"], "step = 'train 102'"],
-    [jax, ["--min-duration-ms", "0.01", "--max-duration-ms", "0.2"], "duration_ms BETWEEN 0.01 AND 0.2"],
+    [
+      jax,
+      ["--min-duration-ms", "0.01", "--max-duration-ms", "0.2"],
+      "duration_ms BETWEEN 0.01 AND 0.2",
+    ],
   ];
   for (const [path, flags, condition] of cases) {
     test(`top and search with ${flags.join(" ")} agree with SQL`, async () => {
@@ -105,7 +134,10 @@ describe("narrowing", { concurrency: 2 }, () => {
         assert.ok(Math.abs(selfMs - row.self) < 1e-6, name);
       }
       const { total } = await cliJson(["search", "", path, "--json", ...flags]);
-      assert.equal(total, expected.reduce((sum, { count }) => sum + count, 0));
+      assert.equal(
+        total,
+        expected.reduce((sum, { count }) => sum + count, 0),
+      );
     });
   }
 

@@ -59,7 +59,8 @@ async function assertSameAsDuckDb(source) {
 
 async function assertSameAsJson(bytes) {
   const sums = new Map();
-  for (const { ph, cat, name, dur, args } of JSON.parse(new TextDecoder().decode(bytes)).traceEvents) {
+  for (const { ph, cat, name, dur, args } of JSON.parse(new TextDecoder().decode(bytes))
+    .traceEvents) {
     if (ph !== "X" || !["kernel", "Kernel", "cpu_op", "Operator"].includes(cat)) continue;
     const [, count, ms, ids] = sums.get(name) ?? [name, 0, 0, 0];
     sums.set(name, [name, count + 1, ms + dur / 1000, ids + (args?.correlation ?? 0)]);
@@ -71,7 +72,11 @@ async function assertSameAsJson(bytes) {
      WHERE category IN ('kernel', 'Kernel', 'cpu_op', 'Operator') GROUP BY name`,
   );
   assert.ok(sums.size > 0 && ours.length === sums.size);
-  assertClose(ours, ours.map(([name]) => sums.get(name)), "sums");
+  assertClose(
+    ours,
+    ours.map(([name]) => sums.get(name)),
+    "sums",
+  );
   await trace.close();
 }
 

@@ -9,7 +9,13 @@ import { opened } from "./support.mjs";
 
 const { EXAMPLES } = await importSource("js/viewer/pages/query/examples.ts");
 const traces = await Promise.all(
-  [fixture("misread/attention.json"), fixture("misread/merged-beside"), fixture("misread/lost-kernels.json"), fixture("recorded/jax-two-hosts"), torchLikeTrace()].map((source) => opened(source)),
+  [
+    fixture("misread/attention.json"),
+    fixture("misread/merged-beside"),
+    fixture("misread/lost-kernels.json"),
+    fixture("recorded/jax-two-hosts"),
+    torchLikeTrace(),
+  ].map((source) => opened(source)),
 );
 
 for (const { title, tables, query } of EXAMPLES) {

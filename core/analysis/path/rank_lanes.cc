@@ -9,11 +9,14 @@ namespace tracelane {
 
 Moment Lane::momentAt(const StepGraph& graph, Picos time) const {
   const Picos* times = graph.times.data();
-  return static_cast<Moment>(std::upper_bound(times + entry + 1, times + exit + 1, time) - times) - 1;
+  return static_cast<Moment>(std::upper_bound(times + entry + 1, times + exit + 1, time) - times) -
+         1;
 }
 
 const StreamWork* StreamLane::launchedBefore(Picos time) const {
-  const auto after = std::partition_point(work.begin(), work.end(), [time](const StreamWork& piece) { return piece.launchedAt < time; });
+  const auto after =
+      std::partition_point(work.begin(), work.end(),
+                           [time](const StreamWork& piece) { return piece.launchedAt < time; });
   return after == work.begin() ? nullptr : &after[-1];
 }
 
@@ -21,8 +24,14 @@ const StreamWork* StreamLane::launchedBefore(Picos time) const {
 class RankLanes::ThreadReader {
  public:
   ThreadReader(RankLanes& rank, const Track& track, bool isHome)
-      : rank_(rank), graph_(rank.graph), track_(track), reasons_(rank.sources_, track), isHome_(isHome),
-        range_(isHome ? rank.onHost_ : rank.reach_), freeSince_(-kForever), earlier_(rank.step.event) {}
+      : rank_(rank),
+        graph_(rank.graph),
+        track_(track),
+        reasons_(rank.sources_, track),
+        isHome_(isHome),
+        range_(isHome ? rank.onHost_ : rank.reach_),
+        freeSince_(-kForever),
+        earlier_(rank.step.event) {}
 
   // Nothing for a thread that the step does not wait for.
   std::optional<Lane> read() {
@@ -39,7 +48,8 @@ class RankLanes::ThreadReader {
     lane_->exit = last();
     // With nothing before it, it is taken to have worked like this in the step before.
     if (!isHome_ && freeSince_ == -kForever) {
-      graph_.times[lane_->entry] = std::min(graph_.times[lane_->entry], graph_.times[last()] - rank_.step.period);
+      graph_.times[lane_->entry] =
+          std::min(graph_.times[lane_->entry], graph_.times[last()] - rank_.step.period);
       graph_.links[lane_->firstLink].time = graph_.between(lane_->entry, lane_->entry + 1);
     }
     graph_.carries.push_back({lane_->entry, lane_->exit, earlier_, isHome_});
@@ -112,13 +122,16 @@ class RankLanes::ThreadReader {
     cutAt(event.start);
 
     const ScopeIndex around = open_.empty() ? kNoScope : open_.back().scope;
-    opened.end = std::min(opened.end, !open_.empty() ? open_.back().end : isHome_ ? range_.end : kForever);
+    opened.end = std::min(opened.end, !open_.empty() ? open_.back().end
+                                      : isHome_      ? range_.end
+                                                     : kForever);
     opened.scope = static_cast<ScopeIndex>(graph_.scopes.size());
     graph_.scopes.push_back({around, event.type, false});
     if (role.has(trait::kOptimizer)) rank_.updateStarts.push_back(event.start);
     if (isCall) {
       opened.call = rank_.calls.size();
-      rank_.calls.push_back({event, launchKey(rank_.trace, track_, event, role), last(), last(), kNoLink, around});
+      rank_.calls.push_back(
+          {event, launchKey(rank_.trace, track_, event, role), last(), last(), kNoLink, around});
     }
     if (!open_.empty()) open_.back().isLeaf = false;
     open_.push_back(opened);
@@ -138,8 +151,13 @@ class RankLanes::ThreadReader {
 };
 
 RankLanes::RankLanes(StepGraph& stepGraph, RunModel& model, const Step& ownStep, StepIndex index)
-    : graph(stepGraph), trace(model.trace()), roles(model.roles()), step(ownStep), markerEnd(step.span.end),
-      sources_{trace, roles, model.membership(step.host), model.steps(step.host), model.tallies(step.host)},
+    : graph(stepGraph),
+      trace(model.trace()),
+      roles(model.roles()),
+      step(ownStep),
+      markerEnd(step.span.end),
+      sources_{trace, roles, model.membership(step.host), model.steps(step.host),
+               model.tallies(step.host)},
       index_(index),
       onHost_{step.span.start, step.hasNext ? (&step)[1].span.start : step.span.end},
       reach_{std::min(step.reach.start, onHost_.start), std::max(step.reach.end, onHost_.end)} {
@@ -147,7 +165,9 @@ RankLanes::RankLanes(StepGraph& stepGraph, RunModel& model, const Step& ownStep,
   const Track* homeTrack = findHome();
   for (const TrackId id : tracks) {
     const Track& track = trace.tracks()[id];
-    if (roles[track].use != TrackUse::kThread || track.kind != TrackKind::kSlices || sources_.steps.onDevice) continue;
+    if (roles[track].use != TrackUse::kThread || track.kind != TrackKind::kSlices ||
+        sources_.steps.onDevice)
+      continue;
     const std::optional<Lane> lane = ThreadReader(*this, track, &track == homeTrack).read();
     if (&track == homeTrack) {
       home = lane;
@@ -155,12 +175,15 @@ RankLanes::RankLanes(StepGraph& stepGraph, RunModel& model, const Step& ownStep,
       helpers.push_back(*lane);
     }
   }
-  sortWith(calls, [](const RuntimeCall& a, const RuntimeCall& b) { return a.event.start < b.event.start; });
+  sortWith(calls, [](const RuntimeCall& a, const RuntimeCall& b) {
+    return a.event.start < b.event.start;
+  });
   for (uint32_t i = 0; i < calls.size(); ++i) callIndex_.add(calls[i].key, i);
   const auto forEachStream = [&](void (RankLanes::*read)(const Track&)) {
     for (const TrackId id : tracks) {
       const Track& track = trace.tracks()[id];
-      if (roles[track].use == TrackUse::kStream && track.kind == TrackKind::kSlices) (this->*read)(track);
+      if (roles[track].use == TrackUse::kStream && track.kind == TrackKind::kSlices)
+        (this->*read)(track);
     }
   };
   forEachStream(&RankLanes::readStream);
@@ -186,11 +209,15 @@ const Track* RankLanes::findHome() const {
   }
   const Track* most = nullptr;
   const auto weight = [&](const Track& track) {
-    return std::tuple((roles[track].traits & trait::kAnnotation) != 0, (roles[track].traits & (trait::kTorchOp | trait::kCorrelated)) != 0, track.eventCount);
+    return std::tuple((roles[track].traits & trait::kAnnotation) != 0,
+                      (roles[track].traits & (trait::kTorchOp | trait::kCorrelated)) != 0,
+                      track.eventCount);
   };
   for (const TrackId id : roles.host(step.host).tracks) {
     const Track& track = trace.tracks()[id];
-    if (roles[track].use == TrackUse::kThread && track.kind == TrackKind::kSlices && (most == nullptr || weight(track) > weight(*most))) most = &track;
+    if (roles[track].use == TrackUse::kThread && track.kind == TrackKind::kSlices &&
+        (most == nullptr || weight(track) > weight(*most)))
+      most = &track;
   }
   return most;
 }
@@ -198,46 +225,62 @@ const Track* RankLanes::findHome() const {
 void RankLanes::readStream(const Track& track) {
   const auto activities = sources_.tallies.streamActivities.find(track.id);
   if (activities == sources_.tallies.streamActivities.end()) return;
-  StreamLane lane{{&track, static_cast<Moment>(graph.times.size()), 0, static_cast<LinkIndex>(graph.links.size())}, roles[track].device};
+  StreamLane lane{{&track, static_cast<Moment>(graph.times.size()), 0,
+                   static_cast<LinkIndex>(graph.links.size())},
+                  roles[track].device};
   // Cores that each have their own steps are laid over one another.
   Picos shift = 0;
   for (const DeviceSpan& own : sources_.steps.deviceSpans) {
-    if (sources_.steps.onDevice && own.step == index_ && own.device == lane.device) shift = step.window.start - own.span.start;
+    if (sources_.steps.onDevice && own.step == index_ && own.device == lane.device)
+      shift = step.window.start - own.span.start;
   }
   std::optional<EventRef> earlier;
   // What was launched after the marker's end runs beyond the step's reach.
-  const TimeRange range{reach_.start - std::abs(shift), reach_.end + std::max(std::abs(shift), onHost_.end > markerEnd ? step.period : 0)};
+  const TimeRange range{
+      reach_.start - std::abs(shift),
+      reach_.end + std::max(std::abs(shift), onHost_.end > markerEnd ? step.period : 0)};
   TrackCursor cursor(trace.types, track, range);
   repeatInBatches([&] {
     if (!cursor.next()) return false;
     const Event& event = cursor.event();
-    const reason::Reason reason = reasonOnDevice(activities->second[event.id - track.firstIdOfRow[0]]);
+    const reason::Reason reason =
+        reasonOnDevice(activities->second[event.id - track.firstIdOfRow[0]]);
     if (reason == reason::kUnrecorded) return true;
     const Role& role = roles[event];
-    const uint32_t at = role.has(trait::kCorrelated) ? callIndex_.find(launchKey(trace, track, event, role)) : KeyTable::kAbsent;
+    const uint32_t at = role.has(trait::kCorrelated)
+                            ? callIndex_.find(launchKey(trace, track, event, role))
+                            : KeyTable::kAbsent;
     RuntimeCall* call = at == KeyTable::kAbsent ? nullptr : &calls[at];
-    const bool isLeftOver = index_ != kNoStep && !sources_.steps.onDevice && !sources_.membership.isLinked(event.id) && event.end() <= step.window.start;
+    const bool isLeftOver = index_ != kNoStep && !sources_.steps.onDevice &&
+                            !sources_.membership.isLinked(event.id) &&
+                            event.end() <= step.window.start;
     if (call == nullptr && (isLeftOver || !isOwn(event))) {
       if (lane.work.empty() && (!earlier || event.end() > earlier->end())) earlier = event;
       return true;
     }
-    if (lane.work.empty()) graph.addMoment(std::min(event.start, earlier ? earlier->end() : kForever) + shift);
+    if (lane.work.empty())
+      graph.addMoment(std::min(event.start, earlier ? earlier->end() : kForever) + shift);
     // Of work that overlaps, the later counts from the end of the earlier.
     const Moment start = graph.addMoment(std::max(graph.times.back(), event.start + shift));
     graph.addMoment(std::max(graph.times.back(), event.end() + shift));
     const auto scope = static_cast<ScopeIndex>(graph.scopes.size());
     graph.scopes.push_back({call != nullptr ? call->around : kNoScope, event.type, true});
-    graph.addLink({start - 1, start, graph.between(start - 1, start), event.id, kNoScope, Tie::kKernelGap});
-    graph.addLink({start, start + 1, graph.between(start, start + 1), event.id, scope, Tie::kOwnTime, reason});
+    graph.addLink(
+        {start - 1, start, graph.between(start - 1, start), event.id, kNoScope, Tie::kKernelGap});
+    graph.addLink({start, start + 1, graph.between(start, start + 1), event.id, scope,
+                   Tie::kOwnTime, reason});
     const Picos launchedAt = call != nullptr ? call->event.start : event.start;
-    lane.work.push_back({start, call, lane.work.empty() ? launchedAt : std::max(launchedAt, lane.work.back().launchedAt)});
+    lane.work.push_back(
+        {start, call,
+         lane.work.empty() ? launchedAt : std::max(launchedAt, lane.work.back().launchedAt)});
     if (call != nullptr && call->work == kNoMoment) call->work = start;
     return true;
   });
   if (lane.work.empty()) return;
   lane.exit = lane.work.back().start + 1;
   if (!earlier) {
-    graph.times[lane.entry] = std::min(graph.times[lane.entry], graph.times[lane.exit] - step.period);
+    graph.times[lane.entry] =
+        std::min(graph.times[lane.entry], graph.times[lane.exit] - step.period);
     graph.links[lane.firstLink].time = graph.between(lane.entry, lane.entry + 1);
   }
   graph.carries.push_back({lane.entry, lane.exit, earlier ? earlier->id : step.event, false});
@@ -257,11 +300,13 @@ void RankLanes::readWaitRecords(const Track& track) {
   forEachEvent(trace.types, track, onHost_, [&](const Event& event) {
     const Role& role = roles[event];
     if (!role.has(trait::kNotWork) || role.correlation == nullptr) return;
-    WaitRecord record{launchKey(trace, track, event, role), streamNamed(track, fieldOf(trace, event, Field::kWaitingStream)),
+    WaitRecord record{launchKey(trace, track, event, role),
+                      streamNamed(track, fieldOf(trace, event, Field::kWaitingStream)),
                       streamNamed(track, fieldOf(trace, event, Field::kAwaitedStream))};
     if (const auto mark = fieldOf(trace, event, Field::kAwaitedMark).integer()) {
       // Keys keep the distances between ids.
-      record.markKey = record.callKey - idBits(trace, event, role.correlation) + static_cast<uint64_t>(*mark);
+      record.markKey =
+          record.callKey - idBits(trace, event, role.correlation) + static_cast<uint64_t>(*mark);
     }
     waitRecords.push_back(record);
   });

@@ -35,6 +35,7 @@ struct StepPath {
 StepPath replayOnce(const StepGraph& graph, const LinkTimes& times, size_t rank = 0);
 // The time from step to step when the step comes again and again, so that a host that runs ahead is
 // held to its own pace. It is that of the slowest rank but `ignoredRank`.
-StepPath replayInLoop(const StepGraph& graph, const LinkTimes& times, std::optional<size_t> ignoredRank = {});
+StepPath replayInLoop(const StepGraph& graph, const LinkTimes& times,
+                      std::optional<size_t> ignoredRank = {});
 
 }  // namespace tracelane

@@ -5,8 +5,8 @@
 #include "core/base/note_types.h"
 #include "core/base/text.h"
 #include "core/dialects/dialect.h"
-#include "core/store/timings.h"
 #include "core/import/load/lost_kernels.h"
+#include "core/store/timings.h"
 
 namespace tracelane {
 namespace {
@@ -46,7 +46,7 @@ void noteOverlongKernels(Trace& trace, const Track& track) {
 }  // namespace
 
 void noteSuspiciousContent(Trace& trace) {
-noteLostKernels(trace);
+  noteLostKernels(trace);
   std::vector<bool> hasGpuEvents(trace.hosts.size());
   for (const Track& track : trace.tracks()) {
     if (trace.processes[track.process].kind != ProcessKind::kGpu) continue;

@@ -104,7 +104,8 @@ std::string TableSource::describe(const TableDefinition& definition) {
     out.beginObject().field("id", column.id).field("unit", static_cast<uint32_t>(column.unit));
     out.field("equalRows", access.equalRows).field("takesBounds", access.takesBounds);
     out.field("takesPart", access.takesPart);
-    if (isEvents && column.id == "id") out.field("ascending", static_cast<uint32_t>(Order::kNatural));
+    if (isEvents && column.id == "id")
+      out.field("ascending", static_cast<uint32_t>(Order::kNatural));
     if (isEvents && column.id == "name") {
       out.field("ascending", static_cast<uint32_t>(Order::kByName));
       out.field("descending", static_cast<uint32_t>(Order::kByNameDescending));

@@ -49,7 +49,9 @@ function describe({ columns, rows, truncated }: SqlResult): string {
     rows,
   );
   if (rows.length === 0 && !truncated) return `${table}\n(no rows)`;
-  return truncated ? `${table}\n… more than ${formatCount(rows.length)} ${rows.length === 1 ? "row" : "rows"} (see --limit)` : table;
+  return truncated
+    ? `${table}\n… more than ${formatCount(rows.length)} ${rows.length === 1 ? "row" : "rows"} (see --limit)`
+    : table;
 }
 
 function printRows({ rows }: SqlResult): void {

@@ -7,16 +7,16 @@
 #include <vector>
 
 #include "core/analysis/diff/diff.h"
+#include "core/analysis/diff/run_summariser.h"
 #include "core/analysis/findings/explain.h"
+#include "core/analysis/tables/catalog.h"
 #include "core/base/json_value.h"
 #include "core/base/wording.h"
 #include "core/rpc/open_run.h"
+#include "core/tables/writers.h"
 #include "core/xprof/tool.h"
 #include "tests/core/support/load.h"
 #include "tests/core/support/random.h"
-#include "core/analysis/diff/run_summariser.h"
-#include "core/analysis/tables/catalog.h"
-#include "core/tables/writers.h"
 
 namespace tracelane {
 namespace {
@@ -47,7 +47,7 @@ void runEverything(Trace& trace) {
       EXPECT_EQ(ref.split->duration(), ref.duration()) << ref.step->name;
       for (const DeviceAccount& device : run.model.account(host).devices) {
         if (run.model.steps(host).onDevice) break;
-EXPECT_EQ(device.steps[ref.index].duration(), ref.duration());
+        EXPECT_EQ(device.steps[ref.index].duration(), ref.duration());
       }
     }
   }
@@ -59,7 +59,7 @@ EXPECT_EQ(device.steps[ref.index].duration(), ref.duration());
   }
   for (const Finding& finding : explain(run.hostSets.get()).findings) {
     EXPECT_TRUE(finding.summary.ends_with('.')) << finding.summary;
-    
+
     EXPECT_GE(finding.cost.value_or(0), 0) << finding.summary;
     for (const EventId id : finding.events) EXPECT_LT(id, trace.idCount()) << finding.code;
   }
@@ -97,14 +97,32 @@ std::string randomNonsense(Random& random) {
   std::string events;
   for (int64_t left = 1 + random.below(150); left > 0; --left) {
     const std::string id = std::to_string(random.below(6));
-    const std::string name = random.pick<std::string>(
-        {"ProfilerStep#" + id, "ProfilerStep#" + id, "aten::mm", "ncclAllReduce", "barrier",
-         "load_batch", "backend_compile", "cudaDeviceSynchronize", "[memory]", "Iterator::Root",
-         "Iterator::Root::Map", "MapProduce", "MapConsume", "scope/op:MatMul", "$a.py:1 f",
-         "work", "Optimizer.step", "execute_context_1(" + id + ")_generation_0(0)", "cudaLaunchKernel", "cudaMemcpyAsync", "send_forward", "[OutOfMemory]"});
+    const std::string name =
+        random.pick<std::string>({"ProfilerStep#" + id,
+                                  "ProfilerStep#" + id,
+                                  "aten::mm",
+                                  "ncclAllReduce",
+                                  "barrier",
+                                  "load_batch",
+                                  "backend_compile",
+                                  "cudaDeviceSynchronize",
+                                  "[memory]",
+                                  "Iterator::Root",
+                                  "Iterator::Root::Map",
+                                  "MapProduce",
+                                  "MapConsume",
+                                  "scope/op:MatMul",
+                                  "$a.py:1 f",
+                                  "work",
+                                  "Optimizer.step",
+                                  "execute_context_1(" + id + ")_generation_0(0)",
+                                  "cudaLaunchKernel",
+                                  "cudaMemcpyAsync",
+                                  "send_forward",
+                                  "[OutOfMemory]"});
     const std::string key =
-        random.pick<std::string>({"correlation", "_p", "_c", "group_id", "Bytes", "element_id", "step",
-                                  "id", "hlo_op", "Input Dims", "step_num", "flops"});
+        random.pick<std::string>({"correlation", "_p", "_c", "group_id", "Bytes", "element_id",
+                                  "step", "id", "hlo_op", "Input Dims", "step_num", "flops"});
     events += jsonEvent(random.pick<std::string_view>({"", "", "cpu_op", "kernel", "cuda_runtime"}),
                         name, random.below(3), random.below(2000), random.anyMagnitude(10),
                         sentence(R"("{}":{})", {key, id}));
@@ -165,8 +183,8 @@ TEST(StepParts, MatchAPlainCount) {
       expected[partAt[ref.index * kStepUs + us]] += kPicosPerMicro;
     }
     for (uint8_t i = 0; i < part::kCount; ++i) {
-EXPECT_EQ(ref.split->part(part::Part{i}), expected[i]) << ref.step->name << part::kNames[i];
-}
+      EXPECT_EQ(ref.split->part(part::Part{i}), expected[i]) << ref.step->name << part::kNames[i];
+    }
   }
 }
 

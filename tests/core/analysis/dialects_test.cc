@@ -1,4 +1,5 @@
-// A case for each thing that a dialect teaches. A new entry in core/dialects/writers gets a line here.
+// A case for each thing that a dialect teaches. A new entry in core/dialects/writers gets a line
+// here.
 
 #include <gtest/gtest.h>
 
@@ -50,17 +51,22 @@ constexpr auto kReadings = std::to_array<Reading>({
 TEST(Dialects, GiveEventsTheirRoles) {
   for (const Reading& reading : kReadings) {
     SCOPED_TRACE(reading.name);
-    const auto trace = loadBytes(sentence(R"([{"ph":"X","cat":"{}","name":"{}","pid":1,"tid":1,"ts":0,"dur":1}])", {reading.category, reading.name}));
+    const auto trace =
+        loadBytes(sentence(R"([{"ph":"X","cat":"{}","name":"{}","pid":1,"tid":1,"ts":0,"dur":1}])",
+                           {reading.category, reading.name}));
     Classifier classifier(*trace);
     const Role role = classifier.classify(trace->event(0));
-    EXPECT_EQ(reading.onDevice ? classifier.onDevice(role, trace->event(0)) : role.onHost, reading.activity);
+    EXPECT_EQ(reading.onDevice ? classifier.onDevice(role, trace->event(0)) : role.onHost,
+              reading.activity);
     EXPECT_EQ(role.traits & reading.traits, reading.traits);
   }
 }
 
 TEST(Dialects, LeaveNoFieldWithoutAKeyAndNoMeaningWithoutAName) {
-  for (uint8_t field = 0; Field{field} != Field::kCount; ++field) EXPECT_FALSE(keysOf(Field{field}).empty()) << int{field};
-  for (uint8_t meaning = 0; Meaning{meaning} != Meaning::kCount; ++meaning) EXPECT_FALSE(rulesOf(Meaning{meaning}).empty()) << int{meaning};
+  for (uint8_t field = 0; Field{field} != Field::kCount; ++field)
+    EXPECT_FALSE(keysOf(Field{field}).empty()) << int{field};
+  for (uint8_t meaning = 0; Meaning{meaning} != Meaning::kCount; ++meaning)
+    EXPECT_FALSE(rulesOf(Meaning{meaning}).empty()) << int{meaning};
 }
 
 TEST(ServerIterations, GiveTheirKindAndSize) {
@@ -72,7 +78,8 @@ TEST(ServerIterations, GiveTheirKindAndSize) {
   };
   for (const Case& each : std::to_array<Case>({
            {"execute_context_2(6144)_generation_3(3)", "mixed", 5, 6147},
-           {"execute_32_context_0(sq0sk0sqsq0sqsk0)_generation_32(sq32sk55sqsq32sqsk55)", "decode", 32, 32},
+           {"execute_32_context_0(sq0sk0sqsq0sqsk0)_generation_32(sq32sk55sqsq32sqsk55)", "decode",
+            32, 32},
            {"execute_context_1(888_788544)_generation_0(0)", "prefill", 1, 888},
            {"execute_new_2_cached_30", "mixed", 32, {}},
            {"step[EXTEND bs=2 toks=14721]", "prefill", 2, 14721},

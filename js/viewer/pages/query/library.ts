@@ -66,11 +66,15 @@ export function renderLibrary(tables: readonly TableInfo[], actions: Actions): T
     <ul aria-label="Examples">
       ${examples.map(
         ({ title, query }) =>
-          html`<li><button class="quiet" @click=${() => actions.run(`-- ${title}\n${query}`)}>${title}</button></li>`,
+          html`<li>
+            <button class="quiet" @click=${() => actions.run(`-- ${title}\n${query}`)}>
+              ${title}
+            </button>
+          </li>`,
       )}
     </ul>
     ${renderHistory(actions)}
-<h3 class="row muted">Tables</h3>
-    ${[...filled, ...lacking].map((table) => renderTable(table, actions))} 
+    <h3 class="row muted">Tables</h3>
+    ${[...filled, ...lacking].map((table) => renderTable(table, actions))}
   </div>`;
 }

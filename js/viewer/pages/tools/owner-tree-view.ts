@@ -168,7 +168,9 @@ class OwnerTreeView extends ToolView {
             <div class="row" .style=${indent}>${this.#renderName(node, isOpen, isUnfolded)}</div>
           </td>
           ${cells}
-          <td class="control">${whatIfButton(this.workspace, whatIfOfRow(this.info.name, node.row))}</td>
+          <td class="control">
+            ${whatIfButton(this.workspace, whatIfOfRow(this.info.name, node.row))}
+          </td>
         </tr>
         ${below.length > 0 ? this.#renderBranch(below, columns, depth + 1) : nothing}`;
     });
