@@ -219,7 +219,7 @@ describe("matching", () => {
     for (const [source, change, reason] of [
       [jsonTrace(unlaunched), { free: ["host"] }, /does not show/],
       [trainingJob(), { free: ["late-rank"] }, /Open all ranks/],
-      [fixture("misread/lost-kernels.json"), { step: 7, free: ["host"] }, /no kernel/],
+      [fixture("misread/lost-kernels.json"), { step: 2, free: ["host"] }, /no kernel/],
     ]) {
       const { predictedMs, declined } = await using(source, (trace) => trace.whatIf(change));
       assert.equal(predictedMs, null);

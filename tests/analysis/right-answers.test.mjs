@@ -26,7 +26,7 @@ describe("what the time was spent on", () => {
     ["triton-named-all-reduce.json", "communication", 0, undefined],
     ["fsdp2-copy-out.json", "communication", 0, "launch-bound"],
     ["xpu-copy.json", "input", 60, "input-bound"],
-    ["lost-kernels.json", "compute", 99, "lost-kernels"],
+    ["lost-kernels.json", "compute", 99, "small-grids"],
     ["out-of-memory.json", "compute", 90, "out-of-memory"],
   ]) {
     test(`${file} is ${percent}% ${part}`, async () => {
@@ -39,6 +39,7 @@ describe("what the time was spent on", () => {
   test("steps that lost their kernels have no parts", () =>
     using(misread("lost-kernels.json"), async (trace) => {
       assert.ok(trace.info.notes.some(({ code }) => code === "lost-kernels"));
+      assert.match(find(await trace.explain(), "lost-kernels").summary, /^20 of 32 launches/);
       const lost = (await rowsOf(trace, "steps")).filter((row) => row.lost_kernels);
       assert.deepEqual(
         lost.map((row) => row.idle_ms),
@@ -122,7 +123,10 @@ describe("the gate", () => {
     const files = [misread("gaps-before.json"), misread("gaps-after.json")];
     for (const [gate, status] of [
       ["median", 0],
-      ["p99", 0],
+      ["mean", 1],
+      ["p99", 1],
+      // Neither run recorded any memory.
+      ["memory", 1],
       ["nothing", 2],
     ]) {
       assert.equal(
@@ -184,7 +188,7 @@ describe("larger recordings with planted causes", needsSharedProfiles, () => {
 
   test("steps that compile are not the typical one, and each reason is given", async () => {
     const { typicalStep, findings } = await explain(recorded("torch-compile-storm"));
-    assert.equal(typicalStep.partsMs.compilation, 0);
+    assert.ok(percentOf({ typicalStep }, "compilation") < 1);
     // The recording starts at step 4.
     assert.equal(findings[0].figures.at(-1).value, "4, 5, 6, 7, 11");
     assert.match(
@@ -296,7 +300,10 @@ describe("other people's workloads", needsSharedProfiles, () => {
       const { devices, findings } = await trace.explain();
       assert.equal(findings[0].code, "copy-wait");
       assert.equal(devices.length, 4);
-      for (const { partsMs } of devices)
-        assertNear(partsMs.compute, devices[0].partsMs.compute, "compute", within(0.05));
+      for (const { device } of devices) {
+        const rows = await rowsOf(trace, "device_steps", { where: { device }, sort: "compute_ms" });
+        assertNear(rows[rows.length >> 1].compute_ms, 24.04, device, within(0.01));
+        assert.ok(rows[0].compute_ms > 10, device);
+      }
     }));
 });

@@ -113,7 +113,15 @@ describe("figures", () => {
       "est. achieved occupancy %": 3,
     };
     const deviceProperties = [
-      { id: 0, name: "NVIDIA H100 80GB HBM3", computeMajor: 9, computeMinor: 0 },
+      {
+        id: 0,
+        name: "NVIDIA H100 80GB HBM3",
+        computeMajor: 9,
+        computeMinor: 0,
+        maxThreadsPerMultiprocessor: 2048,
+        regsPerMultiprocessor: 65536,
+        sharedMemPerMultiprocessor: 233472,
+      },
     ];
     const trace = {
       deviceProperties,
