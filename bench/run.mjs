@@ -19,6 +19,7 @@ const SUITES = [
   "size",
   "verdicts",
   "predictions",
+  "programs",
 ];
 
 await main(async () => {

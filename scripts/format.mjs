@@ -1,5 +1,6 @@
-/** npm run format -- [PATH...]: rewrites files with clang-format and Prettier. */
+/** npm run format -- [PATH...]: rewrites files with clang-format, Prettier and Ruff. */
 
+import { formatWithRuff, isCheckedPython } from "./lint/python.mjs";
 import { ensurePrograms } from "./setup/debian.mjs";
 import { isCpp, isForPrettier, projectFiles } from "./setup/files.mjs";
 import { ensureNodeModules } from "./setup/node-modules.mjs";
@@ -16,4 +17,5 @@ await main(() => {
     const options = ["--write", "--log-level=warn"];
     run("node_modules/.bin/prettier", [...options, ...files.filter(isForPrettier)]);
   }
+  if (files.some(isCheckedPython)) formatWithRuff(files.filter(isCheckedPython));
 });

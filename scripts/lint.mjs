@@ -3,6 +3,7 @@
 import { parseArgs } from "node:util";
 import { clangTidy } from "./lint/clang-tidy.mjs";
 import { checkLayers, isLayered } from "./lint/layers.mjs";
+import { checkWithMypy, checkWithRuff, isCheckedPython } from "./lint/python.mjs";
 import { checkViewerOrder, isInViewer } from "./lint/viewer-order.mjs";
 import { ensurePrograms } from "./setup/debian.mjs";
 import { isCpp, isForPrettier, isScript, projectFiles } from "./setup/files.mjs";
@@ -32,6 +33,8 @@ const checks = {
     takes: isScript,
     check: (files) => run("node_modules/.bin/eslint", ["--max-warnings=0", ...files]),
   },
+  ruff: { takes: isCheckedPython, check: checkWithRuff },
+  mypy: { takes: isCheckedPython, check: checkWithMypy },
   "clang-tidy": { takes: (file) => file.endsWith(".cc"), check: clangTidy },
 };
 

@@ -42,7 +42,11 @@ export function ensureCondaEnvironment(name, specs) {
   return prefix;
 }
 
-const frameworks = { jax: ["jax", "jaxlib=*=cpu*"], tensorflow: ["tensorflow=2.17.0=cpu*"] };
+const frameworks = {
+  jax: ["jax", "jaxlib=*=cpu*"],
+  pytorch: ["pytorch-cpu", "numpy"],
+  tensorflow: ["tensorflow=2.17.0=cpu*"],
+};
 
 /**
  * The path of a Python that has the framework.
