@@ -3,6 +3,7 @@
 #include "core/analysis/diff/diff.h"
 #include "core/analysis/diff/run_summariser.h"
 #include "core/analysis/findings/explain.h"
+#include "core/analysis/findings/finding_query.h"
 #include "core/analysis/needs.h"
 #include "core/analysis/summaries/utilisation.h"
 #include "core/base/error.h"
@@ -88,7 +89,7 @@ void writeFinding(JsonWriter& out, const Trace& trace, const Finding& finding) {
     (figure.text.empty() ? out.value(figure.value) : out.value(figure.text));
     out.field("unit", figure.unit).endObject();
   }
-  out.endArray().key("evidence").beginArray();
+  out.endArray().field("query", queryOf(finding)).key("evidence").beginArray();
   for (const std::string& sentence : finding.evidence) out.value(sentence);
   out.endArray().field("advice", finding.advice).field("host", finding.host).key("step");
   (finding.step.empty() ? out.null() : out.value(finding.step)).key("range");

@@ -1,6 +1,7 @@
 /** A diff as text, Markdown or CSV. */
 
 import type { Change, Diff } from "../engine/index.js";
+import { markdownText } from "./markdown.js";
 import { printCsv } from "./report.js";
 import { formatBytes, formatCount, formatDuration, safeText, textTable } from "./text.js";
 
@@ -89,13 +90,6 @@ export function diffText(diff: Diff, limit: number): string {
   }));
   const table = (title: string, rows: string[][]) => `${title}\n${textTable(columns, rows)}`;
   return report(diff, limit, safeText(diff.summary), table).replaceAll("\n\n…", "\n…");
-}
-
-/** Keeps a profile's names from becoming markup, links or mentions. */
-function markdownText(text: string): string {
-  return safeText(text)
-    .replace(/[\\`*_[\]|~#$]|:(?=\/\/)/g, "\\$&")
-    .replace(/[&<>@]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 export function diffMarkdown(diff: Diff, limit: number): string {

@@ -119,6 +119,8 @@ export interface Finding {
   summary: string;
   costMs: number | null;
   figures: { label: string; value: number | string | null; unit: string }[];
+  /** For `trace.sql()`: one row, with a column for each of the figures, in their order. */
+  query: string;
   /** Sentences that back it up. */
   evidence: string[];
   /** Empty where none fits. */

@@ -5,6 +5,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { torchLikeTrace } from "../export/sample.mjs";
+import { HOSTILE_NAME, plantedJobs } from "../sql/planted-jobs.mjs";
 import { cliJson, runCli } from "../support/cli.mjs";
 import { fixture } from "../support/profiles.mjs";
 import { tempDir } from "../support/temp.mjs";
@@ -152,5 +153,33 @@ describe("narrowing", { concurrency: 2 }, () => {
       assert.equal(status, 2);
       assert.match(stderr, message);
     }
+  });
+});
+
+describe("explain --markdown", () => {
+  const [, [{ data }]] = plantedJobs["a name with quotes and markup"];
+  const path = saved(data);
+
+  test("holds each finding's query, and a name stays text around it", async () => {
+    const { stdout } = await runCli(["explain", path, "--markdown"]);
+    const { findings } = await cliJson(["explain", path, "--json"]);
+    assert.ok(findings[0].summary.includes(HOSTILE_NAME));
+    const block = /^(`{3,})sql\n(.*?)\n\1$/gms;
+    const blocks = [...stdout.matchAll(block)];
+    assert.deepEqual(
+      blocks.map(([, , query]) => query),
+      findings.map(({ query }) => query),
+    );
+    assert.equal(blocks[0][1], "````");
+    const prose = stdout.replace(block, "").replace(/^### .*/gm, "");
+    assert.match(prose, /^\| compute \| [\d.]+ ms \| [\d.]+% \|$/m);
+    assert.match(prose, /DROP TABLE/);
+    assert.doesNotMatch(prose, /[<@]|(?<!\\)[`[]|http:/);
+    const [row] = await cliJson(["sql", "-", path, "--json"], { input: blocks[0][2] });
+    assert.equal(row.event_ms, 20);
+  });
+
+  test("does not go with --json", async () => {
+    assert.equal((await runCli(["explain", path, "--markdown", "--json"])).status, 2);
   });
 });

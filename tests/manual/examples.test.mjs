@@ -8,7 +8,9 @@ import { describe, test } from "node:test";
 import { promisify } from "node:util";
 import { gzipSync } from "node:zlib";
 import { projectFiles } from "../../scripts/setup/files.mjs";
+import { using } from "../analysis/support/tables.mjs";
 import { torchLikeTrace } from "../export/sample.mjs";
+import { smallGridJob } from "../sql/planted-jobs.mjs";
 import { cliPath, runCli } from "../support/cli.mjs";
 import { queryDuckDb } from "../support/duckdb.mjs";
 import { fixture, root } from "../support/profiles.mjs";
@@ -23,6 +25,8 @@ const profiles = {
   before: "jax-mlp-train",
   after: "jax-mlp-train",
 };
+
+const gpuProfiles = [torchLikeTrace(), smallGridJob];
 
 /** These wait for a browser or call a training job. They have tests of their own. */
 const SERVING_COMMAND = /\btracelane (serve|capture|monitor)\b/;
@@ -69,16 +73,22 @@ async function runShell(code, folder) {
   }
 }
 
+/** A query of Parquet files is DuckDB's. Any other must have rows for some profile. */
+async function runSql(code, folder) {
+  if (code.includes(".parquet")) return assert.ok((await queryDuckDb(code, folder)).length > 0);
+  let rowCount = 0;
+  for (const source of [join(folder, "host0.xplane.pb"), ...gpuProfiles])
+    rowCount += (await using(source, (trace) => trace.sql(code))).rows.length;
+  assert.ok(rowCount > 0, code);
+}
+
 const languages = {
   sh: { takes: (code) => /\btracelane [a-z]/.test(code), run: runShell },
   js: {
     takes: (code) => code.includes('from "tracelane') && !NEEDS_PAGE_OR_JOB.test(code),
     run: (code, folder) => run(process.execPath, ["--input-type=module", "--eval", code], folder),
   },
-  sql: {
-    takes: () => true,
-    run: async (code, folder) => assert.ok((await queryDuckDb(code, folder)).length > 0),
-  },
+  sql: { takes: () => true, run: runSql },
 };
 
 const pages = projectFiles().filter((path) => path.endsWith(".md"));
@@ -99,7 +109,11 @@ describe("examples", { concurrency: 2 }, () => {
 
 test("links between the pages lead somewhere", () => {
   const broken = pages.flatMap((page) =>
-    [...textOf(page).matchAll(/\]\((?!\w+:)([^)#\s]+)/g)]
+    [
+      ...textOf(page)
+        .replace(/^```.*?^```$/gms, "")
+        .matchAll(/\]\((?!\w+:)([^)#\s]+)/g),
+    ]
       .filter(([, target]) => !fs.existsSync(join(root, dirname(page), target)))
       .map(([, target]) => `${page}: ${target}`),
   );

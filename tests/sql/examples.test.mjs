@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { torchLikeTrace } from "../export/sample.mjs";
 import { fixture } from "../support/profiles.mjs";
 import { importSource } from "../support/source.mjs";
+import { plantedJobs, smallGridJob } from "./planted-jobs.mjs";
 import { opened } from "./support.mjs";
 
 const { EXAMPLES } = await importSource("js/viewer/pages/query/examples.ts");
@@ -15,6 +16,8 @@ const traces = await Promise.all(
     fixture("misread/lost-kernels.json"),
     fixture("recorded/jax-two-hosts"),
     torchLikeTrace(),
+    smallGridJob,
+    plantedJobs["small kernels"][1],
   ].map((source) => opened(source)),
 );
 

@@ -5,6 +5,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { torchLikeTrace } from "../export/sample.mjs";
+import { fixture } from "../support/profiles.mjs";
 import { tempDir } from "../support/temp.mjs";
 import { eventually, useSite } from "./support/viewer-page.mjs";
 
@@ -52,6 +53,14 @@ test("a row leads to its event, and the result is still there afterwards", async
   const { name, bytes } = await viewer.download(viewer.button("Download the result as CSV"));
   assert.equal(name, "torch-query.csv");
   assert.match(bytes.toString(), /^name,duration_ms,id\n(gemm,0.4,\d+\n){3}$/);
+});
+
+test("a finding opens as the query of its figures", async (t) => {
+  const viewer = await site.open(t, fixture("recorded/jax-mlp-train/host0.xplane.pb"));
+  await viewer.goTo("Overview");
+  await viewer.element.getByRole("button", { name: "Open as a query" }).first().click();
+  assert.equal((await viewer.rows("Result")).length, 1);
+  assert.match(await editorOf(viewer).textContent(), /input_ms.*FROM step_kinds WHERE kind = 'train'/);
 });
 
 test("tables and columns complete, and keys stay in the editor", async (t) => {

@@ -2,14 +2,17 @@
 
 #include <algorithm>
 
+#include "core/analysis/findings/finding_query.h"
+
 namespace tracelane {
 namespace {
 
 constexpr double kCostlyShare = 0.1;
 
 void findInput(FindingContext& context) {
-  const CostlyPart input = weighPart(
-      context, kCostlyShare, [](const TimeSplit& split) { return split.part(part::kInput); });
+  const CostlyPart input = weighPart(context, kCostlyShare, "input_ms", [](const TimeSplit& split) {
+    return split.part(part::kInput);
+  });
   if (!input) return;
   const Picos loading = input.subject->split.reasons[reason::kLoader];
   const Picos copying = input.time - loading;
@@ -47,9 +50,9 @@ Picos unavoidableCommunication(FindingContext& context, const Subject& subject) 
 }
 
 void findCommunication(FindingContext& context) {
-  const CostlyPart exposed = weighPart(context, kCostlyShare, [](const TimeSplit& split) {
-    return split.part(part::kCommunication);
-  });
+  const CostlyPart exposed =
+      weighPart(context, kCostlyShare, "communication_ms",
+                [](const TimeSplit& split) { return split.part(part::kCommunication); });
   if (!exposed) return;
   const Subject& subject = *exposed.subject;
   const Picos own =
@@ -97,9 +100,10 @@ void findCommunication(FindingContext& context) {
              largestLabel(times, [&](const LabelTime& entry) { return entry.activity == wanted; }));
 }
 
-void findCopies(FindingContext& context, reason::Reason why, Activity activity,
-                std::string_view code, std::string_view phrase, std::string_view advice) {
-  const CostlyPart copies = weighPart(context, 1.5 * kCostlyShare,
+void findCopies(FindingContext& context, reason::Reason why, std::string_view column,
+                Activity activity, std::string_view code, std::string_view phrase,
+                std::string_view advice) {
+  const CostlyPart copies = weighPart(context, 1.5 * kCostlyShare, column,
                                       [why](const TimeSplit& split) { return split.reasons[why]; });
   if (!copies) return;
   Finding& finding = reportPart(context, code, copies, "Copies", phrase);
@@ -111,9 +115,9 @@ void findCopies(FindingContext& context, reason::Reason why, Activity activity,
 
 }  // namespace
 
-CostlyPart weighPart(const FindingContext& context, double leastShare,
+CostlyPart weighPart(const FindingContext& context, double leastShare, std::string_view sql,
                      const std::function<Picos(const TimeSplit&)>& timeOf) {
-  CostlyPart part;
+  CostlyPart part{.sql = sql};
   for (const Subject& subject : context.subjects) {
     const Picos time = timeOf(subject.split);
     if (time == 0 || subject.shareOf(time) < leastShare) continue;
@@ -134,8 +138,10 @@ Finding& reportPart(FindingContext& context, std::string_view code, const Costly
   finding.cost = part.cost;
   finding.summary =
       sentence("{} spends {} {}", {subject.phrase, subject.describe(part.time), phrase});
-  finding.figures = {Figure::time(std::string(label), part.time),
-                     Figure::time(subject.kind != nullptr ? "Step" : "Profile", subject.duration)};
+  finding.figures = {
+      Figure::time(std::string(label), part.time, std::string(part.sql)),
+      Figure::time(subject.kind != nullptr ? "Step" : "Profile", subject.duration, "duration_ms")};
+  finding.from = rowOf(subject);
   return finding;
 }
 
@@ -158,9 +164,9 @@ void finishWith(FindingContext& context, Finding& finding, const Cause& cause) {
 void findCostlyParts(FindingContext& context) {
   findInput(context);
   findCommunication(context);
-  findCopies(context, reason::kCopyWait, Activity::kCopyWait, "copy-wait",
+  findCopies(context, reason::kCopyWait, "copy_wait_ms", Activity::kCopyWait, "copy-wait",
              "waiting for asynchronous copies", adviceFor(Activity::kCopyWait));
-  findCopies(context, reason::kCopyOut, Activity::kCopyOut, "copy-to-host",
+  findCopies(context, reason::kCopyOut, "copy_to_host_ms", Activity::kCopyOut, "copy-to-host",
              "copying results to the host, with no compute beside it",
              "Copy less, or into pinned memory on a stream of its own, so that compute goes on "
              "meanwhile.");

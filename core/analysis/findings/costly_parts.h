@@ -15,11 +15,13 @@ struct CostlyPart {
   Picos time = 0;
   // Over the whole profile.
   Picos cost = 0;
+  // The same time, from the columns of `step_kinds` and `whole_profile`.
+  std::string_view sql;
 
   explicit operator bool() const { return subject != nullptr; }
 };
 
-CostlyPart weighPart(const FindingContext& context, double leastShare,
+CostlyPart weighPart(const FindingContext& context, double leastShare, std::string_view sql,
                      const std::function<Picos(const TimeSplit&)>& timeOf);
 
 // Starts a finding: "The typical step spends 4 ms (30%) <phrase>", without its full stop.

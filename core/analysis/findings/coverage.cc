@@ -1,6 +1,7 @@
 // What the profile does not show.
 
 #include "core/analysis/findings/finding_context.h"
+#include "core/analysis/findings/finding_query.h"
 
 namespace tracelane {
 namespace {
@@ -11,6 +12,7 @@ void findMissingMarkers(FindingContext& context) {
   Finding& finding = context.add(example == nullptr ? "no-steps" : "steps-inferred", example);
   finding.weight = Finding::Weight::kFact;
   finding.advice = kStepMarkerAdvice;
+  finding.from = "steps";
   if (example == nullptr) {
     finding.summary =
         "The profile has no step markers, and nothing in it surely repeats as steps do.";
@@ -20,7 +22,7 @@ void findMissingMarkers(FindingContext& context) {
   finding.summary = sentence(
       "The profile has no step markers, so {} steps are inferred from the repeats of {}.",
       {std::to_string(count), quotedName(context.trace.name(context.trace.event(example->event)))});
-  finding.figures = {Figure::count("Inferred steps", count)};
+  finding.figures = {Figure::count("Inferred steps", count, "count(DISTINCT job_step)")};
   finding.events = {example->event};
 }
 
@@ -64,8 +66,10 @@ void findLostKernels(FindingContext& context) {
                               steps.empty() ? ", so the device looks idler than it was"
                                             : sentence(", so there is no verdict on {}",
                                                        {countText(steps.size(), "step")})});
-  finding.figures = {Figure::count("Launches", made), Figure::count("Without a kernel", lost)};
-  if (!steps.empty()) finding.figures.push_back(listSteps(steps));
+  finding.figures = {Figure::count("Launches", made, "launches"),
+                     Figure::count("Without a kernel", lost, "lost_launches")};
+  finding.from = "whole_profile";
+  if (!steps.empty()) finding.figures.push_back(stepsFigure(context, steps));
   finding.advice =
       "The profiler's buffer filled, or the recording ended before the device was done. Record "
       "fewer steps, and synchronise before it ends.";

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/analysis/findings/finding_query.h"
 #include "core/dialects/owner_names.h"
 
 namespace tracelane {
@@ -100,12 +101,22 @@ Picos DeviceSample::timeOf(const Pieces& some) const {
   return std::min(perStep(sum), subject.duration);
 }
 
-Finding& DeviceSample::report(std::string_view code, const Pieces& some,
+Finding& DeviceSample::report(std::string_view code, const Pieces& some, std::string_view condition,
                               std::optional<Picos> gain) {
   Finding& finding = context_->add(code, subject);
   if (gain) finding.cost = costOf(*gain, subject.count);
-  finding.figures = {Figure::time("Device time", timeOf(some)),
-                     Figure::count("Kernels", countPerStep(some.size()))};
+  const std::string timeSql =
+      timeOf(some) < subject.duration
+          ? "sum(alone_ms) / device_steps"
+          : sentence("min(sum(alone_ms) / device_steps, (SELECT duration_ms FROM {}))",
+                     {rowOf(subject)});
+  finding.figures = {
+      Figure::time("Device time", timeOf(some), timeSql),
+      Figure::count("Kernels", countPerStep(some.size()), "ceil(1.0 * count(*) / device_steps)")};
+  finding.from = sentence(
+      "device_sample WHERE kind = {} AND {}{}",
+      {sqlText(subject.kind != nullptr ? subject.kind->name : ""), condition, unclaimedSql_});
+  unclaimedSql_ += sentence("\n  AND ({}) IS NOT TRUE", {condition});
   for (Piece* piece : some) piece->isClaimed = true;
   return finding;
 }

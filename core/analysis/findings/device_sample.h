@@ -45,11 +45,14 @@ class DeviceSample {
   Pieces unclaimed(const std::function<bool(const Piece&)>& wanted);
   // From a sum over the sample to one device in one step.
   [[nodiscard]] Picos perStep(PicoSum sum) const { return std::llround(sum / deviceSteps_); }
+  [[nodiscard]] double deviceSteps() const { return deviceSteps_; }
   [[nodiscard]] size_t countPerStep(size_t count) const;
   [[nodiscard]] Picos timeOf(const Pieces& some) const;
 
   // Starts a finding about these pieces, and claims them. `gain` is what a step could win.
-  Finding& report(std::string_view code, const Pieces& some, std::optional<Picos> gain);
+  // `condition` picks them from the table `device_sample`, apart from earlier claims.
+  Finding& report(std::string_view code, const Pieces& some, std::string_view condition,
+                  std::optional<Picos> gain);
   // Adds the costliest kernels among them as evidence, each with a remark on its longest run.
   void listKernels(Finding& finding, const Pieces& some,
                    const std::function<std::string(const Piece&)>& remark = {}) const;
@@ -61,6 +64,7 @@ class DeviceSample {
 
   FindingContext* context_;
   double deviceSteps_ = 1;
+  std::string unclaimedSql_;
 };
 
 }  // namespace tracelane

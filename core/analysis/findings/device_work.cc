@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/analysis/findings/device_sample.h"
+#include "core/analysis/findings/finding_query.h"
+#include "core/analysis/findings/work_traits.h"
 #include "core/base/text.h"
-#include "core/dialects/kernel_launch.h"
 #include "core/dialects/owner_names.h"
 
 namespace tracelane {
@@ -20,15 +20,6 @@ std::string teraflopsText(double flopsPerSecond) {
   return formatFixed(flopsPerSecond / 1e12, flopsPerSecond < 1e14 ? 1 : 0) + " TFLOP/s";
 }
 
-std::optional<Precision> precisionOf(const DeviceSample& sample, const Trace& trace,
-                                     const Piece& piece) {
-  if (!multipliesMatrices(piece.work->family)) return {};
-  const CostIndex cost = sample.siteOf(piece).cost;
-  if (cost != kNoCost) return sample.costUses[cost].precision;
-  if (namesPlainFloatKernel(trace.strings[piece.work->name])) return Precision::k32;
-  return {};
-}
-
 void findWideProducts(FindingContext& context, DeviceSample& sample, Precision precision) {
   constexpr double kLeastSpeedUp = 1.9;
   const Hardware& hardware = sample.hardware;
@@ -42,7 +33,9 @@ void findWideProducts(FindingContext& context, DeviceSample& sample, Precision p
   const bool isCostly = isPlain && sample.deviceLimits();
   // Half is what even a product that memory limits wins.
   Finding& finding =
-      sample.report("32-bit-products", wide, isCostly ? std::optional(time / 2) : std::nullopt);
+      sample.report("32-bit-products", wide,
+                    "precision = " + sqlText(kPrecisionNames[static_cast<size_t>(precision)]),
+                    isCostly ? std::optional(time / 2) : std::nullopt);
   if (!isCostly)
     finding.weight = sample.deviceLimits() ? Finding::Weight::kFact : Finding::Weight::kDetail;
   finding.summary = sentence(
@@ -61,53 +54,27 @@ void findSmallGrids(FindingContext& context, DeviceSample& sample) {
   // A shorter kernel is limited by its launch, whatever its grid.
   constexpr Picos kLeastDuration = 20 * kPicosPerMicro;
   const double multiprocessors = sample.hardware.multiprocessors;
-  const auto blocksOf = [&](const Piece& piece) {
-    return volumeOf(readKernelLaunch(context.trace, piece.event, {}).grid);
-  };
   const Pieces small = sample.unclaimed([&](const Piece& piece) {
     if (piece.event.duration < kLeastDuration) return false;
-    const double blocks = blocksOf(piece);
+    const double blocks = blocksOf(context.trace, piece);
     return blocks > 0 && 2 * blocks <= multiprocessors;
   });
   const Picos time = sample.timeOf(small);
   if (sample.subject.shareOf(time) < kCostlyShare) return;
-  Finding& finding = sample.report("small-grids", small, time / 2);
+  Finding& finding =
+      sample.report("small-grids", small,
+                    sentence("duration_ms >= {} AND grid_size > 0 AND 2 * grid_size <= {}",
+                             {sqlMillis(kLeastDuration), formatFixed(multiprocessors, 0)}),
+                    time / 2);
   finding.summary = sentence(
       "{} spends {} in kernels whose grids leave half or more of the {} multiprocessors idle.",
       {sample.subject.phrase, sample.subject.describe(time), formatFixed(multiprocessors, 0)});
   sample.listKernels(finding, small, [&](const Piece& piece) {
-    return " with " + countText(static_cast<size_t>(blocksOf(piece)), "block");
+    return " with " + countText(static_cast<size_t>(blocksOf(context.trace, piece)), "block");
   });
   finding.advice =
       "Give each launch more work: raise the batch size, batch independent calls into one, or run "
       "them on several streams.";
-}
-
-bool isFusible(const DeviceSample& sample, const Piece& piece) {
-  constexpr Picos kLongest = 10 * kPicosPerMicro;
-  const KernelFamily family = piece.work->family;
-  // With no op to tell, it may be a library's own change of layout.
-  if (family == KernelFamily::kCopy && sample.siteOf(piece).op == kEmptyString) return false;
-  return piece.work->isKernel && !piece.isClaimed && piece.event.duration < kLongest &&
-         !multipliesMatrices(family) && family != KernelFamily::kOther &&
-         family != KernelFamily::kSort;
-}
-
-std::vector<Pieces> runsOfSmallKernels(DeviceSample& sample) {
-  constexpr size_t kShortestRun = 4;
-  std::vector<Pieces> runs(1);
-  for (Piece& piece : sample.pieces) {
-    const Piece* last = runs.back().empty() ? nullptr : runs.back().back();
-    const bool goesOn =
-        last == nullptr || (last->track == piece.track && last->work->step == piece.work->step);
-    if (!goesOn || !isFusible(sample, piece)) {
-      if (runs.back().size() >= kShortestRun) runs.emplace_back();
-      runs.back().clear();
-    }
-    if (isFusible(sample, piece)) runs.back().push_back(&piece);
-  }
-  if (runs.back().size() < kShortestRun) runs.pop_back();
-  return runs;
 }
 
 void findSmallKernels(FindingContext& context, DeviceSample& sample) {
@@ -138,7 +105,7 @@ void findSmallKernels(FindingContext& context, DeviceSample& sample) {
   }
   const Picos time = sample.timeOf(small);
   if (!sample.deviceLimits() || sample.subject.shareOf(time) < kCostlyShare) return;
-  Finding& finding = sample.report("small-kernels", small, time / 2);
+  Finding& finding = sample.report("small-kernels", small, "in_small_run", time / 2);
   finding.summary = sentence(
       "{} spends {} in runs of small kernels, each of which reads and writes its tensors anew.",
       {sample.subject.phrase, sample.subject.describe(time)});
@@ -166,7 +133,7 @@ void findPageableCopies(FindingContext& context, DeviceSample& sample) {
       return;
     }
   }
-  Finding& finding = sample.report("pageable-copies", copies, time);
+  Finding& finding = sample.report("pageable-copies", copies, "pageable", time);
   finding.figures.back().label = "Copies";
   if (sample.subject.shareOf(time) < kCostlyCopyShare) finding.weight = Finding::Weight::kFact;
   finding.summary = text;
@@ -174,19 +141,6 @@ void findPageableCopies(FindingContext& context, DeviceSample& sample) {
   finding.advice =
       "Pin the host's memory (pin_memory=True), and copy with non_blocking=True on a stream of its "
       "own, so that compute goes on meanwhile.";
-}
-
-// The share of the roof that an op reaches. Unknown for one too short to judge.
-double efficiencyOf(const DeviceSample& sample, CostIndex index) {
-  constexpr double kLeastCallPicos = 50 * kPicosPerMicro;
-  if (index == kNoCost) return kUnknown;
-  const CostUse& use = sample.costUses[index];
-  const CallCost& cost = sample.owners.sites().costs[index];
-  const double computeSeconds = cost.flops / sample.hardware.peakAt(use.precision);
-  const double memorySeconds = cost.bytes / sample.hardware.peakBytesPerSecond;
-  const double callPicos = use.time / use.calls;
-  if (!(computeSeconds + memorySeconds > 0) || !(callPicos >= kLeastCallPicos)) return kUnknown;
-  return std::max(computeSeconds, memorySeconds) * kPicosPerSecond / callPicos;
 }
 
 void findOpsFarFromRoof(FindingContext& context, DeviceSample& sample) {
@@ -215,7 +169,8 @@ void findOpsFarFromRoof(FindingContext& context, DeviceSample& sample) {
 
   const bool isCostly = sample.subject.shareOf(gain) >= kCostlyGain;
   Finding& finding =
-      sample.report("far-from-roof", far, isCostly ? std::optional(gain) : std::nullopt);
+      sample.report("far-from-roof", far, "roof_percent < " + formatFixed(100 * kFarEfficiency, 0),
+                    isCostly ? std::optional(gain) : std::nullopt);
   if (!isCostly) finding.weight = Finding::Weight::kFact;
   finding.summary = sentence(
       "{} spends {} in products that reach less than a quarter of what the device's arithmetic and "

@@ -14,13 +14,18 @@ struct Figure {
   // Unused where there is text.
   double value;
   std::string_view unit;
+  // Works it out from the finding's `from`, or by a subquery. See finding_query.h.
+  std::string sql;
   std::string text;
 
-  static Figure time(std::string label, Picos time) {
-    return {std::move(label), toMillis(time), "ms"};
+  static Figure time(std::string label, Picos time, std::string sql) {
+    return {std::move(label), toMillis(time), "ms", std::move(sql)};
   }
-  static Figure count(std::string label, size_t count) {
-    return {std::move(label), static_cast<double>(count)};
+  static Figure count(std::string label, size_t count, std::string sql) {
+    return {std::move(label), static_cast<double>(count), "", std::move(sql)};
+  }
+  static Figure bytes(std::string label, double bytes, std::string sql) {
+    return {std::move(label), bytes, "bytes", std::move(sql)};
   }
 };
 
@@ -43,6 +48,8 @@ struct Finding {
   // Over the whole profile.
   std::optional<Picos> cost;
   std::vector<Figure> figures;
+  // What follows FROM in the query of its figures. Empty where each is a subquery.
+  std::string from;
   // Sentences that back it up, so that one cause needs only one finding.
   std::vector<std::string> evidence;
   // Empty where none fits.

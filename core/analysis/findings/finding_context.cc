@@ -11,6 +11,21 @@ namespace {
 // Of the time of all steps. What is wrong with a rarer kind costs next to nothing.
 constexpr double kLeastKindShare = 0.1;
 
+std::vector<Subject> subjectsOf(HostSet& hostSet, const std::vector<KindSummary>& kinds) {
+  if (kinds.empty()) return {wholeProfile(hostSet)};
+  std::vector<Subject> subjects;
+  for (const KindSummary& kind : kinds) {
+    if (!kind.isAccounted || (&kind != kinds.data() && kind.share < kLeastKindShare)) continue;
+    const std::string what = kinds.size() > 1 ? kindPhrase(kind.name) : "step";
+    subjects.push_back({(kind.count > 1 ? "The typical " : "The ") + what, kind.split,
+                        kind.duration, static_cast<Picos>(kind.count), kind.example->host,
+                        kind.example->window, &kind});
+  }
+  return subjects;
+}
+
+}  // namespace
+
 Subject wholeProfile(HostSet& hostSet) {
   SplitMean mean;
   SplitMean recorded;
@@ -34,21 +49,6 @@ Subject wholeProfile(HostSet& hostSet) {
           host,
           {first.clock.offset, first.clock.offset + first.duration}};
 }
-
-std::vector<Subject> subjectsOf(HostSet& hostSet, const std::vector<KindSummary>& kinds) {
-  if (kinds.empty()) return {wholeProfile(hostSet)};
-  std::vector<Subject> subjects;
-  for (const KindSummary& kind : kinds) {
-    if (!kind.isAccounted || (&kind != kinds.data() && kind.share < kLeastKindShare)) continue;
-    const std::string what = kinds.size() > 1 ? kindPhrase(kind.name) : "step";
-    subjects.push_back({(kind.count > 1 ? "The typical " : "The ") + what, kind.split,
-                        kind.duration, static_cast<Picos>(kind.count), kind.example->host,
-                        kind.example->window, &kind});
-  }
-  return subjects;
-}
-
-}  // namespace
 
 std::string Subject::describe(Picos time) const {
   return sentence("{} ({})", {timeText(time), percentText(toMillis(time), toMillis(duration))});
@@ -151,6 +151,11 @@ std::string kindPhrase(std::string_view kind, bool plural) {
                                    kind.empty() ? "" : " with ", kind});
 }
 
+std::string_view deviceName(const Roles& roles, HostId host, DeviceIndex device) {
+  const std::vector<Device>& devices = roles.host(host).devices;
+  return device < devices.size() ? devices[device].name : std::string_view();
+}
+
 Picos costOf(Picos each, Picos count) {
   return fromMillis(toMillis(each) * static_cast<double>(count));
 }
@@ -159,15 +164,15 @@ std::string FindingContext::onHost(HostId host) const {
   return ranks.size() > 1 ? " on " + trace.hosts[host].name : "";
 }
 
-Figure listSteps(const std::vector<const Step*>& steps) {
-  Figure figure{"Steps"};
+std::string listSteps(const std::vector<const Step*>& steps) {
+  std::string list;
   for (const Step* step : steps) {
-    if (!figure.text.empty()) figure.text += ", ";
-    figure.text += step->number     ? std::to_string(*step->number)
-                   : step->inferred ? std::string(lastPart(step->name, " "))
-                                    : step->name;
+    if (!list.empty()) list += ", ";
+    list += step->number     ? std::to_string(*step->number)
+            : step->inferred ? std::string(lastPart(step->name, " "))
+                             : step->name;
   }
-  return figure;
+  return list;
 }
 
 }  // namespace tracelane

@@ -34,6 +34,9 @@ struct Subject {
   [[nodiscard]] std::string describe(Picos time) const;
 };
 
+// The mean of the ranks. There must be one.
+Subject wholeProfile(HostSet& hostSet);
+
 // What the finders of one explanation share.
 class FindingContext {
  public:
@@ -80,9 +83,11 @@ class FindingContext {
 };
 
 // Their numbers, or their names where they have none.
-Figure listSteps(const std::vector<const Step*>& steps);
+std::string listSteps(const std::vector<const Step*>& steps);
 // "step", "train step", "step with optimizer", and the same for many.
 std::string kindPhrase(std::string_view kind, bool plural = false);
+// Empty for a host with no device.
+std::string_view deviceName(const Roles& roles, HostId host, DeviceIndex device);
 // Sums of costs saturate rather than wrap.
 Picos costOf(Picos each, Picos count);
 

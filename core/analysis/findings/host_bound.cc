@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/analysis/findings/costly_parts.h"
+#include "core/analysis/findings/finding_query.h"
 
 namespace tracelane {
 namespace {
@@ -21,6 +22,8 @@ Picos outsideOps(const TimeSplit& split) {
 Picos awaitingLaunches(const TimeSplit& split) {
   return split.reasons[kLaunch] + split.reasons[kSync] + outsideOps(split);
 }
+constexpr std::string_view kAwaitingLaunchesSql =
+    "launch_ms + sync_ms + between_ops_ms + sleep_ms + unrecorded_ms";
 
 // The calls with the longest single occurrences, as evidence.
 void listLongCalls(FindingContext& context, Finding& finding, const TimeByLabel& times,
@@ -55,9 +58,9 @@ Cause longestCall(FindingContext& context, const Subject& subject, bool copies) 
 }
 
 void findBlockingCopy(FindingContext& context) {
-  const CostlyPart idle = weighPart(context, kCostlyCallShare, [](const TimeSplit& split) {
-    return split.reasons[kBlockingCopy];
-  });
+  const CostlyPart idle =
+      weighPart(context, kCostlyCallShare, "blocking_copy_ms",
+                [](const TimeSplit& split) { return split.reasons[kBlockingCopy]; });
   if (!idle) return;
   Finding& finding = reportPart(context, "blocking-copy", idle, "Idle",
                                 "with the device idle while the host is blocked in a copy");
@@ -72,9 +75,9 @@ void findBlockingCopy(FindingContext& context) {
 }
 
 void findLongCalls(FindingContext& context) {
-  const CostlyPart idle = weighPart(context, kCostlyCallShare, [](const TimeSplit& split) {
-    return split.reasons[kRuntimeCall];
-  });
+  const CostlyPart idle =
+      weighPart(context, kCostlyCallShare, "runtime_call_ms",
+                [](const TimeSplit& split) { return split.reasons[kRuntimeCall]; });
   if (!idle) return;
   Finding& finding =
       reportPart(context, "blocking-call", idle, "Idle",
@@ -97,7 +100,7 @@ void findLongCalls(FindingContext& context) {
 }
 
 void findHostOps(FindingContext& context) {
-  const CostlyPart idle = weighPart(context, kCostlyShare,
+  const CostlyPart idle = weighPart(context, kCostlyShare, "host_op_ms",
                                     [](const TimeSplit& split) { return split.reasons[kHostOp]; });
   if (!idle) return;
   Finding& finding = reportPart(context, "host-op", idle, "Idle",
@@ -147,9 +150,13 @@ void reportSynchronisation(FindingContext& context, const CostlyPart& idle) {
                {timesText(syncCountOf(subject.split)), subject.kind != nullptr ? " a step" : "",
                 wait ? ", longest in " + wait.name(context) : "",
                 subject.describe(subject.split.idleAfterSync)});
-  finding.figures = {Figure::count("Waits", syncCountOf(subject.split)),
-                     Figure::time("Host waiting", wait ? wait.entry->total : 0),
-                     Figure::time("Device idle after them", subject.split.idleAfterSync)};
+  finding.figures = {
+      Figure::count("Waits", syncCountOf(subject.split), "max(1, round(syncs))"),
+      Figure::time(
+          "Host waiting", wait ? wait.entry->total : 0,
+          wait ? labelTimeSql(context.trace, *wait.entry, subject.host, subject.range) : "0"),
+      Figure::time("Device idle after them", subject.split.idleAfterSync, "after_sync_ms")};
+  finding.from = rowOf(subject);
   finding.advice = adviceFor(Activity::kSync);
   wait.showIn(context, finding);
 }
@@ -218,11 +225,11 @@ void findSlowHost(FindingContext& context) {
   const bool hasDevice = context.hostSet.hasStreams();
   // Without steps or a device, idle time may only be threads that have nothing to do.
   if (!hasDevice && context.kinds.empty()) return;
-  const CostlyPart idle = weighPart(context, kCostlyShare, awaitingLaunches);
+  const CostlyPart idle = weighPart(context, kCostlyShare, kAwaitingLaunchesSql, awaitingLaunches);
   if (!idle) {
-    const CostlyPart drained = weighPart(context, kCostlySyncShare, [](const TimeSplit& split) {
-      return split.syncCount >= 2 ? split.idleAfterSync : 0;
-    });
+    const CostlyPart drained = weighPart(
+        context, kCostlySyncShare, "after_sync_ms",
+        [](const TimeSplit& split) { return split.syncCount >= 2 ? split.idleAfterSync : 0; });
     if (drained) reportSynchronisation(context, drained);
     return;
   }

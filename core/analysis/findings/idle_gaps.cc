@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/analysis/findings/cause.h"
+#include "core/analysis/findings/finding_query.h"
 #include "core/base/ordering.h"
 #include "core/base/wording.h"
 
@@ -14,7 +15,19 @@ constexpr double kCostlyShare = 0.15;
 struct IdleGap {
   HostId host;
   TimeRange range;
+  DeviceIndex device;
+  // Among its device's gaps.
+  size_t place;
 };
+
+Figure figureOf(FindingContext& context, const IdleGap& gap) {
+  return Figure::time(
+      "Gap", gap.range.duration(),
+      sentence(
+          "(SELECT duration_ms FROM idle_gaps WHERE {} AND device = {} AND place = {})",
+          {isOnHost(context.trace, gap.host),
+           sqlText(deviceName(context.roles, gap.host, gap.device)), std::to_string(gap.place)}));
+}
 
 std::vector<IdleGap> unexplainedGaps(FindingContext& context) {
   std::vector<IdleGap> gaps;
@@ -22,14 +35,15 @@ std::vector<IdleGap> unexplainedGaps(FindingContext& context) {
     const Picos offset = context.trace.hosts[host].clock.offset;
     const HostAccount& account = context.model.account(host);
     for (const DeviceIndex device : account.working) {
-      for (const TimeRange gap : account.devices[device].gaps) {
-        const TimeRange range{gap.start + offset, gap.end + offset};
+      const std::vector<TimeRange>& longest = account.devices[device].gaps;
+      for (size_t place = 0; place < longest.size(); ++place) {
+        const TimeRange range{longest[place].start + offset, longest[place].end + offset};
         const bool isKnown = std::any_of(gaps.begin(), gaps.end(), [&](const IdleGap& other) {
           return other.range.meets(range.start, range.end);
         });
         if (toMillis(range.duration()) >= kCostlyShare * toMillis(context.referenceDuration()) &&
             !isKnown && !context.isClaimed(host, range))
-          gaps.push_back({host, range});
+          gaps.push_back({host, range, device, place});
       }
     }
   }
@@ -47,7 +61,8 @@ void findIdleGaps(FindingContext& context) {
     return;
   const std::vector<IdleGap> gaps = unexplainedGaps(context);
   if (gaps.empty()) return;
-  const auto [host, longest] = gaps[0];
+  const HostId host = gaps[0].host;
+  const TimeRange longest = gaps[0].range;
   const TimeByLabel times(context.model, host, longest);
   const Cause cause = findHostActivity(context.roles, times);
   const std::string summary =
@@ -80,8 +95,7 @@ void findIdleGaps(FindingContext& context) {
              .advice = cause ? cause.advice(context.trace) : std::string(kUnnamedTimeAdvice),
              .host = host,
              .range = longest};
-  for (const IdleGap& gap : gaps)
-    finding.figures.push_back(Figure::time("Gap", gap.range.duration()));
+  for (const IdleGap& gap : gaps) finding.figures.push_back(figureOf(context, gap));
   cause.showIn(context, finding);
 }
 

@@ -5,6 +5,7 @@
 #include "core/analysis/findings/advice.h"
 #include "core/analysis/findings/call_site.h"
 #include "core/analysis/findings/finding_context.h"
+#include "core/analysis/findings/finding_query.h"
 #include "core/model/memory/allocation.h"
 
 namespace tracelane {
@@ -136,8 +137,15 @@ void findMemoryGrowth(FindingContext& context) {
        bytesText(worst.firstBytes), bytesText(worst.lastBytes)});
   showKeeper(context, finding, worst);
   finding.summary += '.';
-  finding.figures = {{"Growth per step", worst.bytesPerStep, "bytes"},
-                     Figure::count("Steps", worst.steps)};
+  finding.figures = {Figure::bytes("Growth per step", worst.bytesPerStep,
+                                   "1.0 * (b.used_bytes - a.used_bytes) / (b.place - a.place)"),
+                     Figure::count("Steps", worst.steps, "b.place - a.place")};
+  const Step* last = ofHosts[worst.host].back();
+  finding.from = sentence(
+      "step_memory a JOIN step_memory b USING (allocator)\n"
+      "WHERE allocator = {} AND a.event = {} AND b.event = {}",
+      {sqlText(worst.allocator->name), std::to_string((last - worst.steps)->event),
+       std::to_string(last->event)});
   finding.advice =
       "Look for a list or a sum that keeps tensors from every step. Keep plain numbers or detached "
       "copies, or bound it.";
@@ -173,8 +181,19 @@ void findMemoryFailures(FindingContext& context) {
        failures.size() > 1 ? sentence(" (the first of {} times)", {std::to_string(failures.size())})
                            : "",
        bytesText(wanted), bytesText(used)});
-  finding.figures = {
-      {"Requested", wanted, "bytes"}, {"In use", used, "bytes"}, {"Reserved", pool, "bytes"}};
+  const auto figureOf = [&](std::string label, Field field) {
+    const ArgField* found = findField(trace, first.type, field);
+    return Figure::bytes(
+        std::move(label), bytes(field),
+        found == nullptr
+            ? "0"
+            : sentence("abs(args ->> {})",
+                       {sqlText(sentence("$.\"{}\"", {trace.strings[found->tag.key]}))}));
+  };
+  finding.figures = {figureOf("Requested", Field::kBytesChange),
+                     figureOf("In use", Field::kBytesInUse),
+                     figureOf("Reserved", Field::kPoolBytes)};
+  finding.from = "events WHERE id = " + std::to_string(first.id);
   finding.events = {first.id};
   const CallSite site = callSiteOf(context.model, first.id);
   for (const std::optional<EventRef>& event : {site.op, site.userFrame}) {

@@ -1,6 +1,7 @@
 // Time between the steps, which no step's duration shows.
 
 #include "core/analysis/findings/cause.h"
+#include "core/analysis/findings/finding_query.h"
 #include "core/base/ordering.h"
 #include "core/base/wording.h"
 
@@ -40,8 +41,9 @@ void report(FindingContext& context, const Pause& pause, Picos cost, std::string
   finding.range = pause.range;
   finding.cost = cost;
   finding.summary = summary;
-  finding.figures = {Figure::time("Pause", pause.range.duration()),
-                     Figure::time("Typical step", context.referenceDuration())};
+  finding.figures = {Figure::time("Pause", pause.range.duration(), "period_ms - duration_ms"),
+                     typicalStepFigure(context)};
+  finding.from = rowOf(*pause.after);
   finding.advice = cause ? cause.advice(context.trace) : std::string(kUnnamedTimeAdvice);
   cause.showIn(context, finding);
 }

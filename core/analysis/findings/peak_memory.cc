@@ -1,5 +1,6 @@
 #include "core/analysis/findings/advice.h"
 #include "core/analysis/findings/finding_context.h"
+#include "core/analysis/findings/finding_query.h"
 #include "core/analysis/summaries/peak_blocks.h"
 #include "core/base/ordering.h"
 #include "core/base/wording.h"
@@ -16,10 +17,14 @@ struct Owner {
   double bytes = 0;
   EventId largest = kNoEvent;
   int64_t largestBytes = -1;
+  // The ops as the file has them, as literals. Several may stand for none.
+  std::vector<std::string> spellings;
 };
 
 std::vector<Owner> ownersAtPeak(const FindingContext& context, const Allocator& allocator) {
   KeyTable index;
+  KeyTable spelt;
+  size_t spellingCount = 0;
   std::vector<Owner> owners;
   for (const size_t sample : allocator.liveAt(allocator.peak)) {
     const Event event = context.trace.event(allocator.samples[sample].event);
@@ -28,6 +33,10 @@ std::vector<Owner> ownersAtPeak(const FindingContext& context, const Allocator& 
     const std::string_view op = means(allocation.op, Meaning::kPlaceholderOp) ? "" : allocation.op;
     Owner& owner = itemFor(hashBytes(op), index, owners);
     owner.op = op;
+    if (spelt.indexOf(hashBytes(allocation.op)) == spellingCount) {
+      ++spellingCount;
+      owner.spellings.push_back(sqlText(allocation.op));
+    }
     owner.bytes += static_cast<double>(allocation.allocationBytes);
     if (allocation.allocationBytes <= owner.largestBytes) continue;
     owner.largestBytes = allocation.allocationBytes;
@@ -35,6 +44,10 @@ std::vector<Owner> ownersAtPeak(const FindingContext& context, const Allocator& 
   }
   sortBy(owners, [](const Owner& owner) { return -owner.bytes; });
   return owners;
+}
+
+std::string heldSql(std::string_view condition) {
+  return sentence("sum(total_bytes) FILTER (WHERE {})", {condition});
 }
 
 int64_t peakBytes(const Allocator& allocator) {
@@ -70,7 +83,10 @@ void findPeakMemory(FindingContext& context) {
       {quotedName(fullest->name),
        step != nullptr ? " in " + context.nameOf(*step) : context.onHost(track.host),
        bytesText(bytes), fullest->relative ? " above its level when the recording began" : ""});
-  finding.figures = {{"Peak", bytes, "bytes"}};
+  finding.figures = {
+      Figure::bytes("Peak", bytes,
+                    sentence("(SELECT peak_bytes FROM memory_peaks WHERE event = {})",
+                             {std::to_string(peak.id)}))};
   // Without a device that is nearly full, there is nothing to win.
   const std::optional<int64_t> free = freeBytesAt(trace, fullest->samples[fullest->peak]);
   const bool knowsCapacity = static_cast<bool>(fieldOf(trace, peak, Field::kFreeBytes));
@@ -82,15 +98,22 @@ void findPeakMemory(FindingContext& context) {
     earlier -= owners[i].bytes;
     if (i >= kOwnersShown) continue;
     finding.figures.push_back(
-        {owners[i].op.empty() ? "Outside any op" : sentence("From {}", {owners[i].op}),
-         owners[i].bytes, "bytes"});
+        Figure::bytes(owners[i].op.empty() ? "Outside any op" : sentence("From {}", {owners[i].op}),
+                      owners[i].bytes, heldSql("op " + sqlOneOf(owners[i].spellings))));
     if (owners[i].largest != peak.id) finding.events.push_back(owners[i].largest);
   }
   const double reserved = fieldOf(trace, peak, Field::kStackBytes).number().value_or(0);
   earlier -= reserved;
-  if (reserved > 0) finding.figures.push_back({"Reserved for programs", reserved, "bytes"});
+  if (reserved > 0)
+    finding.figures.push_back(Figure::bytes("Reserved for programs", reserved,
+                                            heldSql("event IS NULL AND region = 'stack'")));
   if (!owners.empty() && earlier > 0) {
-    finding.figures.push_back({"From before the recording", earlier, "bytes"});
+    finding.figures.push_back(Figure::bytes("From before the recording", earlier,
+                                            heldSql("event IS NULL AND region != 'stack'")));
+  }
+  if (finding.figures.size() > 1) {
+    finding.from = sentence("peak_blocks WHERE {} AND allocator = {}",
+                            {isOnHost(trace, track.host), sqlText(fullest->name)});
   }
   if (2 * reserved > bytes) {
     finding.summary += sentence(", of which {} is reserved for programs", {bytesText(reserved)});

@@ -1,5 +1,6 @@
 #include "core/analysis/findings/call_site.h"
 #include "core/analysis/findings/cause.h"
+#include "core/analysis/findings/finding_query.h"
 #include "core/base/wording.h"
 
 namespace tracelane {
@@ -66,7 +67,8 @@ void reportWithoutSteps(FindingContext& context) {
   Finding& finding = context.add("compilation", whole);
   finding.summary = sentence("The profile spends {} compiling", {whole.describe(time)});
   finding.cost = time;
-  finding.figures = {Figure::time("Compilation", time)};
+  finding.figures = {Figure::time("Compilation", time, "compilation_ms")};
+  finding.from = rowOf(whole);
   finding.advice = "If this is the program's start, record later. If not: " +
                    std::string(adviceFor(Activity::kCompile));
   showCompiler(context, whole.host, whole.range, finding);
@@ -109,7 +111,7 @@ void addReasons(FindingContext& context, Finding& finding,
   finding.evidence.push_back(
       sentence("The ops of {} {} have the shapes of an ordinary step, so another value changed: a "
                "static argument, a type or a global.",
-               {alike.size() > 1 ? "steps" : "step", listSteps(alike).text}));
+               {alike.size() > 1 ? "steps" : "step", listSteps(alike)}));
 }
 
 }  // namespace
@@ -147,10 +149,11 @@ void findRecompilations(FindingContext& context) {
                      {std::to_string(steps.size()),
                       std::to_string(context.hostSet.sharedSteps().size()), timeText(total), name});
   finding.cost = total;
-  finding.figures = {Figure::time("Compilation", compileTime(*worst)),
-                     Figure::time("Step", worst->duration()),
-                     Figure::time("Typical step", context.referenceDuration())};
-  if (steps.size() > 1) finding.figures.push_back(listSteps(steps));
+  finding.figures = {Figure::time("Compilation", compileTime(*worst), "compilation_ms"),
+                     Figure::time("Step", worst->duration(), "duration_ms"),
+                     typicalStepFigure(context)};
+  finding.from = rowOf(*worst->step);
+  if (steps.size() > 1) finding.figures.push_back(stepsFigure(context, steps));
   finding.advice = adviceFor(Activity::kCompile);
   if (warmUp) {
     finding.advice =

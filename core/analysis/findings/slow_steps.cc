@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/analysis/findings/call_site.h"
+#include "core/analysis/findings/finding_query.h"
 #include "core/analysis/findings/step_peers.h"
 
 namespace tracelane {
@@ -70,11 +71,11 @@ Picos totalCost(const Delays& delays) {
   return fromMillis(toMillis(cost));
 }
 
-Figure stepsOf(const Delays& delays) {
+Figure stepsOf(FindingContext& context, const Delays& delays) {
   std::vector<const Step*> steps;
   for (const Delay& delay : delays) steps.push_back(delay.step);
   sortBy(steps, [](const Step* step) { return step->span.start; });
-  return listSteps(steps);
+  return stepsFigure(context, steps);
 }
 
 // The first of the delays stands for them all.
@@ -87,20 +88,24 @@ Finding& report(FindingContext& context, const Delays& delays, std::string_view 
   finding.summary += '.';
   finding.cost = totalCost(delays);
   finding.advice = worst.cause.advice(context.trace);
-  finding.figures = {Figure::time("Step", worst.step->window.duration()),
-                     Figure::time("Expected", worst.expected)};
+  finding.figures = {Figure::time("Step", worst.step->window.duration(), "duration_ms"),
+                     Figure::time("Expected", worst.expected, worst.expectedSql())};
+  finding.from = rowOf(*worst.step);
   if (worst.cause) {
-    finding.figures.push_back(Figure::time("Event", worst.cause.entry->total));
-    finding.figures.push_back(Figure::time("Event in a typical step", worst.cause.usual));
+    const LabelTime& entry = *worst.cause.entry;
+    finding.figures.push_back(
+        Figure::time("Event", entry.total, labelTimeSql(context.trace, entry, {&worst.step, 1})));
+    finding.figures.push_back(Figure::time("Event in a typical step", worst.cause.usual,
+                                           labelTimeSql(context.trace, entry, worst.ordinary)));
   }
-  if (delays.size() > 1) finding.figures.push_back(stepsOf(delays));
+  if (delays.size() > 1) finding.figures.push_back(stepsOf(context, delays));
   worst.cause.showIn(context, finding);
   finding.events.push_back(worst.step->event);
 
   // A server's shapes differ from step to step anyway.
-  if (worst.ordinary != nullptr && finding.advice.empty() && !worst.step->size.requests &&
+  if (!worst.ordinary.empty() && finding.advice.empty() && !worst.step->size.requests &&
       worst.cause && worst.cause.usual > 0) {
-    if (std::string shapes = describeNewShapes(context.model, *worst.step, *worst.ordinary);
+    if (std::string shapes = describeNewShapes(context.model, *worst.step, *worst.ordinary[0]);
         !shapes.empty()) {
       finding.evidence.push_back(std::move(shapes));
       finding.advice = kShapeAdvice;
@@ -168,7 +173,7 @@ void findSlowSteps(FindingContext& context) {
       "Apart from the causes named, {} slow by {} in all.",
       {rest.size() == 1 ? "1 more step is" : std::to_string(rest.size()) + " more steps are",
        timeText(totalCost(rest))}));
-  Figure listed = stepsOf(rest);
+  Figure listed = stepsOf(context, rest);
   listed.label = "Other slow steps";
   main.figures.push_back(std::move(listed));
 }

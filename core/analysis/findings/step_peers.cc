@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <map>
+#include <memory>
 
+#include "core/analysis/findings/finding_query.h"
 #include "core/analysis/findings/outlier_events.h"
 #include "core/analysis/summaries/trend.h"
 
@@ -34,7 +36,9 @@ double sizeOf(const Step& step) {
       std::max<int64_t>(1, step.size.tokens.value_or(step.size.requests.value_or(1))));
 }
 
-class Peers {
+constexpr std::string_view kSizeSql = "max(1, coalesce(tokens, requests, 1))";
+
+class Peers : public std::enable_shared_from_this<Peers> {
  public:
   Peers(FindingContext& context, std::vector<MeasuredStep> steps)
       : context_(context), steps_(std::move(steps)), isSized_(steps_[0].step->size.requests) {
@@ -81,37 +85,70 @@ class Peers {
 
  private:
   void expectByTime() {
-    const Trend trend = fitTrend(durations_);
+    trend_ = fitTrend(durations_);
     for (size_t i = 0; i < steps_.size(); ++i) {
       expected_.push_back(steps_.size() == 2 ? std::min(durations_[0], durations_[1])
-                                             : trend.at(i));
+                                             : trend_.at(i));
     }
+  }
+
+  [[nodiscard]] double sizeFactor(size_t own, size_t other) const {
+    return sizeOf(*steps_[own].step) / sizeOf(*steps_[other].step);
+  }
+
+  // The steps nearest in size to the one at this place of `bySize_`.
+  std::vector<size_t> neighboursInSize(size_t rank) {
+    constexpr size_t kNeighbours = 10;
+    constexpr double kLikeSize = 1.25;
+    const size_t own = bySize_[rank];
+    std::vector<size_t> alike;
+    std::vector<size_t> others;
+    for (size_t at = rank - std::min(rank, kNeighbours);
+         at < std::min(bySize_.size(), rank + kNeighbours + 1); ++at) {
+      if (at == rank) continue;
+      const double factor = sizeFactor(own, bySize_[at]);
+      (factor < kLikeSize && factor * kLikeSize > 1 ? alike : others).push_back(bySize_[at]);
+    }
+    isRough_[own] = alike.size() < 3;
+    if (isRough_[own]) alike.insert(alike.end(), others.begin(), others.end());
+    return alike;
   }
 
   // The median of the steps nearest in size. Work may grow with the square of the tokens, and need
   // not shrink with them, so a step of another size vouches for that much.
   void expectBySize() {
-    constexpr size_t kNeighbours = 10;
-    constexpr double kLikeSize = 1.25;
     bySize_ = sortedIndexes(steps_.size(), [&](uint32_t a, uint32_t b) {
       return sizeOf(*steps_[a].step) < sizeOf(*steps_[b].step);
     });
     expected_.resize(steps_.size());
     for (size_t rank = 0; rank < bySize_.size(); ++rank) {
       const size_t own = bySize_[rank];
-      std::vector<double> alike;
-      std::vector<double> others;
-      for (size_t at = rank - std::min(rank, kNeighbours);
-           at < std::min(bySize_.size(), rank + kNeighbours + 1); ++at) {
-        if (at == rank) continue;
-        const double factor = sizeOf(*steps_[own].step) / sizeOf(*steps_[bySize_[at]].step);
-        const double vouched = durations_[bySize_[at]] * std::max(1.0, factor * factor);
-        (factor < kLikeSize && factor * kLikeSize > 1 ? alike : others).push_back(vouched);
+      std::vector<double> vouched;
+      for (const size_t other : neighboursInSize(rank)) {
+        const double factor = sizeFactor(own, other);
+        vouched.push_back(durations_[other] * std::max(1.0, factor * factor));
       }
-      isRough_[own] = alike.size() < 3;
-      if (isRough_[own]) alike.insert(alike.end(), others.begin(), others.end());
-      expected_[own] = median(alike);
+      expected_[own] = median(vouched);
     }
+  }
+
+  std::string expectedSql(size_t index) {
+    std::vector<const Step*> peers;
+    if (isSized_) {
+      const auto rank = std::find(bySize_.begin(), bySize_.end(), index) - bySize_.begin();
+      for (const size_t other : neighboursInSize(static_cast<size_t>(rank)))
+        peers.push_back(steps_[other].step);
+      return sentence(
+          "(SELECT median(duration_ms * max(1, pow({} / {}, 2)))\n    FROM {})",
+          {formatFixed(sizeOf(*steps_[index].step), 1), kSizeSql, rowsOf(context_, peers)});
+    }
+    for (const MeasuredStep& ref : steps_) peers.push_back(ref.step);
+    if (trend_.shape == Trend::Shape::kLevel) {
+      return sentence("(SELECT {}(duration_ms) FROM {})",
+                      {peers.size() == 2 ? "min" : "median", rowsOf(context_, peers)});
+    }
+    return sentence("(SELECT {}\n    FROM {})",
+                    {trendSql(trend_, index), seriesOf(context_, peers)});
   }
 
   // Noise in the whole step does not hide a part that is far outside its own range.
@@ -161,7 +198,8 @@ class Peers {
     const std::vector<const Step*> ordinary = ordinaryBeside(index);
     delay.cause =
         findCause(context_.roles, context_.timeByLabel(*delay.step), timesOf(ordinary), delay.cost);
-    if (!ordinary.empty()) delay.ordinary = ordinary[0];
+    delay.ordinary = ordinary;
+    delay.expectedSql = [peers = shared_from_this(), index] { return peers->expectedSql(index); };
   }
 
   // Whether a label varies among the ordinary steps by far less than `extra`.
@@ -226,6 +264,7 @@ class Peers {
   FindingContext& context_;
   std::vector<MeasuredStep> steps_;
   bool isSized_;
+  Trend trend_;
   std::vector<uint32_t> bySize_;
   // These have an entry for each step. The excess is 0 for one that is not slow.
   std::vector<double> durations_;
@@ -242,7 +281,7 @@ void findDelays(FindingContext& context, std::vector<MeasuredStep> steps,
   std::erase_if(steps, [&](const MeasuredStep& ref) {
     return ref.lostKernels || context.isClaimed(ref.step->host, ref.step->window);
   });
-  if (steps.size() > 1) Peers(context, std::move(steps)).findDelays(delays);
+  if (steps.size() > 1) std::make_shared<Peers>(context, std::move(steps))->findDelays(delays);
 }
 
 }  // namespace tracelane

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "core/analysis/findings/cause.h"
@@ -16,8 +17,10 @@ struct Delay {
   // False where an unusual event left the step's length as it is.
   bool slow = true;
   bool examined = true;
-  // One of the steps that it was compared with, or null.
-  const Step* ordinary = nullptr;
+  // The steps that it was compared with.
+  std::vector<const Step*> ordinary;
+  // A subquery for `expected`. It may list all steps, so it is made only for a delay that is told.
+  std::function<std::string()> expectedSql;
 };
 
 // Compares each of the steps of one kind on one host with ordinary ones.

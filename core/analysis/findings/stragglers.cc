@@ -5,6 +5,7 @@
 
 #include "core/analysis/findings/call_site.h"
 #include "core/analysis/findings/cause.h"
+#include "core/analysis/findings/finding_query.h"
 #include "core/analysis/findings/lateness.h"
 
 namespace tracelane {
@@ -139,7 +140,7 @@ void report(FindingContext& context, const Turns& turns,
                                           : causeAgainstOthers(context, turn);
   std::vector<const Step*> steps;
   for (const Turn& late : turns) steps.push_back(late.ref->step);
-  const Figure listed = listSteps(steps);
+  const Figure listed = stepsFigure(context, steps);
   const std::string when =
       steps.size() > kStepsInSentence
           ? sentence("{} of {} steps", {std::to_string(steps.size()),
@@ -160,9 +161,15 @@ void report(FindingContext& context, const Turns& turns,
   finding.summary =
       sentence("{} is the straggler in {}: {}, and the others waited {}{}.",
                {name, when, why, timeText(*finding.cost), steps.size() > 1 ? " in all" : ""});
-  finding.figures = {Figure::time("Late by", fromMillis(turn.lateMs)),
-                     Figure::time("Others waited", *finding.cost),
-                     Figure::time("Typical step", context.referenceDuration()), listed};
+  finding.figures = {
+      Figure::time(
+          "Late by", fromMillis(turn.lateMs),
+          sentence("max(late_ms) FILTER (WHERE event = {})", {std::to_string(step.event)})),
+      Figure::time("Others waited", *finding.cost, "sum(min(others_waited_ms, late_ms))"),
+      typicalStepFigure(context), listed};
+  finding.from =
+      sentence("{} AND device = {}", {rowsOf(context, steps, "lateness"),
+                                      sqlText(deviceName(context.roles, step.host, turn.device))});
   finding.advice = adviceFor(context, turn, cause);
   if (turn.lateBeforeStep) finding.range->start = turn.lead.start;
   for (const MeasuredStep& other : turn.shared->ofHosts) {

@@ -2,6 +2,7 @@
 
 #include "core/analysis/findings/call_site.h"
 #include "core/analysis/findings/cause.h"
+#include "core/analysis/findings/finding_query.h"
 #include "core/analysis/summaries/trend.h"
 
 namespace tracelane {
@@ -37,7 +38,9 @@ const MeasuredStep& busiest(const SharedStep& shared) {
   return *most;
 }
 
-void report(FindingContext& context, const Steps& steps, const Trend& trend) {
+// `measured` has all hosts' records of the steps.
+void report(FindingContext& context, const Steps& steps, const std::vector<const Step*>& measured,
+            const Trend& trend) {
   const bool jumps = trend.shape == Trend::Shape::kJump;
   const size_t lateFrom =
       jumps ? trend.jumpAt : steps.size() - std::min(kOrdinarySteps, steps.size() / 3);
@@ -69,7 +72,9 @@ void report(FindingContext& context, const Steps& steps, const Trend& trend) {
   finding.summary += '.';
   finding.cost = jumps ? costOf(after - before, static_cast<Picos>(steps.size() - trend.jumpAt))
                        : costOf((after - before) / 2, std::ssize(steps));
-  finding.figures = {Figure::time("Step before", before), Figure::time("Step after", after)};
+  finding.figures = {Figure::time("Step before", before, trendSql(trend, 0)),
+                     Figure::time("Step after", after, trendSql(trend, steps.size() - 1))};
+  finding.from = seriesOf(context, measured);
   finding.advice = cause.advice(context.trace);
   if (std::string shapes = describeNewShapes(context.model, late, *steps[0]->step); !shapes.empty())
     finding.evidence.push_back(std::move(shapes));
@@ -83,17 +88,19 @@ void findTrends(FindingContext& context) {
     // A server's iterations follow its load, and the length of its requests.
     if (kind.example->size.requests) continue;
     Steps steps;
+    std::vector<const Step*> measured;
     std::vector<double> durations;
     for (const SharedStep* shared : kind.steps) {
       const MeasuredStep& ref = busiest(*shared);
       if (ref.lostKernels || context.isClaimed(ref.step->host, ref.step->window)) continue;
       steps.push_back(&ref);
+      for (const MeasuredStep& ofHost : shared->ofHosts) measured.push_back(ofHost.step);
       durations.push_back(static_cast<double>(shared->slowest().duration()));
     }
     const Trend trend = fitTrend(durations);
     if (trend.last <= (1 + kLeastRise) * trend.first) continue;
     // What slows one kind slows the others, so the costliest stands for all.
-    report(context, steps, trend);
+    report(context, steps, measured, trend);
     return;
   }
 }

@@ -53,7 +53,7 @@ Trend fitJump(const Values& values) {
 
 // The line through the medians of the first and the last third.
 Trend fitDrift(const Values& values) {
-  const size_t third = (values.size() + 1) / 3;
+  const size_t third = Trend::thirdOf(values.size());
   const double early = medianOf(values, 0, third);
   const double late = medianOf(values, values.size() - third, values.size());
   const double overhang = (late - early) / static_cast<double>(values.size() - third) *

@@ -9,6 +9,8 @@ namespace tracelane {
 struct Trend {
   enum class Shape { kLevel, kJump, kDrift };
 
+  // How many values at each end a drift is drawn through.
+  static size_t thirdOf(size_t count) { return (count + 1) / 3; }
   // The usual value at a place in the series.
   [[nodiscard]] double at(size_t index) const;
 

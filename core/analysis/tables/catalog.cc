@@ -19,6 +19,8 @@ BuildTable hostsTable, tracksTable, countersTable, linksTable;
 std::string_view missingCounters(HostSet& hostSet);
 
 BuildTable criticalPathTable, criticalOpsTable, criticalModulesTable;
+BuildTable wholeProfileTable, stepLabelsTable, latenessTable, idleGapsTable, stepMemoryTable,
+    deviceSampleTable;
 
 namespace {
 
@@ -74,6 +76,19 @@ constexpr auto kTables = std::to_array<TableDefinition>({
     {"hardware", "Hardware", "The devices' type and peak rates", missingNothing, hardwareTable},
     {"known_devices", "Known devices", "A GPU whose peak rates are built in", missingNothing,
      knownDevicesTable},
+    {"whole_profile", "Whole profile", "All recorded time, as the mean of the ranks",
+     missingNothing, wholeProfileTable},
+    {"step_labels", "Labels by step", "The time of like events in one step", missingSteps,
+     stepLabelsTable, true},
+    {"step_memory", "Memory by step", "An allocator's level as a step starts", missingAllocations,
+     stepMemoryTable, true},
+    {"lateness", "Lateness", "A step on one device, against the other devices", missingSteps,
+     latenessTable, true},
+    {"idle_gaps", "Idle gaps", "One of a device's longest times without work", missingDeviceWork,
+     idleGapsTable},
+    {"device_sample", "Sampled device work",
+     "A kernel or a copy in the typical steps that findings rest on", missingDeviceWork,
+     deviceSampleTable},
     {"events", "Events", "An event of the file", missingNothing, eventsTable, true},
     {"hosts", "Hosts", "A process of the job, usually a rank", missingNothing, hostsTable},
     {"tracks", "Tracks", "A thread, stream or other line of the file", missingNothing, tracksTable},

@@ -14,6 +14,7 @@ namespace {
 
 using Row = const TrackEvent&;
 
+void findRoles(RunModel& model, HostId) { model.roles(); }
 void findSteps(RunModel& model, HostId host) { model.membership(host); }
 
 void findKinds(RunModel& model, HostId host) {
@@ -126,6 +127,11 @@ constexpr auto kEventColumns = std::to_array<EventColumn>({
     {"module", "Module", Unit::kText,
      [](RunModel& model, Row row) { return Cell(ownerOf(model, row).module); }, kDetail,
      findOwners},
+    {"label", "Label", Unit::kText,
+     [](RunModel& model, Row row) {
+       return Cell(model.trace().strings[model.roles()[row.event].label]);
+     },
+     kDetail, findRoles},
     {"args", "Arguments", Unit::kText, readArguments, kDetail},
 });
 

@@ -1,3 +1,4 @@
+#include "core/analysis/findings/finding_context.h"
 #include "core/analysis/summaries/step_kinds.h"
 #include "core/analysis/tables/catalog.h"
 
@@ -21,6 +22,34 @@ struct KindRow : StepFigures {
   std::optional<TimeSplit> split;
   EventId example = kNoEvent;
 };
+
+struct ProfileRow {
+  std::optional<TimeSplit> split;
+  Picos duration;
+  size_t launches = 0;
+  size_t lostLaunches = 0;
+};
+
+std::vector<ProfileRow> findProfileRows(HostSet& hostSet) {
+  if (hostSet.hosts().empty()) return {};
+  const Subject whole = wholeProfile(hostSet);
+  ProfileRow row{whole.split, whole.duration};
+  for (const HostId host : hostSet.ranks()) {
+    row.launches += hostSet.model().tallies(host).launches.made;
+    row.lostLaunches += hostSet.model().tallies(host).launches.lost;
+  }
+  return {row};
+}
+
+// By the step's event: its place among the job's steps.
+KeyTable findJobSteps(HostSet& hostSet) {
+  KeyTable places;
+  const std::vector<SharedStep>& shared = hostSet.sharedSteps();
+  for (uint32_t place = 0; place < shared.size(); ++place) {
+    for (const MeasuredStep& ref : shared[place].ofHosts) places.add(ref.step->event, place);
+  }
+  return places;
+}
 
 std::vector<MeasuredStep> findSteps(HostSet& hostSet, const TableRequest& request) {
   for (const HostId host : hostSet.hosts()) hostSet.model().account(host);
@@ -67,12 +96,22 @@ std::vector<KindRow> findKindRows(HostSet& hostSet) {
 
 bool isAccounted(const MeasuredStep& row) { return !row.lostKernels; }
 bool isAccounted(const KindRow& row) { return row.split.has_value(); }
+bool isAccounted(const ProfileRow&) { return true; }
+
+// A step that captures a graph has launches without kernels, and is still known to compile.
+bool isKnown(const MeasuredStep& row, part::Part which) {
+  return isAccounted(row) || (which == part::kCompilation && compiles(row));
+}
+template <class Row>
+requires(!std::derived_from<Row, MeasuredStep>) bool isKnown(const Row& row, part::Part) {
+  return isAccounted(row);
+}
 
 template <class Row>
 void addParts(TableBuilder<Row>& table) {
   const auto timeOf = [](part::Part which) {
     return [which](const Row& row) {
-      return isAccounted(row) ? static_cast<PicoSum>(row.split->part(which)) : kUnknown;
+      return isKnown(row, which) ? static_cast<PicoSum>(row.split->part(which)) : kUnknown;
     };
   };
   table.time("compute_ms", "Compute", timeOf(part::kCompute));
@@ -81,6 +120,45 @@ void addParts(TableBuilder<Row>& table) {
   table.time("launch_ms", "Launch", timeOf(part::kLaunch));
   table.time("compilation_ms", "Compilation", timeOf(part::kCompilation));
   table.time("idle_ms", "Idle", timeOf(part::kIdle));
+}
+
+struct ReasonColumn {
+  reason::Reason reason;
+  std::string_view id;
+  std::string_view label;
+};
+
+constexpr auto kReasonColumns = std::to_array<ReasonColumn>({
+    {reason::kCopyWait, "copy_wait_ms", "Idle: waiting for a copy"},
+    {reason::kBlockingCopy, "blocking_copy_ms", "Idle: host in a blocking copy"},
+    {reason::kRuntimeCall, "runtime_call_ms", "Idle: host in a long runtime call"},
+    {reason::kHostOp, "host_op_ms", "Idle: host in an op of its own"},
+    {reason::kBetweenOps, "between_ops_ms", "Idle: host between ops"},
+    {reason::kSync, "sync_ms", "Idle: host in a wait for the device"},
+    {reason::kSleep, "sleep_ms", "Idle: host asleep"},
+    {reason::kUnrecorded, "unrecorded_ms", "Idle: nothing recorded"},
+    {reason::kLoader, "loader_ms", "Input: waiting for the loader"},
+    {reason::kCopyOut, "copy_to_host_ms", "Compute: copying to the host"},
+});
+
+template <class Row>
+void addReasons(TableBuilder<Row>& table) {
+  for (const ReasonColumn& column : kReasonColumns) {
+    const auto timeOf = [which = column.reason](const Row& row) {
+      return row.split ? static_cast<PicoSum>(row.split->reasons[which]) : kUnknown;
+    };
+    table.time(column.id, column.label, timeOf).detail();
+  }
+  table
+      .count("syncs", "Waits for the device",
+             [](const Row& row) { return row.split ? row.split->syncCount : kUnknown; })
+      .detail();
+  table
+      .time("after_sync_ms", "Device idle after them",
+            [](const Row& row) {
+              return row.split ? static_cast<PicoSum>(row.split->idleAfterSync) : kUnknown;
+            })
+      .detail();
 }
 
 }  // namespace
@@ -100,6 +178,11 @@ Table stepsTable(const TableRequest& request) {
   table.time("period_ms", "Period", [](auto& row) { return row.step->period; });
   addParts(table);
   table.flag("lost_kernels", "Lost kernels", &MeasuredStep::lostKernels).detail();
+  const auto jobStepOf = [places = request.rows(findJobSteps)](const MeasuredStep& row) {
+    const uint32_t place = places.find(row.step->event);
+    return place == KeyTable::kAbsent ? kUnknown : place;
+  };
+  table.add("job_step", "Step of the job", Unit::kId, jobStepOf).detail();
   table.event([](auto& row) { return row.step->event; });
   return table.finish();
 }
@@ -115,30 +198,7 @@ Table deviceStepsTable(const TableRequest& request) {
       .detail();
   table.time("duration_ms", "Duration", [](auto& row) { return row.split->duration(); });
   addParts(table);
-  table
-      .time("copy_wait_ms", "Idle: waiting for a copy",
-            [](auto& row) { return row.split->reasons[reason::kCopyWait]; })
-      .detail();
-  table
-      .time("blocking_copy_ms", "Idle: host in a blocking copy",
-            [](auto& row) { return row.split->reasons[reason::kBlockingCopy]; })
-      .detail();
-  table
-      .time("runtime_call_ms", "Idle: host in a long runtime call",
-            [](auto& row) { return row.split->reasons[reason::kRuntimeCall]; })
-      .detail();
-  table
-      .time("host_op_ms", "Idle: host in an op of its own",
-            [](auto& row) { return row.split->reasons[reason::kHostOp]; })
-      .detail();
-  table
-      .time("between_ops_ms", "Idle: host between ops",
-            [](auto& row) { return row.split->reasons[reason::kBetweenOps]; })
-      .detail();
-  table
-      .time("loader_ms", "Input: waiting for the loader",
-            [](auto& row) { return row.split->reasons[reason::kLoader]; })
-      .detail();
+  addReasons(table);
   table.event([](auto& row) { return row.step->event; });
   return table.finish();
 }
@@ -157,7 +217,18 @@ Table stepKindsTable(const TableRequest& request) {
   table.time("p99_ms", "p99", &KindRow::p99);
   table.add("tokens_per_s", "Tokens per second", Unit::kTokensPerSecond, &KindRow::tokensPerSecond);
   addParts(table);
+  addReasons(table);
   table.event(&KindRow::example);
+  return table.finish();
+}
+
+Table wholeProfileTable(const TableRequest& request) {
+  TableBuilder<ProfileRow> table(request.rows(findProfileRows));
+  table.time("duration_ms", "Duration", &ProfileRow::duration);
+  addParts(table);
+  addReasons(table);
+  table.count("launches", "Launches of all ranks", &ProfileRow::launches);
+  table.count("lost_launches", "With no kernel", &ProfileRow::lostLaunches);
   return table.finish();
 }
 

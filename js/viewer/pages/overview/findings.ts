@@ -14,7 +14,7 @@ function figureText({ value, unit }: Finding["figures"][number]): string {
 
 function renderFinding(
   workspace: Workspace,
-  { summary, costMs, advice, figures: measured, evidence, range, host, events }: Finding,
+  { summary, costMs, advice, figures: measured, evidence, range, host, events, query }: Finding,
 ): TemplateResult {
   const show = (): void => {
     if (events[0]) workspace.revealEvent(events[0].id);
@@ -46,7 +46,11 @@ function renderFinding(
         measured.map((figure) => [figure.label, figureText(figure)]),
         "small",
       )}
-      ${(events[0] ?? range) ? html`<p class="row wrap"><button @click=${show}>Show on timeline${icon("arrow")}</button>${links}</p>` : nothing}
+      <p class="row wrap">
+        ${(events[0] ?? range) ? html`<button @click=${show}>Show on timeline${icon("arrow")}</button>` : nothing}
+        <button @click=${() => workspace.openQuery(query)}>Open as a query</button>
+        ${links}
+      </p>
     </div>
   </li>`;
 }
