@@ -42,17 +42,10 @@ const look = EditorView.theme({
 /** A browser that types over coloured text adds inline styles, which a strict policy reports. */
 const ownReplacing = EditorView.domEventHandlers({
   beforeinput(event, view) {
-    const [range] = event.getTargetRanges();
+    // Inside a shadow root the event names no range, so the editor's own selection counts.
     const insert = event.inputType === "insertText" ? event.data : null;
-    if (insert === null || !range || range.collapsed) return false;
-    const from = view.posAtDOM(range.startContainer, range.startOffset);
-    const to = view.posAtDOM(range.endContainer, range.endOffset);
-    const text = view.state.toText(insert);
-    view.dispatch({
-      changes: { from, to, insert: text },
-      selection: { anchor: from + text.length },
-      userEvent: "input.type",
-    });
+    if (insert === null || view.state.selection.main.empty) return false;
+    view.dispatch(view.state.replaceSelection(insert), { userEvent: "input.type", scrollIntoView: true });
     return true;
   },
 });
