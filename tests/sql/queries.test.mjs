@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { torchLikeTrace } from "../export/sample.mjs";
 import { fixture } from "../support/profiles.mjs";
 import { chromeTrace, regularTrace, slice } from "../support/traces.mjs";
+import { smallGridJob } from "./planted-jobs.mjs";
 import { cellsOf, opened, valueOf } from "./support.mjs";
 
 const torch = await opened(torchLikeTrace());
@@ -131,6 +132,22 @@ test("an empty table says why", async () => {
   const { rows, notes } = await torch.sql("SELECT * FROM memory_peaks");
   assert.deepEqual(rows, []);
   assert.match(notes.join(), /memory_peaks has no rows/);
+});
+
+test("a table with only its unassigned time is not called empty", async () => {
+  const trace = await opened(smallGridJob);
+  const { rows, notes } = await trace.sql("SELECT * FROM source_lines");
+  assert.equal(rows.length, 1);
+  assert.match(notes.join(), /source_lines lacks its data/);
+  assert.match((await trace.sql("SELECT * FROM lateness")).notes.join(), /no rows.*one rank/);
+});
+
+test("rates follow the hardware that is chosen", async () => {
+  const trace = await opened(smallGridJob);
+  const query = "SELECT fp16_flops_per_s FROM hardware";
+  assert.notEqual(await valueOf(trace, query), 5e12);
+  await trace.setHardware({ peakTeraflops: { fp16: 5 } });
+  assert.equal(await valueOf(trace, query), 5e12);
 });
 
 test("times follow a host that has moved", async () => {

@@ -17,6 +17,7 @@ BuildTable modulesTable, moduleTreeTable, sourceLinesTable, sourceTreeTable, ker
     kernelFamiliesTable, utilisationTable, knownDevicesTable;
 BuildTable hostsTable, tracksTable, countersTable, linksTable;
 std::string_view missingCounters(HostSet& hostSet);
+std::string_view missingPeers(HostSet& hostSet);
 
 BuildTable criticalPathTable, criticalOpsTable, criticalModulesTable;
 BuildTable wholeProfileTable, stepLabelsTable, latenessTable, idleGapsTable, stepMemoryTable,
@@ -82,7 +83,7 @@ constexpr auto kTables = std::to_array<TableDefinition>({
      stepLabelsTable, true},
     {"step_memory", "Memory by step", "An allocator's level as a step starts", missingAllocations,
      stepMemoryTable, true},
-    {"lateness", "Lateness", "A step on one device, against the other devices", missingSteps,
+    {"lateness", "Lateness", "A step on one device, against the other devices", missingPeers,
      latenessTable, true},
     {"idle_gaps", "Idle gaps", "One of a device's longest times without work", missingDeviceWork,
      idleGapsTable},

@@ -196,6 +196,15 @@ Table stepLabelsTable(const TableRequest& request) {
   return table.finish();
 }
 
+std::string_view missingPeers(HostSet& hostSet) {
+  const HostSet allHosts(hostSet.model(), {});
+  size_t count = 0;
+  for (const HostId host : allHosts.ranks())
+    count += std::max<size_t>(1, hostSet.roles().host(host).devices.size());
+  if (count > 1) return missingSteps(hostSet);
+  return "The profile has one rank and one device. Open the files of all ranks together.";
+}
+
 Table latenessTable(const TableRequest& request) {
   const Roles* roles = &request.hostSet.roles();
   TableBuilder<LateRow> table(

@@ -157,7 +157,9 @@ std::string TableSource::notes() {
   for (const auto& [place, entry] : tables_) {
     const std::string_view name = entry->definition->name;
     const std::string_view missing = entry->definition->missing(indexes_->hostSet());
-    if (!missing.empty()) out.value(sentence("The table {} has no rows. {}", {name, missing}));
+    // Some still have a row for the time that they cannot assign.
+    const char* lack = entry->table->rowCount == 0 ? "has no rows" : "lacks its data";
+    if (!missing.empty()) out.value(sentence("The table {} {}. {}", {name, lack, missing}));
     if (!step_.empty() && !entry->definition->takesStep)
       out.value(sentence("The table {} covers the whole profile, not one step.", {name}));
     for (const std::string& note : entry->table->notes) out.value(note);

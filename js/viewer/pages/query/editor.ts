@@ -45,7 +45,10 @@ const ownReplacing = EditorView.domEventHandlers({
     // Inside a shadow root the event names no range, so the editor's own selection counts.
     const insert = event.inputType === "insertText" ? event.data : null;
     if (insert === null || view.state.selection.main.empty) return false;
-    view.dispatch(view.state.replaceSelection(insert), { userEvent: "input.type", scrollIntoView: true });
+    view.dispatch(view.state.replaceSelection(insert), {
+      userEvent: "input.type",
+      scrollIntoView: true,
+    });
     return true;
   },
 });

@@ -55,7 +55,14 @@ function renderHistory({ run, forget }: Actions): unknown {
     </ul>`;
 }
 
-export function renderLibrary(tables: readonly TableInfo[], actions: Actions): TemplateResult {
+/** By name, after the one that most queries start from. */
+function inListOrder(tables: readonly TableInfo[]): TableInfo[] {
+  const keyOf = ({ name }: TableInfo): string => (name === "events" ? "" : name);
+  return [...tables].sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
+}
+
+export function renderLibrary(all: readonly TableInfo[], actions: Actions): TemplateResult {
+  const tables = inListOrder(all);
   const filled = tables.filter(({ available }) => available);
   const examples = EXAMPLES.filter((example) =>
     example.tables.every((needed) => filled.some(({ name }) => name === needed)),
