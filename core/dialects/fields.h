@@ -56,6 +56,9 @@ enum class Field : uint8_t {
   kStepArgument,
   kGraphIteration,
   kGraphType,
+  // Of one run of a program. It rises in the order of their dispatch.
+  kRunId,
+  kDeviceOrdinal,
   kCorrelation,
   // Of a record of a wait: the stream that waits, the one that it waits for, and the correlation of
   // the call that marked the place in that one.

@@ -92,6 +92,8 @@ enum class Meaning : uint8_t {
   // The rest of the name is the user's function's, and means nothing here.
   kWrapsFunction,
   kProgramCall,
+  // Queues one run of a program on one device.
+  kProgramDispatch,
   kCompilation,
   // The rest of the name is a tensor's.
   kTensorTransfer,

@@ -262,7 +262,7 @@ void writeUtilisation(JsonWriter& out, const std::vector<Utilisation>& uses) {
 
 void explainCall(Session& session, const JsonValue&, Reply& out) {
   const std::vector<Utilisation> uses = sampleUtilisation(session.run());
-  const Suggestions suggestions = suggestChanges(session.run().hostSets.get());
+  const std::vector<Prediction> suggestions = suggestChanges(session.run().hostSets.get());
   const Explanation explanation = explain(session.run().hostSets.get());
   out.beginObject().field("healthy", explanation.healthy).field("summary", explanation.summary);
   out.key("typicalStep");

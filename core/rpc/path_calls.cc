@@ -174,11 +174,11 @@ void criticalPathCall(Session& session, const JsonValue& parameters, Reply& out)
 
 }  // namespace
 
-void writeSuggestions(JsonWriter& out, const Suggestions& suggestions) {
+void writeSuggestions(JsonWriter& out, const std::vector<Prediction>& suggestions) {
   out.beginArray();
-  for (const Prediction& prediction : suggestions.predictions) {
-    writeStepName(out.beginObject(), suggestions.step);
-    writeOutcome(out, suggestions.baseline, prediction);
+  for (const Prediction& prediction : suggestions) {
+    writeStepName(out.beginObject(), prediction.step);
+    writeOutcome(out, prediction.baseline, prediction);
     out.key("scale").beginArray();
     for (const Scale& scale : prediction.changes.scales) {
       out.beginObject().field("match", scale.text).field("factor", scale.factor);

@@ -7,7 +7,7 @@ const MOST_KINDS = 4;
 /** A line for each kind of step. */
 export function describeUtilisation(kinds: readonly Utilisation[]): string {
   const describe = (use: Utilisation): string => {
-    const label = kinds.length > 1 ? `Arithmetic of ${safeText(use.kind)}` : "Arithmetic";
+    const label = kinds.length > 1 ? `Mean arithmetic of ${safeText(use.kind)}` : "Mean arithmetic";
     const work = `${formatCell(use.flops, "flops")} at ${formatCell(use.flopsPerSecond, "flops/s")}`;
     const peak =
       use.mfuPercent === null ? "" : `, ${formatCell(use.mfuPercent, "percent")} of the peak (MFU)`;

@@ -152,7 +152,7 @@ describe("planted causes", () => {
     const explanation = await explain(planted("torch-drift"));
     assert.match(
       explanation.findings[0].summary,
-      /^From step 14 on, steps take 21\d ms instead of 11\d ms/,
+      /^Starting with step 14, steps take 21\d ms instead of 11\d ms/,
     );
     assert.match(find(explanation, "memory-growth").summary, /4 MiB a step.*"log_activations"/);
   });

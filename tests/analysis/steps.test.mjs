@@ -213,7 +213,10 @@ describe("derived tracks", () => {
 
   test("lines that the file holds are not derived again", needsSharedProfiles, () =>
     using(sharedProfile("public/tf-gpu-2021-keras-run/host0.xplane.pb"), async (trace) => {
-      assert.deepEqual(titlesOf(await derivedOf(trace)), new Set(["Memory in use", "Launch queue"]));
+      assert.deepEqual(
+        titlesOf(await derivedOf(trace)),
+        new Set(["Memory in use", "Launch queue"]),
+      );
     }),
   );
 });

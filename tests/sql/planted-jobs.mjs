@@ -1,7 +1,7 @@
 /** Jobs for the findings that no fixture and no simulated cause has. Each is `[code, source]`. */
 
 import { trainingJob } from "../analysis/support/training-job.mjs";
-import { ELEMENTWISE, HALF_GEMM, inputs, Recorder } from "../owners/support/recorder.mjs";
+import { cpuJob, ELEMENTWISE, HALF_GEMM, inputs, Recorder } from "../owners/support/recorder.mjs";
 
 export const HOSTILE_NAME = "x'); DROP TABLE steps; -- ``` <img src=x> [a](http://b) @c | \\";
 
@@ -31,6 +31,17 @@ function server(slowIteration) {
 export const smallGridJob = recorded((r) => r.kernel("my_scan", 900, { grid: [8, 1, 1] }));
 
 export const plantedJobs = {
+  "a function between the ops of a CPU job": [
+    "host-code",
+    cpuJob((r) => {
+      r.op("aten::mm", {}, () => (r.now += 5000));
+      r.frame("train.py(40): log_metrics", () => (r.now += 4000));
+    }),
+  ],
+  "many small ops on a CPU": [
+    "small-ops",
+    cpuJob((r) => Array.from({ length: 600 }, () => r.op("aten::add", {}, () => (r.now += 4)))),
+  ],
   "a name with quotes and markup": ["slow-step", stallIn(HOSTILE_NAME)],
   "a name with control characters": ["slow-step", stallIn("né\u001b[2J\n\u0000\u202e'")],
   "a slow iteration of a server": ["slow-step", server(14)],

@@ -60,7 +60,10 @@ test("a finding opens as the query of its figures", async (t) => {
   await viewer.goTo("Overview");
   await viewer.element.getByRole("button", { name: "Open as a query" }).first().click();
   assert.equal((await viewer.rows("Result")).length, 1);
-  assert.match(await editorOf(viewer).textContent(), /input_ms.*FROM step_kinds WHERE kind = 'train'/);
+  assert.match(
+    await editorOf(viewer).textContent(),
+    /input_ms.*FROM step_kinds WHERE kind = 'train'/,
+  );
 });
 
 test("tables and columns complete, and keys stay in the editor", async (t) => {

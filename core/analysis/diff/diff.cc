@@ -14,6 +14,8 @@ namespace {
 
 // Of the whole change. Less explains too little to be named.
 constexpr double kFairShare = 0.1;
+// Of two ranks, the one that waits for the other adds half.
+constexpr double kNetworkShare = 0.6;
 // Iterations of a server whose sizes differ by less compare.
 constexpr double kLikeSize = 1.1;
 
@@ -162,12 +164,19 @@ std::string describeCause(const Diff& diff, bool hasDevice) {
   const double onDevice = deltaOf(diff.parts, part::kNames[part::kCompute]) +
                           deltaOf(diff.parts, part::kNames[part::kCommunication]);
   const bool blamesDevice = hasDevice && (!diff.perStep || onDevice / whole > 0.5);
+  // Ranks wait in collectives for one that computes longer.
+  const bool blamesNetwork =
+      deltaOf(diff.parts, part::kNames[part::kCommunication]) / whole > kNetworkShare &&
+      std::none_of(diff.devices.begin(), diff.devices.end(),
+                   [&](const Change& device) { return device.delta / whole > 0.5; });
+  const int symptoms =
+      Measurement::kWaits | Measurement::kOneOff | (blamesNetwork ? 0 : Measurement::kCollective);
   const Change* largest = nullptr;
   for (const std::vector<Change>* changes : {&diff.kernels, &diff.ops}) {
     for (const Change& change : *changes) {
       const double share = change.delta / whole;
       const bool isElsewhere = blamesDevice && (change.flags & Measurement::kOnDevice) == 0;
-      const bool isSymptom = (change.flags & (Measurement::kWaits | Measurement::kOneOff)) != 0;
+      const bool isSymptom = (change.flags & symptoms) != 0;
       if (change.status == Change::Status::kNoise || share < kFairShare || isElsewhere || isSymptom)
         continue;
       if (largest == nullptr || share > 1.2 * largest->delta / whole) largest = &change;

@@ -134,9 +134,11 @@ RunSummariser::Rows RunSummariser::rowsOf(HostId host, const Tally& tally) {
   std::string name(op ? op->name : trace.name(tally.longest));
   if (!tally.onDevice && hostSet_->roles().host(host).hasStreams) name += kHostSuffix;
   // A launch or a copy takes as long as the device makes it wait.
-  const uint8_t flags = tally.onDevice                 ? Measurement::kOnDevice
-                        : role.has(trait::kCorrelated) ? Measurement::kWaits
-                                                       : 0;
+  uint8_t flags = tally.onDevice                 ? Measurement::kOnDevice
+                  : role.has(trait::kCorrelated) ? Measurement::kWaits
+                                                 : 0;
+  if (tally.activity == Activity::kCollective || tally.activity == Activity::kHostCollective)
+    flags |= Measurement::kCollective;
   const bool isKernel = tally.onDevice && role.has(trait::kKernel | trait::kCorrelated);
   return {ops_.rowOf(name, flags),
           isKernel ? kernels_.rowOf(fullName(trace, tally.longest), flags) : kAbsent};

@@ -18,6 +18,8 @@ struct Measurement {
     kWaits = 2,
     // Only one step or two have it.
     kOneOff = 4,
+    // It lasts until its last member arrives.
+    kCollective = 8,
   };
 
   std::string name;

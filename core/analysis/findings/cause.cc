@@ -14,6 +14,7 @@ namespace {
 constexpr double kFairShare = 0.25;
 // Of the best suspect's time: suspects this close are the same delay, seen at different depths.
 constexpr double kRivalShare = 0.7;
+constexpr double kWholeShare = 0.9;
 
 struct Suspect {
   const LabelTime* entry;
@@ -89,11 +90,16 @@ Cause findCause(const Roles& roles, const TimeByLabel& actual,
       continue;
     }
     const Picos usual = usualTime(ordinary, entry.key());
+    // So does the function that is the step.
+    const Picos extraSelf = entry.self - usualTime(ordinary, entry.key(), &LabelTime::self);
+    if (usual > 0 && roles[entry.longest].has(trait::kPythonFrame) && 2 * extraSelf < extra &&
+        toMillis(entry.longestTime) > kWholeShare * toMillis(actual.range().duration()) &&
+        toMillis(usual) > kWholeShare * toMillis(actual.range().duration() - extra))
+      continue;
     // A background thread that is always busy, or always waiting, only fills the longer range.
     if (!entry.foreground && 2 * usual > actual.range().duration() - extra) continue;
-    suspects.push_back({&entry, usual, std::min(extra, entry.total - usual),
-                        entry.self - usualTime(ordinary, entry.key(), &LabelTime::self),
-                        usual == 0});
+    suspects.push_back(
+        {&entry, usual, std::min(extra, entry.total - usual), extraSelf, usual == 0});
   }
   return choose(roles, suspects, extra);
 }

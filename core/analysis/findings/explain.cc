@@ -9,17 +9,17 @@
 namespace tracelane {
 
 using Finder = void(FindingContext&);
-Finder findRecompilations, findStragglers, findCostlyParts, findHostLimits, findTrends,
-    findSlowSteps, findPauses, findIdleGaps, findGraphBreaks, findMemoryFailures, findMemoryGrowth,
-    findPeakMemory, findGapsInCoverage, findDeviceTrouble;
+Finder findRecompilations, findStragglers, findCostlyParts, findHostLimits, findCpuOverhead,
+    findTrends, findSlowSteps, findPauses, findIdleGaps, findGraphBreaks, findMemoryFailures,
+    findMemoryGrowth, findPeakMemory, findGapsInCoverage, findDeviceTrouble;
 
 namespace {
 
 // The earlier one explains time that two of them would report.
 constexpr std::array kFinders = {
-    findRecompilations, findStragglers, findCostlyParts,    findHostLimits,   findTrends,
-    findSlowSteps,      findPauses,     findIdleGaps,       findGraphBreaks,  findMemoryFailures,
-    findMemoryGrowth,   findPeakMemory, findGapsInCoverage, findDeviceTrouble};
+    findRecompilations, findStragglers,   findCostlyParts, findHostLimits,     findCpuOverhead,
+    findTrends,         findSlowSteps,    findPauses,      findIdleGaps,       findGraphBreaks,
+    findMemoryFailures, findMemoryGrowth, findPeakMemory,  findGapsInCoverage, findDeviceTrouble};
 
 // Parts that each stay under their threshold can still leave too little for "healthy".
 constexpr double kLeastHealthyCompute = 0.7;
@@ -48,7 +48,7 @@ std::string describeSteps(const std::vector<KindSummary>& kinds) {
   if (kinds.size() == 1) return text;
   text += sentence(" There are {} kinds of step:", {std::to_string(kinds.size())});
   for (size_t i = 0; i < std::min(kinds.size(), kKindsInSummary); ++i) {
-    text += sentence("{} {} {} of {}",
+    text += sentence("{} {} {} ({})",
                      {i > 0 ? "," : "", std::to_string(kinds[i].count),
                       kindPhrase(kinds[i].name, kinds[i].count > 1), timeText(kinds[i].duration)});
   }

@@ -148,7 +148,7 @@ std::string trendSql(const Trend& trend, size_t place) {
   const size_t third = Trend::thirdOf(trend.count);
   const double share = (static_cast<double>(place) - static_cast<double>(third - 1) / 2) /
                        static_cast<double>(trend.count - third);
-  return sentence("{} * {}\n    + {} * {}",
+  return sentence("max(min(duration_ms), {} * {}\n    + {} * {})",
                   {medianOfPlaces(0, third), formatFixed(1 - share, 8),
                    medianOfPlaces(trend.count - third, trend.count), formatFixed(share, 8)});
 }

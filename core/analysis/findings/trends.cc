@@ -53,12 +53,12 @@ void report(FindingContext& context, const Steps& steps, const std::vector<const
       std::max<Picos>(1, late.window.duration() - std::llround(trend.at(earlyCount / 2))));
 
   const Step& from = *steps[jumps ? trend.jumpAt : 0]->step;
-  const Picos before = std::llround(trend.first);
+  const Picos before = std::llround(trend.at(0));
   const Picos after = std::llround(trend.last);
   Finding& finding = context.add(jumps ? "slowdown" : "drift", &from);
   finding.range->end = steps.back()->step->window.end;
   finding.summary =
-      jumps ? sentence("From {} on, steps take {} instead of {}",
+      jumps ? sentence("Starting with {}, steps take {} instead of {}",
                        {context.nameOf(from), timeText(after), timeText(before)})
             : sentence("Steps grow steadily from {} to {}", {timeText(before), timeText(after)});
   if (cause) {

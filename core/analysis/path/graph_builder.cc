@@ -116,13 +116,6 @@ void joinMembers(StepGraph& graph, std::span<const Member> members) {
   }
 }
 
-JobStep fromShared(const SharedStep& shared) {
-  JobStep step{shared.ofHosts};
-  std::swap(step.ofRanks[0],
-            step.ofRanks[static_cast<size_t>(&shared.slowest() - shared.ofHosts.data())]);
-  return step;
-}
-
 JobStep wholeProfile(HostSet& hostSet) {
   const HostId id = hostSet.ranks()[0];
   const Host& host = hostSet.trace().hosts[id];
@@ -152,9 +145,16 @@ uint64_t JobStep::countEvents(const HostSet& hostSet) const {
 
 std::vector<JobStep> jobSteps(HostSet& hostSet) {
   std::vector<JobStep> steps;
-  for (const SharedStep& shared : hostSet.sharedSteps()) steps.push_back(fromShared(shared));
+  for (const SharedStep& shared : hostSet.sharedSteps()) steps.push_back(jobStepOf(shared));
   if (steps.empty()) steps.push_back(wholeProfile(hostSet));
   return steps;
+}
+
+JobStep jobStepOf(const SharedStep& shared) {
+  JobStep step{shared.ofHosts};
+  std::swap(step.ofRanks[0],
+            step.ofRanks[static_cast<size_t>(&shared.slowest() - shared.ofHosts.data())]);
+  return step;
 }
 
 JobStep findJobStep(HostSet& hostSet, std::string_view name) {
@@ -163,7 +163,7 @@ JobStep findJobStep(HostSet& hostSet, std::string_view name) {
   const Step* typical = name.empty() ? summariseKinds(hostSet)[0].example : nullptr;
   for (const SharedStep& shared : all) {
     for (const MeasuredStep& ref : shared.ofHosts) {
-      if (name.empty() ? ref.step == typical : ref.step->isCalled(name)) return fromShared(shared);
+      if (name.empty() ? ref.step == typical : ref.step->isCalled(name)) return jobStepOf(shared);
     }
   }
   throw invalidArgument(

@@ -16,6 +16,7 @@ struct JobStep {
   Step whole;
 };
 
+JobStep jobStepOf(const SharedStep& shared);
 // All steps of the job or, if it has none, the whole profile.
 std::vector<JobStep> jobSteps(HostSet& hostSet);
 // By its name or number. Without one, the typical step of the costliest kind. Throws for an unknown

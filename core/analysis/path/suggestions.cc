@@ -1,6 +1,10 @@
-#include <algorithm>
+#include "core/analysis/path/suggestions.h"
 
-#include "core/analysis/path/what_if.h"
+#include <algorithm>
+#include <deque>
+
+#include "core/analysis/summaries/step_kinds.h"
+#include "core/base/error.h"
 #include "core/base/ordering.h"
 #include "core/model/owners/owners.h"
 
@@ -9,62 +13,122 @@ namespace {
 
 // `explain` stays quick: past this it replays the slowest rank alone, and past it again, nothing.
 constexpr uint64_t kMostEvents = 400'000;
+// One step has its accidents, so a gain is the median of a few where they are this small.
+constexpr uint64_t kMostEventsOfSeveral = 50'000;
+constexpr size_t kStepsTried = 3;
 constexpr double kLeastGainShare = 0.05;
 constexpr size_t kOpsTried = 2;
 
+class TimeByName {
+ public:
+  void add(std::string_view name, Picos time) {
+    if (name.empty()) return;
+    auto& entry = itemFor(hashBytes(name), index_, times_);
+    entry = {name, entry.second + time};
+  }
+
+  // The first `most` names that have `leastMs`, by their time.
+  std::vector<std::string> largest(size_t most, double leastMs) && {
+    sortBy(times_, [](const auto& entry) { return -entry.second; });
+    std::vector<std::string> names;
+    for (const auto& [name, time] : times_) {
+      if (names.size() < most && toMillis(time) >= leastMs) names.emplace_back(name);
+    }
+    return names;
+  }
+
+ private:
+  KeyTable index_;
+  std::vector<std::pair<std::string_view, Picos>> times_;
+};
+
 // Each is worth a replay only if the path has some of it.
 std::vector<Changes> findCandidates(HostSet& hostSet, const StepPath& path, bool hasOthers) {
-  const Owners& owners = hostSet.owners();
   std::array<Picos, part::kCount> parts{};
-  KeyTable index;
-  std::vector<std::pair<std::string_view, Picos>> ops;
+  TimeByName ops;
+  TimeByName code;
   for (const PathStretch& stretch : path.stretches) {
     const part::Part part = stretch.description().part;
     parts[part] += stretch.duration;
-    if (part != part::kCompute || stretch.tie != Tie::kOwnTime ||
-        stretch.reason == reason::kHostCode)
-      continue;
-    const std::string_view op = owners.of(stretch.event).op;
-    if (op.empty()) continue;
-    auto& entry = itemFor(hashBytes(op), index, ops);
-    entry = {op, entry.second + stretch.duration};
+    if (stretch.tie != Tie::kOwnTime || stretch.event == kNoEvent) continue;
+    if (stretch.reason == reason::kHostCode || stretch.reason == reason::kSleep) {
+      const Event event = hostSet.trace().event(stretch.event);
+      if (hostSet.roles()[event].has(trait::kPythonFrame | trait::kAnnotation))
+        code.add(hostSet.trace().name(event), stretch.duration);
+    } else if (part == part::kCompute) {
+      ops.add(hostSet.owners().of(stretch.event).op, stretch.duration);
+    }
   }
-  const double least = kLeastGainShare * toMillis(path.duration);
+  const double leastMs = kLeastGainShare * toMillis(path.duration);
   std::vector<Changes> candidates;
-  if (hostSet.hasStreams() && toMillis(parts[part::kLaunch] + parts[part::kIdle]) >= least)
+  if (hostSet.hasStreams() && toMillis(parts[part::kLaunch] + parts[part::kIdle]) >= leastMs)
     candidates.push_back({.freed = {Freed::kHost}});
-  if (toMillis(parts[part::kInput]) >= least) candidates.push_back({.freed = {Freed::kInput}});
-  if (toMillis(parts[part::kCommunication]) >= least)
+  if (toMillis(parts[part::kInput]) >= leastMs) candidates.push_back({.freed = {Freed::kInput}});
+  if (toMillis(parts[part::kCommunication]) >= leastMs)
     candidates.push_back({.freed = {Freed::kCommunication}});
   if (hasOthers) candidates.push_back({.freed = {Freed::kLateRank}});
-  sortBy(ops, [](const auto& entry) { return -entry.second; });
-  for (size_t i = 0; i < std::min(ops.size(), kOpsTried) && toMillis(ops[i].second) >= 2 * least;
-       ++i)
-    candidates.push_back({.scales = {{std::string(ops[i].first), 0.5, Scale::By::kOp}}});
+  for (std::string& op : std::move(ops).largest(kOpsTried, 2 * leastMs))
+    candidates.push_back({.scales = {{std::move(op), 0.5, Scale::By::kOp}}});
+  if (hostSet.hasStreams() || !hostSet.threadsHave(trait::kAnyOp)) return candidates;
+  for (std::string& name : std::move(code).largest(1, 2 * leastMs))
+    candidates.push_back({.scales = {{std::move(name), 0, Scale::By::kName}}});
   return candidates;
+}
+
+double gainShareOf(const Prediction& prediction) {
+  if (!prediction.refusal.empty() || prediction.baseline == 0) return 0;
+  return 1 - toMillis(prediction.path.duration) / toMillis(prediction.baseline);
+}
+
+// Nothing where the steps disagree on what there is to change.
+std::optional<Prediction> medianPrediction(std::deque<WhatIf>& steps, const Changes& changes) {
+  std::vector<Prediction> predictions;
+  for (WhatIf& step : steps) {
+    try {
+      predictions.push_back(step.predict(changes));
+    } catch (const Error&) {
+      return {};
+    }
+    if (predictions.back().lateName != predictions[0].lateName) return {};
+  }
+  sortBy(predictions, gainShareOf);
+  return std::move(predictions[(predictions.size() - 1) / 2]);
 }
 
 }  // namespace
 
-Suggestions suggestChanges(HostSet& allHosts) {
+std::vector<Prediction> suggestChanges(HostSet& allHosts) {
   allHosts.owners();
   JobStep step = findJobStep(allHosts, {});
   if (step.ofRanks.size() > 1 && step.countEvents(allHosts) > kMostEvents) step.ofRanks.resize(1);
+  const uint64_t events = step.countEvents(allHosts);
   // Without steps or a device, nothing says which thread is the program's.
-  if (step.countEvents(allHosts) > kMostEvents || (step.ofRanks.empty() && !allHosts.hasStreams()))
-    return {};
+  if (events > kMostEvents || (step.ofRanks.empty() && !allHosts.hasStreams())) return {};
   const bool hasOthers =
       step.ofRanks.size() > 1 || allHosts.roles().host(step.main().host).devices.size() > 1;
-  WhatIf whatIf(allHosts, std::move(step));
-  Suggestions found{whatIf.step().name, whatIf.recorded().duration};
-  for (Changes& changes : findCandidates(allHosts, whatIf.recorded(), hasOthers)) {
-    Prediction prediction = whatIf.predict(std::move(changes));
-    const double gainMs = toMillis(found.baseline - prediction.path.duration);
-    if (prediction.refusal.empty() && gainMs >= kLeastGainShare * toMillis(found.baseline))
-      found.predictions.push_back(std::move(prediction));
+  const bool triesSeveral = !step.ofRanks.empty() && events <= kMostEventsOfSeveral;
+
+  std::deque<WhatIf> steps;
+  steps.emplace_back(allHosts, std::move(step));
+  if (triesSeveral) {
+    // The example is the median of these, so its neighbours are the nearest to it in duration.
+    const std::vector<const SharedStep*> middle = summariseKinds(allHosts)[0].middle;
+    const size_t from = (middle.size() - std::min(middle.size(), kStepsTried)) / 2;
+    for (size_t i = from; i < middle.size() && steps.size() < kStepsTried; ++i) {
+      JobStep other = jobStepOf(*middle[i]);
+      if (&other.main() != &steps[0].step() && other.countEvents(allHosts) <= 2 * events)
+        steps.emplace_back(allHosts, std::move(other));
+    }
   }
-  sortBy(found.predictions, [](const Prediction& prediction) { return prediction.path.duration; });
-  return found;
+
+  std::vector<Prediction> suggestions;
+  for (const Changes& changes : findCandidates(allHosts, steps[0].recorded(), hasOthers)) {
+    std::optional<Prediction> prediction = medianPrediction(steps, changes);
+    if (prediction && gainShareOf(*prediction) >= kLeastGainShare)
+      suggestions.push_back(std::move(*prediction));
+  }
+  sortBy(suggestions, [](const Prediction& prediction) { return -gainShareOf(prediction); });
+  return suggestions;
 }
 
 }  // namespace tracelane

@@ -160,7 +160,9 @@ void WhatIf::describe(Prediction& prediction) const {
                                : sentence("With {} {} still takes {}.",
                                           {describeChanges(prediction), subject, timeText(time)});
   const Limit& limit = prediction.limit;
-  if (limit.time == 0) return;
+  if (limit.time == 0 ||
+      (differs && limit.reason.name == findLimit(hostSet_->trace(), recorded_).reason.name))
+    return;
   prediction.summary += sentence(" The largest part of its path is {}{}, at {}.",
                                  {differs ? "then " : "", limit.reason.name, timeText(limit.time)});
 }
@@ -202,7 +204,7 @@ void WhatIf::listAssumptions(Prediction& prediction) const {
 
 Prediction WhatIf::predict(Changes changes) {
   const ChangedStep changed = applyChanges(*hostSet_, graph_, changes);
-  Prediction prediction{std::move(changes), changed.touched};
+  Prediction prediction{std::move(changes), step().name, recorded_.duration, changed.touched};
   for (size_t i = 0; i < changed.touched.size(); ++i) {
     if (changed.touched[i].events > 0) continue;
     throw invalidArgument(sentence("No kernel, op, family, module or function in {} matches {}.",

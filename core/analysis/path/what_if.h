@@ -18,6 +18,10 @@ struct Limit {
 
 struct Prediction {
   Changes changes;
+  // Its name. Empty for a whole profile.
+  std::string step;
+  // The step as recorded.
+  Picos baseline = 0;
   std::vector<Touched> touched;
   // Why there is no prediction. Empty where there is one.
   std::string refusal;
@@ -57,13 +61,5 @@ class WhatIf {
   // The unchanged step's time in a loop. 0 where that is not what was recorded.
   Picos loopTime_ = 0;
 };
-
-// The changes that would gain most in the typical step, the best first. It may pause.
-struct Suggestions {
-  std::string step;
-  Picos baseline = 0;
-  std::vector<Prediction> predictions;
-};
-Suggestions suggestChanges(HostSet& allHosts);
 
 }  // namespace tracelane

@@ -58,7 +58,12 @@ Trend fitDrift(const Values& values) {
   const double late = medianOf(values, values.size() - third, values.size());
   const double overhang = (late - early) / static_cast<double>(values.size() - third) *
                           static_cast<double>(third - 1) / 2;
-  return {Trend::Shape::kDrift, early - overhang, late + overhang, values.size()};
+  return {Trend::Shape::kDrift,
+          early - overhang,
+          late + overhang,
+          values.size(),
+          0,
+          *std::min_element(values.begin(), values.end())};
 }
 
 // Each value's distance from the trend. An outlier counts no more than the trend's whole change.
@@ -98,7 +103,8 @@ bool standsOut(const Values& values, const Trend& trend) {
 
 double Trend::at(size_t index) const {
   if (shape == Shape::kDrift)
-    return first + (last - first) * static_cast<double>(index) / static_cast<double>(count - 1);
+    return std::max(least, first + (last - first) * static_cast<double>(index) /
+                                       static_cast<double>(count - 1));
   return index < jumpAt ? first : last;
 }
 

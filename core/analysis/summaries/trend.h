@@ -20,6 +20,8 @@ struct Trend {
   size_t count = 0;
   // For kJump: the first place at the new level.
   size_t jumpAt = 0;
+  // For kDrift: the lowest value, which a straight line through a curve would pass below.
+  double least = 0;
 };
 
 Trend fitTrend(const std::vector<double>& values);

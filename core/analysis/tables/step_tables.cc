@@ -139,6 +139,8 @@ constexpr auto kReasonColumns = std::to_array<ReasonColumn>({
     {reason::kUnrecorded, "unrecorded_ms", "Idle: nothing recorded"},
     {reason::kLoader, "loader_ms", "Input: waiting for the loader"},
     {reason::kCopyOut, "copy_to_host_ms", "Compute: copying to the host"},
+    {reason::kHostCompute, "host_compute_ms", "Compute: ops on the host"},
+    {reason::kHostCode, "host_code_ms", "Compute: code outside any op"},
 });
 
 template <class Row>

@@ -7,6 +7,7 @@
 #include "core/base/time_slice.h"
 #include "core/model/links/link_keys.h"
 #include "core/model/roles.h"
+#include "core/model/steps/queued_runs.h"
 
 namespace tracelane {
 namespace {
@@ -222,6 +223,9 @@ void Membership::assign(const Trace& trace, const Roles& roles, HostId host,
   assigner->run(cells_);
   paused_.erase(host);
   for (const TrackId id : roles.host(host).tracks) resolve(trace.tracks()[id]);
+  matchQueuedRuns(trace, roles, *this, host, steps, [&](EventId id, StepIndex step) {
+    cells_[id] = step == kNoStep ? 0 : (step + 1) | kLinked;
+  });
 }
 
 void Membership::dropPausedWork() { paused_.clear(); }

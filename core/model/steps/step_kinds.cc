@@ -4,6 +4,7 @@
 
 #include "core/base/ordering.h"
 #include "core/base/text.h"
+#include "core/dialects/owner_names.h"
 #include "core/model/recordings.h"
 
 namespace tracelane {
@@ -255,8 +256,38 @@ class KindFinder {
   double medianDuration_;
 };
 
-std::string nameOf(const Trace& trace, const Extra& extra) {
-  if (extra.role == nullptr) return "more ops";
+// The longest function of the program's own that a step calls and an ordinary one does not.
+std::string_view extraFunctionOf(const Trace& trace, const Roles& roles, const HostSteps& steps,
+                                 const Step& step, const Step& ordinary) {
+  KeyTable usual;
+  std::string_view function;
+  Picos longest = (step.span.duration() - ordinary.span.duration()) / 2;
+  for (const TrackId id : steps.homeTracks) {
+    const Track& track = trace.tracks()[id];
+    forEachEvent(trace.types, track, ordinary.span,
+                 [&](const Event& event) { usual.indexOf(trace.types.name(event.type)); });
+    forEachEvent(trace.types, track, step.span, [&](const Event& event) {
+      if (event.duration <= longest || !roles[event].has(trait::kPythonFrame) ||
+          usual.find(trace.types.name(event.type)) != KeyTable::kAbsent)
+        return;
+      if (const std::string_view own = ownCodeOfFrame(trace.name(event)); !own.empty()) {
+        function = lastPart(own, " ");
+        longest = event.duration;
+      }
+    });
+  }
+  return function;
+}
+
+std::string nameOf(const Trace& trace, const Roles& roles, const HostSteps& steps,
+                   const std::vector<StepIndex>& members, const Extra& extra) {
+  if (extra.role == nullptr) {
+    const auto has = [&](StepIndex step) { return extra.inStep[step]; };
+    const std::string_view function = extraFunctionOf(
+        trace, roles, steps, steps.steps[*std::find_if(members.begin(), members.end(), has)],
+        steps.steps[*std::find_if_not(members.begin(), members.end(), has)]);
+    return function.empty() ? "more ops" : excerpt(function, kLongestNameBytes);
+  }
   if (extra.role->has(trait::kOptimizer)) return "optimizer";
   return excerpt(trace.strings[extra.label], kLongestNameBytes);
 }
@@ -287,10 +318,12 @@ void setStepKinds(Trace& trace, const Roles& roles, const Membership& membership
   const StepContents contents = readContents(trace, roles, membership, host, all.size());
   for (const std::vector<StepIndex>& members : ofMarkers) {
     const std::vector<Extra> extras = KindFinder(trace, all, contents, members).findExtras();
+    std::vector<std::string> names;
+    for (const Extra& extra : extras) names.push_back(nameOf(trace, roles, steps, members, extra));
     for (const StepIndex step : members) {
       std::string held;
-      for (const Extra& extra : extras) {
-        if (extra.inStep[step]) held += (held.empty() ? " with " : " and ") + nameOf(trace, extra);
+      for (size_t i = 0; i < extras.size(); ++i) {
+        if (extras[i].inStep[step]) held += (held.empty() ? " with " : " and ") + names[i];
       }
       if (!held.empty())
         all[step].kind = trace.strings.intern(std::string(trace.strings[all[step].kind]) + held);

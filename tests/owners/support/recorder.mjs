@@ -108,3 +108,10 @@ export class Recorder {
 export function forward(sequence) {
   return { "Sequence number": sequence, "Fwd thread id": 0 };
 }
+
+/** A PyTorch job with no device. */
+export function cpuJob(step, steps = 6) {
+  const r = new Recorder();
+  for (let i = 0; i < steps; i++) r.scope(`ProfilerStep#${i}`, () => step(r, i));
+  return chromeTrace(r.events.filter(({ pid }) => pid !== 0));
+}

@@ -15,7 +15,10 @@ function renderSuggestion(
     <div class="stack">
       <p class="prose">${summary}</p>
       <p>
-        <button class="link" @click=${() => askWhatIf(workspace, { scale, free })}>
+        <button
+          class="link"
+          @click=${() => askWhatIf(workspace, { scale, free, step: step ?? undefined })}
+        >
           Show the prediction
         </button>
       </p>
