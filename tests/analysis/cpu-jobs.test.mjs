@@ -38,6 +38,13 @@ test("many ops are a finding only when they are small", async () => {
   assert.deepEqual(codesOf(await explain(job(40))), []);
 });
 
+test("the gaps between small ops are no second finding", async () => {
+  const call = (r) => [op(r, "aten::add", 4), (r.now += 2)];
+  const { findings } = await explain(cpuJob((r) => Array.from({ length: 600 }, () => call(r))));
+  assert.deepEqual(codesOf({ findings }), ["small-ops"]);
+  assert.match(findings[0].evidence.join(), /between them/);
+});
+
 test("a kind of step that only has more ops is named after the function that adds them", async () => {
   const layers = (r, count) => Array.from({ length: count }, () => op(r, "aten::mm", 200));
   const job = cpuJob((r, i) => {
@@ -45,7 +52,7 @@ test("a kind of step that only has more ops is named after the function that add
     if (i % 5 === 4) r.frame("train.py(60): evaluate", () => layers(r, 80));
   }, 25);
   const { summary } = await explain(job);
-  assert.match(summary, /2 kinds of step: 20 .*, 5 .*with evaluate/);
+  assert.match(summary, /2 kinds of step: 5 steps with evaluate .*, 20 steps/);
 });
 
 test("a drift that starts flat is not said to start below its quickest step", async () => {

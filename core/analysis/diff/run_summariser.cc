@@ -195,7 +195,7 @@ void RunSummariser::addAccounts(RunSummary& summary) {
     const std::vector<Device>& all = hostSet_->roles().host(host).devices;
     const std::string rank =
         "rank " + std::to_string(hostSet_->trace().hosts[host].rank.value_or(place));
-    if (all.empty()) return kAbsent;
+    if (all.empty()) return ranks.size() == 1 ? kAbsent : devices.rowOf(rank);
     return devices.rowOf(ranks.size() == 1 ? all[device].name
                          : all.size() == 1 ? rank
                                            : rank + ", " + all[device].name);

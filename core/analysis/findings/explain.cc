@@ -17,7 +17,7 @@ namespace {
 
 // The earlier one explains time that two of them would report.
 constexpr std::array kFinders = {
-    findRecompilations, findStragglers,   findCostlyParts, findHostLimits,     findCpuOverhead,
+    findRecompilations, findStragglers,   findCostlyParts, findCpuOverhead,    findHostLimits,
     findTrends,         findSlowSteps,    findPauses,      findIdleGaps,       findGraphBreaks,
     findMemoryFailures, findMemoryGrowth, findPeakMemory,  findGapsInCoverage, findDeviceTrouble};
 

@@ -245,6 +245,11 @@ void findSlowHost(FindingContext& context) {
   }
 
   const bool hasHolder = static_cast<bool>(idleHolder(context, *idle.subject));
+  if (Finding* const smallOps = context.find("small-ops"); smallOps != nullptr && !hasHolder) {
+    smallOps->evidence.push_back(
+        sentence("The code between them takes {} more.", {idle.subject->describe(idle.time)}));
+    return;
+  }
   const bool isLaunching = 3 * split.reasons[kLaunch] > idle.time ||
                            (!hasHolder && 5 * split.reasons[kLaunch] > idle.time);
   if (isLaunching && split.syncCount >= 2 && 2 * split.idleAfterSync > idle.time) {

@@ -85,7 +85,7 @@ std::optional<Prediction> medianPrediction(std::deque<WhatIf>& steps, const Chan
   std::vector<Prediction> predictions;
   for (WhatIf& step : steps) {
     try {
-      predictions.push_back(step.predict(changes));
+      predictions.push_back(step.predict(changes, "a typical step"));
     } catch (const Error&) {
       return {};
     }

@@ -144,8 +144,8 @@ StepPath WhatIf::replay(const ChangedStep& changed) const {
   return path;
 }
 
-void WhatIf::describe(Prediction& prediction) const {
-  const std::string_view subject = step_.ofRanks.empty() ? "the profile" : "this step";
+void WhatIf::describe(Prediction& prediction, std::string_view stepPhrase) const {
+  const std::string_view subject = step_.ofRanks.empty() ? "the profile" : stepPhrase;
   if (!prediction.refusal.empty()) {
     prediction.summary =
         sentence("There is no prediction for {}. {}", {subject, prediction.refusal});
@@ -202,7 +202,7 @@ void WhatIf::listAssumptions(Prediction& prediction) const {
     list.emplace_back("The host is as slow as the recording of Python stacks made it.");
 }
 
-Prediction WhatIf::predict(Changes changes) {
+Prediction WhatIf::predict(Changes changes, std::string_view stepPhrase) {
   const ChangedStep changed = applyChanges(*hostSet_, graph_, changes);
   Prediction prediction{std::move(changes), step().name, recorded_.duration, changed.touched};
   for (size_t i = 0; i < changed.touched.size(); ++i) {
@@ -222,7 +222,7 @@ Prediction WhatIf::predict(Changes changes) {
     prediction.limit = findLimit(hostSet_->trace(), prediction.path);
     listAssumptions(prediction);
   }
-  describe(prediction);
+  describe(prediction, stepPhrase);
   return prediction;
 }
 

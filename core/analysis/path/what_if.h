@@ -46,12 +46,13 @@ class WhatIf {
   // The replay with nothing changed.
   [[nodiscard]] const StepPath& recorded() const { return recorded_; }
   // It may pause. Throws for a scale that matches nothing.
-  Prediction predict(Changes changes);
+  // `stepPhrase` is what its summary calls the step.
+  Prediction predict(Changes changes, std::string_view stepPhrase = "this step");
 
  private:
   [[nodiscard]] std::string findRefusal() const;
   [[nodiscard]] StepPath replay(const ChangedStep& changed) const;
-  void describe(Prediction& prediction) const;
+  void describe(Prediction& prediction, std::string_view stepPhrase) const;
   void listAssumptions(Prediction& prediction) const;
 
   HostSet* hostSet_;

@@ -83,7 +83,7 @@ bool standsOut(const Values& values, const Trend& trend) {
   const double spreads =
       std::max(kLeastSpreads, kSpreadsForOne / std::sqrt(static_cast<double>(side)));
   const double change = std::fabs(trend.last - trend.first);
-  const double lower = std::min(trend.first, trend.last);
+  const double lower = std::min(trend.at(0), trend.at(values.size() - 1));
   if (lower <= 0 || change <= std::max(kLeastChange * lower, spreads * robustSpread(residuals)))
     return false;
   // It lasts: nearly all values on each side are nearer to their own level.
