@@ -3,7 +3,6 @@
 
 #include <emscripten/bind.h>
 
-#include "core/base/time_slice.h"
 #include "core/sql/query.h"
 
 namespace tracelane::sql {

@@ -4,6 +4,7 @@
 
 #include "core/base/json_value.h"
 #include "core/base/json_writer.h"
+#include "core/base/time_slice.h"
 #include "core/sql/wire.h"
 
 namespace tracelane::sql {

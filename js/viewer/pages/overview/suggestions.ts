@@ -6,7 +6,7 @@ import { formatPercent } from "../../ui/format.js";
 
 function renderSuggestion(
   workspace: Workspace,
-  { summary, gainMs, baselineMs, scale, free }: Suggestion,
+  { summary, gainMs, baselineMs, scale, free, step }: Suggestion,
 ): TemplateResult {
   return html`<li class="finding">
     <p class="cost">
