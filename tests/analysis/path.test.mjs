@@ -174,7 +174,7 @@ describe("ranks", () => {
       const [best] = (await trace.explain()).suggestions;
       assert.match(
         best.summary,
-        /^With rank 2 on time this step takes 9\.9\d ms, not 1[34]\.\d ms/,
+        /^With rank 2 on time a typical step takes 9\.9\d ms, not 1[34]\.\d ms/,
       );
     }));
 });

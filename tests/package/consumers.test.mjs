@@ -94,7 +94,7 @@ test("the tarball has the product, the proxy's sources and the licences, and not
 test("publint is clean", () => tool("publint", "run", tarball, "--strict"));
 
 test("attw is clean", () =>
-  // The other two entries are assets to point at, not modules to import.
+  // The other entries are assets to point at, not modules to import.
   tool(
     "attw",
     tarball,
@@ -103,6 +103,7 @@ test("attw is clean", () =>
     "--exclude-entrypoints",
     "worker.js",
     "tracelane.wasm",
+    "tracelane-sql.wasm",
   ));
 
 for (const [module, resolution] of [

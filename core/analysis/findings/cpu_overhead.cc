@@ -18,8 +18,9 @@ void findHostCode(FindingContext& context) {
   const LabelTime* most = nullptr;
   for (const LabelTime& entry : context.timeByLabel(*code.subject).labels()) {
     // One with more time of its own than all that code has ops beside it, which it waits for.
+    // A bare annotation may hold the step's real work, done by a library that records nothing.
     if (entry.activity == Activity::kHostOther && entry.foreground && entry.self < 2 * code.time &&
-        context.roles[entry.longest].has(trait::kPythonFrame | trait::kAnnotation) &&
+        context.roles[entry.longest].has(trait::kPythonFrame) &&
         (most == nullptr || entry.self > most->self))
       most = &entry;
   }
