@@ -7,7 +7,7 @@
 namespace tracelane {
 namespace {
 
-constexpr size_t kNowhere = std::string_view::npos;
+constexpr size_t kNotFound = std::string_view::npos;
 
 bool isHexDigit(char c) { return isDigit(c) || (c >= 'a' && c <= 'f'); }
 
@@ -35,20 +35,20 @@ bool containsAny(std::string_view text, TextList list) {
 std::string_view withoutNumber(std::string_view name, std::string_view separators) {
   size_t end = name.size();
   while (end > 0 && isDigit(name[end - 1])) --end;
-  const bool numbered = end > 1 && end < name.size() && separators.find(name[end - 1]) != kNowhere;
+  const bool numbered = end > 1 && end < name.size() && separators.find(name[end - 1]) != kNotFound;
   return numbered ? name.substr(0, end - 1) : name;
 }
 
 std::string_view takePart(std::string_view& text, std::string_view separator) {
   const size_t at = text.find(separator);
   const std::string_view part = text.substr(0, at);
-  text.remove_prefix(at == kNowhere ? text.size() : at + separator.size());
+  text.remove_prefix(at == kNotFound ? text.size() : at + separator.size());
   return part;
 }
 
 std::string_view lastPart(std::string_view text, std::string_view separator) {
   const size_t at = text.rfind(separator);
-  return at == kNowhere ? text : text.substr(at + separator.size());
+  return at == kNotFound ? text : text.substr(at + separator.size());
 }
 
 std::string spacedWords(std::string_view name) {

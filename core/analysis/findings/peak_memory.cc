@@ -12,7 +12,7 @@ namespace {
 constexpr size_t kOwnersShown = 3;
 
 // The blocks of one op that are alive at the peak.
-struct Owner {
+struct Holder {
   std::string_view op;
   double bytes = 0;
   EventId largest = kNoEvent;
@@ -21,17 +21,17 @@ struct Owner {
   std::vector<std::string> spellings;
 };
 
-std::vector<Owner> ownersAtPeak(const FindingContext& context, const Allocator& allocator) {
+std::vector<Holder> ownersAtPeak(const FindingContext& context, const Allocator& allocator) {
   KeyTable index;
   KeyTable spelt;
   size_t spellingCount = 0;
-  std::vector<Owner> owners;
+  std::vector<Holder> owners;
   for (const size_t sample : allocator.liveAt(allocator.peak)) {
     const Event event = context.trace.event(allocator.samples[sample].event);
     const Allocation allocation = describeAllocation(context.trace, context.roles, event);
     if (allocation.allocationBytes <= 0) continue;
     const std::string_view op = means(allocation.op, Meaning::kPlaceholderOp) ? "" : allocation.op;
-    Owner& owner = itemFor(hashBytes(op), index, owners);
+    Holder& owner = itemFor(hashBytes(op), index, owners);
     owner.op = op;
     if (spelt.indexOf(hashBytes(allocation.op)) == spellingCount) {
       ++spellingCount;
@@ -42,7 +42,7 @@ std::vector<Owner> ownersAtPeak(const FindingContext& context, const Allocator& 
     owner.largestBytes = allocation.allocationBytes;
     owner.largest = event.id;
   }
-  sortBy(owners, [](const Owner& owner) { return -owner.bytes; });
+  sortBy(owners, [](const Holder& owner) { return -owner.bytes; });
   return owners;
 }
 
@@ -92,7 +92,7 @@ void findPeakMemory(FindingContext& context) {
   const bool knowsCapacity = static_cast<bool>(fieldOf(trace, peak, Field::kFreeBytes));
   if (knowsCapacity && 4 * static_cast<double>(*free) < bytes) finding.advice = kMemoryAdvice;
 
-  const std::vector<Owner> owners = ownersAtPeak(context, *fullest);
+  const std::vector<Holder> owners = ownersAtPeak(context, *fullest);
   double earlier = bytes;
   for (size_t i = 0; i < owners.size(); ++i) {
     earlier -= owners[i].bytes;

@@ -116,7 +116,7 @@ void joinMembers(StepGraph& graph, std::span<const Member> members) {
   }
 }
 
-JobStep wholeProfile(HostSet& hostSet) {
+JobStep wholeProfileAsStep(HostSet& hostSet) {
   const HostId id = hostSet.ranks()[0];
   const Host& host = hostSet.trace().hosts[id];
   const TimeRange all{host.clock.offset, host.clock.offset + host.duration};
@@ -146,7 +146,7 @@ uint64_t JobStep::countEvents(const HostSet& hostSet) const {
 std::vector<JobStep> jobSteps(HostSet& hostSet) {
   std::vector<JobStep> steps;
   for (const SharedStep& shared : hostSet.sharedSteps()) steps.push_back(jobStepOf(shared));
-  if (steps.empty()) steps.push_back(wholeProfile(hostSet));
+  if (steps.empty()) steps.push_back(wholeProfileAsStep(hostSet));
   return steps;
 }
 
@@ -159,7 +159,7 @@ JobStep jobStepOf(const SharedStep& shared) {
 
 JobStep findJobStep(HostSet& hostSet, std::string_view name) {
   const std::vector<SharedStep>& all = hostSet.sharedSteps();
-  if (name.empty() && all.empty()) return wholeProfile(hostSet);
+  if (name.empty() && all.empty()) return wholeProfileAsStep(hostSet);
   const Step* typical = name.empty() ? summariseKinds(hostSet)[0].example : nullptr;
   for (const SharedStep& shared : all) {
     for (const MeasuredStep& ref : shared.ofHosts) {

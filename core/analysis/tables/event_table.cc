@@ -12,7 +12,7 @@
 namespace tracelane {
 namespace {
 
-using Row = const TrackEvent&;
+using EventRow = const TrackEvent&;
 
 void findRoles(RunModel& model, HostId) { model.roles(); }
 void findSteps(RunModel& model, HostId host) { model.membership(host); }
@@ -23,36 +23,38 @@ void findKinds(RunModel& model, HostId host) {
 }
 void findOwners(RunModel& model, HostId host) { model.owners(host); }
 
-Owner ownerOf(RunModel& model, Row row) { return model.owners(row.track->host).of(row.event.id); }
+Owner ownerOf(RunModel& model, EventRow row) {
+  return model.owners(row.track->host).of(row.event.id);
+}
 
-Cell readLaunch(RunModel& model, Row row) {
+Cell readLaunch(RunModel& model, EventRow row) {
   const EventId launch = ownerOf(model, row).launch;
   return Cell(launch == kNoEvent ? kUnknown : launch);
 }
 
-Cell readStepKind(RunModel& model, Row row) {
+Cell readStepKind(RunModel& model, EventRow row) {
   const Step* step = stepOf(model, row);
   return Cell(model.trace().strings[step != nullptr ? step->kind : kEmptyString]);
 }
 
-Cell readStepName(RunModel& model, Row row) {
+Cell readStepName(RunModel& model, EventRow row) {
   const Step* step = stepOf(model, row);
   return Cell(step != nullptr ? step->name : std::string_view());
 }
 
-Cell readStepNumber(RunModel& model, Row row) {
+Cell readStepNumber(RunModel& model, EventRow row) {
   const Step* step = stepOf(model, row);
   return Cell(step != nullptr ? step->number : std::nullopt);
 }
 
-size_t rowOf(Row row) {
+size_t rowOf(EventRow row) {
   const std::vector<EventId>& firstIds = row.track->firstIdOfRow;
   const auto after = std::upper_bound(firstIds.begin(), firstIds.end(), row.event.id);
   return static_cast<size_t>(after - firstIds.begin()) - 1;
 }
 
 // A sum by name reads this for every event, so it does not look the event up again.
-Cell readSelfTime(RunModel& model, Row row) {
+Cell readSelfTime(RunModel& model, EventRow row) {
   const auto& [track, event] = row;
   if (track->hasOverlaps) return Cell(toMillis(selfTimeOf(model.trace(), event.id)));
   const size_t below = rowOf(row) + 1;
@@ -64,7 +66,7 @@ Cell readSelfTime(RunModel& model, Row row) {
   return Cell(toMillis(event.duration - taken));
 }
 
-Cell readDepth(RunModel& model, Row row) {
+Cell readDepth(RunModel& model, EventRow row) {
   const Trace& trace = model.trace();
   if (row.track->kind != TrackKind::kSlices) return Cell(0);
   if (!row.track->hasOverlaps) return Cell(rowOf(row));
@@ -73,7 +75,7 @@ Cell readDepth(RunModel& model, Row row) {
   return Cell(depth);
 }
 
-Cell readArguments(RunModel& model, Row row) {
+Cell readArguments(RunModel& model, EventRow row) {
   const Trace& trace = model.trace();
   const Event event = trace.event(row.event.id);
   const EventType& type = trace.types[event.type];
@@ -91,46 +93,47 @@ Cell readArguments(RunModel& model, Row row) {
 constexpr bool kDetail = true;
 
 constexpr auto kEventColumns = std::to_array<EventColumn>({
-    {"id", "Id", Unit::kEvent, [](RunModel&, Row row) { return Cell(row.event.id); }},
+    {"id", "Id", Unit::kEvent, [](RunModel&, EventRow row) { return Cell(row.event.id); }},
     {"name", "Name", Unit::kText,
-     [](RunModel& model, Row row) { return Cell(model.trace().name(row.event)); }},
+     [](RunModel& model, EventRow row) { return Cell(model.trace().name(row.event)); }},
     {"host", "Host", Unit::kText,
-     [](RunModel& model, Row row) {
+     [](RunModel& model, EventRow row) {
        return Cell(std::string_view(model.trace().hosts[row.track->host].name));
      },
      kDetail},
     {"track", "Track", Unit::kText,
-     [](RunModel&, Row row) { return Cell(std::string_view(row.track->name)); }},
-    {"track_id", "Track's id", Unit::kId, [](RunModel&, Row row) { return Cell(row.track->id); },
-     kDetail},
+     [](RunModel&, EventRow row) { return Cell(std::string_view(row.track->name)); }},
+    {"track_id", "Track's id", Unit::kId,
+     [](RunModel&, EventRow row) { return Cell(row.track->id); }, kDetail},
     {"category", "Category", Unit::kText,
-     [](RunModel& model, Row row) {
+     [](RunModel& model, EventRow row) {
        return Cell(model.trace().strings[model.trace().types[row.event.type].category]);
      },
      kDetail},
     {"start_ms", "Start", Unit::kMs,
-     [](RunModel&, Row row) { return Cell(toMillis(row.event.start)); }},
-    {"end_ms", "End", Unit::kMs, [](RunModel&, Row row) { return Cell(toMillis(row.event.end())); },
-     kDetail},
+     [](RunModel&, EventRow row) { return Cell(toMillis(row.event.start)); }},
+    {"end_ms", "End", Unit::kMs,
+     [](RunModel&, EventRow row) { return Cell(toMillis(row.event.end())); }, kDetail},
     {"duration_ms", "Duration", Unit::kMs,
-     [](RunModel&, Row row) { return Cell(toMillis(row.event.duration)); }},
+     [](RunModel&, EventRow row) { return Cell(toMillis(row.event.duration)); }},
     {"self_ms", "Self time", Unit::kMs, readSelfTime},
     {"parent", "Parent", Unit::kEvent,
-     [](RunModel& model, Row row) { return Cell(parentOf(model.trace(), row.event.id)); }, kDetail},
+     [](RunModel& model, EventRow row) { return Cell(parentOf(model.trace(), row.event.id)); },
+     kDetail},
     {"depth", "Depth", Unit::kId, readDepth, kDetail},
     {"step", "Step", Unit::kText, readStepName, !kDetail, findSteps},
     {"step_number", "Step's number", Unit::kId, readStepNumber, kDetail, findSteps},
     {"step_kind", "Step's kind", Unit::kText, readStepKind, kDetail, findKinds},
     {"launch", "Launch", Unit::kEvent, readLaunch, kDetail, findOwners},
-    {"op", "Op", Unit::kText, [](RunModel& model, Row row) { return Cell(ownerOf(model, row).op); },
-     kDetail, findOwners},
+    {"op", "Op", Unit::kText,
+     [](RunModel& model, EventRow row) { return Cell(ownerOf(model, row).op); }, kDetail,
+     findOwners},
     {"module", "Module", Unit::kText,
-     [](RunModel& model, Row row) { return Cell(ownerOf(model, row).module); }, kDetail,
+     [](RunModel& model, EventRow row) { return Cell(ownerOf(model, row).module); }, kDetail,
      findOwners},
     {"label", "Label", Unit::kText,
-     [](RunModel& model, Row row) {
-       return Cell(model.trace().strings[model.roles()[row.event].label]);
-     },
+     [](RunModel& model,
+        EventRow row) { return Cell(model.trace().strings[model.roles()[row.event].label]); },
      kDetail, findRoles},
     {"args", "Arguments", Unit::kText, readArguments, kDetail},
 });

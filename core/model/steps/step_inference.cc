@@ -33,7 +33,7 @@ struct Repeat {
   }
 };
 
-struct Candidate {
+struct Recurrence {
   const Track* track;
   // Most time first.
   std::vector<Repeat> repeats;
@@ -62,7 +62,7 @@ std::vector<Repeat> findRepeats(const Trace& trace, const Roles& roles, const Tr
 }
 
 std::vector<Occurrences> findOccurrences(const Trace& trace, const Roles& roles,
-                                         Candidate& candidate) {
+                                         Recurrence& candidate) {
   KeyTable index;
   for (Repeat& repeat : candidate.repeats) {
     index.indexOf(repeat.label);
@@ -189,10 +189,10 @@ bool hasOnlyRuntimeCalls(const Trace& trace, const Roles& roles, const Track& tr
 }
 
 // Threads that take requests from one queue each get a different number. Replicas keep in step.
-bool servesRequests(const Roles& roles, const std::vector<Candidate>& candidates) {
-  const Candidate& first = candidates[0];
+bool servesRequests(const Roles& roles, const std::vector<Recurrence>& candidates) {
+  const Recurrence& first = candidates[0];
   if (roles[*first.track].use != TrackUse::kThread) return false;
-  return std::any_of(candidates.begin(), candidates.end(), [&](const Candidate& other) {
+  return std::any_of(candidates.begin(), candidates.end(), [&](const Recurrence& other) {
     const Repeat& own = first.repeats[0];
     const Repeat& theirs = other.repeats[0];
     return theirs.label == own.label && 4 * theirs.total > own.total &&
@@ -204,7 +204,7 @@ bool servesRequests(const Roles& roles, const std::vector<Candidate>& candidates
 
 HostSteps inferSteps(const Trace& trace, const Roles& roles, HostId host) {
   const HostRole& role = roles.host(host);
-  std::vector<Candidate> candidates;
+  std::vector<Recurrence> candidates;
   for (const TrackId id : role.tracks) {
     const Track& track = trace.tracks()[id];
     const TrackUse use = roles[track].use;
@@ -224,7 +224,7 @@ HostSteps inferSteps(const Trace& trace, const Roles& roles, HostId host) {
     if (!repeats.empty()) candidates.push_back({&track, std::move(repeats)});
   }
   // Streams and worker pools repeat too, but the program's own loop says it better.
-  sortBy(candidates, [&](const Candidate& candidate) {
+  sortBy(candidates, [&](const Recurrence& candidate) {
     const TrackRole& track = roles[*candidate.track];
     const bool worker = track.use == TrackUse::kStream ||
                         (track.traits & (trait::kRegionStart | trait::kIterator)) != 0;
@@ -233,7 +233,7 @@ HostSteps inferSteps(const Trace& trace, const Roles& roles, HostId host) {
   if (candidates.empty() || servesRequests(roles, candidates)) return {};
   candidates.resize(std::min(candidates.size(), kTracksTried));
 
-  for (Candidate& candidate : candidates) {
+  for (Recurrence& candidate : candidates) {
     const std::vector<Occurrences> all = findOccurrences(trace, roles, candidate);
     for (const Occurrences& occurrences : all) {
       if (!isRegular(occurrences, *candidate.track)) continue;

@@ -15,7 +15,7 @@ struct WorkExtent {
   Picos lastEnd = -kForever;
 };
 
-struct DeviceWork {
+struct DeviceSpans {
   // For each step: the first compute on the stream that computes most, and the last end on any.
   std::vector<WorkExtent> steps;
   PicoSum mainStreamCompute = -1;
@@ -28,17 +28,17 @@ bool runsWork(const Roles& roles, const Track& track) {
                                            : (roles[track].traits & trait::kHloOp) != 0;
 }
 
-std::vector<DeviceWork> findWork(const Trace& trace, const Roles& roles,
-                                 const Membership& membership, HostId host,
-                                 std::vector<Step>& steps) {
+std::vector<DeviceSpans> findWork(const Trace& trace, const Roles& roles,
+                                  const Membership& membership, HostId host,
+                                  std::vector<Step>& steps) {
   const HostRole& hostRole = roles.host(host);
-  std::vector<DeviceWork> devices(std::max<size_t>(1, hostRole.devices.size()),
-                                  {std::vector<WorkExtent>(steps.size())});
+  std::vector<DeviceSpans> devices(std::max<size_t>(1, hostRole.devices.size()),
+                                   {std::vector<WorkExtent>(steps.size())});
   std::vector<std::pair<StepIndex, Picos>> firsts;
   for (const TrackId id : hostRole.tracks) {
     const Track& track = trace.tracks()[id];
     if (!runsWork(roles, track)) continue;
-    DeviceWork& device = devices[hostRole.hasStreams ? roles[track].device : 0];
+    DeviceSpans& device = devices[hostRole.hasStreams ? roles[track].device : 0];
     const auto isWork = [&](TypeId type) {
       const Role& role = roles.ofType(type);
       return hostRole.hasStreams ? role.onDevice != Activity::kNone || role.has(trait::kHloOp)
@@ -132,7 +132,7 @@ Picos endOfUnrecordedWork(const Trace& trace, const Roles& roles, const Membersh
 
 // When the devices finish what steps from before the recording left them, ahead of `step`'s own.
 Picos endOfEarlierWork(const Trace& trace, const Roles& roles, const Membership& membership,
-                       const Step& step, StepIndex index, const std::vector<DeviceWork>& devices) {
+                       const Step& step, StepIndex index, const std::vector<DeviceSpans>& devices) {
   Picos end = endOfUnrecordedWork(trace, roles, membership, step, index);
   for (const TrackId id : roles.host(step.host).tracks) {
     const Track& track = trace.tracks()[id];
@@ -150,7 +150,7 @@ Picos endOfEarlierWork(const Trace& trace, const Roles& roles, const Membership&
 }
 
 void followLaunches(const Trace& trace, const Roles& roles, const Membership& membership,
-                    std::vector<Step>& steps, const std::vector<DeviceWork>& devices) {
+                    std::vector<Step>& steps, const std::vector<DeviceSpans>& devices) {
   std::vector<Picos> busyUntil(devices.size(), -kForever);
   for (StepIndex i = 0; i < steps.size(); ++i) {
     Step& step = steps[i];
@@ -201,7 +201,7 @@ void setStepWindows(const Trace& trace, const Roles& roles, const Membership& me
     all[i].reach = all[i].span;
     all[i].hasNext = i + 1 < all.size() && recordingOf(all[i]) == recordingOf(all[i + 1]);
   }
-  const std::vector<DeviceWork> devices = findWork(trace, roles, membership, host, all);
+  const std::vector<DeviceSpans> devices = findWork(trace, roles, membership, host, all);
   if (steps.onDevice) {
     averageDeviceSpans(steps);
   } else {
