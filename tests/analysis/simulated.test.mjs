@@ -105,4 +105,19 @@ describe("predictions", () => {
       assert.ok(errors.filter((error) => error <= 0.05).length >= 2, `errors: ${errors}`);
     });
   });
+
+  test("a device that trails an input-bound host gains nothing, in uneven steps too", async () => {
+    for (const seed of [309, 310, 311, 334]) {
+      const { predictedMs, baselineMs } = await runTrial(
+        TRIALS["input-bound, a faster kernel"],
+        seed,
+      );
+      assert.ok(predictedMs > 0.98 * baselineMs, `${predictedMs} of ${baselineMs}`);
+    }
+  });
+
+  test("freeing something never makes a step longer", async () => {
+    const { predictedMs, baselineMs } = await runTrial(TRIALS["input-bound, free input"], 314);
+    assert.ok(predictedMs <= baselineMs, `${predictedMs} of ${baselineMs}`);
+  });
 });

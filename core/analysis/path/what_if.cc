@@ -92,10 +92,7 @@ WhatIf::WhatIf(HostSet& hostSet, JobStep step)
     : hostSet_(&hostSet), step_(std::move(step)), graph_(buildStepGraph(hostSet, step_)) {
   const LinkTimes times = recordedTimes(graph_);
   recorded_ = replayOnce(graph_, times);
-  const Picos inLoop = step_.ofRanks.empty() ? 0 : replayInLoop(graph_, times).duration;
-  if (std::fabs(toMillis(inLoop - recorded_.duration)) <=
-      kSteadyShare * toMillis(recorded_.duration))
-    loopTime_ = inLoop;
+  if (!step_.ofRanks.empty()) loopTime_ = replayInLoop(graph_, times).duration;
 }
 
 std::string WhatIf::findRefusal() const {
@@ -127,21 +124,31 @@ std::string WhatIf::findRefusal() const {
   return {};
 }
 
-StepPath WhatIf::replay(const ChangedStep& changed) const {
+WhatIf::Replay WhatIf::replay(const ChangedStep& changed) const {
   // The late rank's own lanes stay as slow as they were, so another shows the gain.
   const std::optional<size_t> ignored = changed.lateRank;
-  if (loopTime_ > 0) {
-    StepPath path = replayInLoop(graph_, changed.times, ignored);
-    stretchTo(path, fromMillis(toMillis(path.duration) * toMillis(recorded_.duration) /
-                               toMillis(loopTime_)));
-    return path;
+  const Picos recorded = recorded_.duration;
+  StepPath looped = loopTime_ > 0 ? replayInLoop(graph_, changed.times, ignored) : StepPath{};
+  if (loopTime_ > 0 &&
+      std::fabs(toMillis(loopTime_ - recorded)) <= kSteadyShare * toMillis(recorded)) {
+    stretchTo(looped,
+              fromMillis(toMillis(looped.duration) * toMillis(recorded) / toMillis(loopTime_)));
+    return {std::move(looped), true};
   }
   const size_t witness = ignored == 0 ? 1 : 0;
-  StepPath path = replayOnce(graph_, changed.times, witness);
-  if (witness != 0)
-    stretchTo(path, std::max<Picos>(0, recorded_.duration - graph_.ranks[witness].step->period +
-                                           path.duration));
-  return path;
+  StepPath once = replayOnce(graph_, changed.times, witness);
+  if (witness != 0) {
+    stretchTo(once,
+              std::max<Picos>(0, recorded - graph_.ranks[witness].step->period + once.duration));
+  }
+  // A device that trails a host which never waits for it ends this step sooner, and no later one.
+  const bool loopStays = loopTime_ > 0 && std::fabs(toMillis(loopTime_ - looped.duration)) <=
+                                              kLeastGainShare * toMillis(loopTime_);
+  if (loopStays && once.duration < recorded) {
+    stretchTo(looped, recorded);
+    return {std::move(looped), true};
+  }
+  return {std::move(once), false};
 }
 
 void WhatIf::describe(Prediction& prediction, std::string_view stepPhrase) const {
@@ -167,14 +174,14 @@ void WhatIf::describe(Prediction& prediction, std::string_view stepPhrase) const
                                  {differs ? "then " : "", limit.reason.name, timeText(limit.time)});
 }
 
-void WhatIf::listAssumptions(Prediction& prediction) const {
+void WhatIf::listAssumptions(Prediction& prediction, bool isLooped) const {
   std::vector<std::string>& list = prediction.assumptions;
   const Changes& changes = prediction.changes;
   list.emplace_back(
       "All else takes as long as it did and keeps its order, whatever runs beside it.");
   list.emplace_back(
-      loopTime_ > 0 ? "The change holds in every step, and the steps are like this one."
-                    : "It starts as it did in the recording: what came before it stays the same.");
+      isLooped ? "The change holds in every step, and the steps are like this one."
+               : "It starts as it did in the recording: what came before it stays the same.");
   for (size_t i = 0; i < changes.scales.size(); ++i) {
     const Touched& touched = prediction.touched[i];
     const bool onDevice = touched.isWork && hostSet_->hasStreams();
@@ -218,9 +225,14 @@ Prediction WhatIf::predict(Changes changes, std::string_view stepPhrase) {
   if (prediction.refusal.empty() && changed.times != recordedTimes(graph_))
     prediction.refusal = findRefusal();
   if (prediction.refusal.empty()) {
-    prediction.path = replay(changed);
+    auto [path, isLooped] = replay(changed);
+    // A loop that has not quite settled can come out longer, though nothing in it is.
+    if (path.duration > recorded_.duration &&
+        std::ranges::equal(changed.times, graph_.links, std::less_equal(), {}, &Link::time))
+      stretchTo(path, recorded_.duration);
+    prediction.path = std::move(path);
     prediction.limit = findLimit(hostSet_->trace(), prediction.path);
-    listAssumptions(prediction);
+    listAssumptions(prediction, isLooped);
   }
   describe(prediction, stepPhrase);
   return prediction;

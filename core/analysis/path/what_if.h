@@ -50,16 +50,21 @@ class WhatIf {
   Prediction predict(Changes changes, std::string_view stepPhrase = "this step");
 
  private:
+  struct Replay {
+    StepPath path;
+    bool isLooped;
+  };
+
   [[nodiscard]] std::string findRefusal() const;
-  [[nodiscard]] StepPath replay(const ChangedStep& changed) const;
+  [[nodiscard]] Replay replay(const ChangedStep& changed) const;
   void describe(Prediction& prediction, std::string_view stepPhrase) const;
-  void listAssumptions(Prediction& prediction) const;
+  void listAssumptions(Prediction& prediction, bool isLooped) const;
 
   HostSet* hostSet_;
   JobStep step_;
   StepGraph graph_;
   StepPath recorded_;
-  // The unchanged step's time in a loop. 0 where that is not what was recorded.
+  // The unchanged step's time in a loop. 0 for a profile without steps.
   Picos loopTime_ = 0;
 };
 
