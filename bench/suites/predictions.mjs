@@ -9,7 +9,7 @@ import { Rank } from "../simulate/rank.mjs";
 
 const JOBS_PER_TRIAL = 25;
 /** Apart from the seeds of the tests, on which the rules were developed. */
-const FIRST_SEED = 200_000;
+const FIRST_SEED = 300_000;
 const MOST_ERROR = 0.05;
 const STEP_EVENTS = 100_000;
 const STEPS = 5;

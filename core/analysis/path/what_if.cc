@@ -44,6 +44,11 @@ Limit findLimit(const Trace& trace, const StepPath& path) {
   return *most;
 }
 
+bool isHostLimited(const Trace& trace, const StepPath& path) {
+  const part::Part limit = findLimit(trace, path).reason.part;
+  return limit != part::kCompute && limit != part::kCommunication;
+}
+
 Picos unexplainedIn(const StepPath& path) {
   Picos time = 0;
   for (const PathStretch& stretch : path.stretches)
@@ -144,7 +149,7 @@ WhatIf::Replay WhatIf::replay(const ChangedStep& changed) const {
   // A device that trails a host which never waits for it ends this step sooner, and no later one.
   const bool loopStays = loopTime_ > 0 && std::fabs(toMillis(loopTime_ - looped.duration)) <=
                                               kLeastGainShare * toMillis(loopTime_);
-  if (loopStays && once.duration < recorded) {
+  if (loopStays && once.duration < recorded && isHostLimited(hostSet_->trace(), looped)) {
     stretchTo(looped, recorded);
     return {std::move(looped), true};
   }
@@ -228,7 +233,8 @@ Prediction WhatIf::predict(Changes changes, std::string_view stepPhrase) {
     auto [path, isLooped] = replay(changed);
     // A loop that has not quite settled can come out longer, though nothing in it is.
     if (path.duration > recorded_.duration &&
-        std::ranges::equal(changed.times, graph_.links, std::less_equal(), {}, &Link::time))
+        std::equal(changed.times.begin(), changed.times.end(), graph_.links.begin(),
+                   [](Picos time, const Link& link) { return time <= link.time; }))
       stretchTo(path, recorded_.duration);
     prediction.path = std::move(path);
     prediction.limit = findLimit(hostSet_->trace(), prediction.path);
