@@ -106,6 +106,11 @@ Activity hostActivity(const Role& role, const Name& name, const OpName& op) {
   return role.has(trait::kTensorFlowOp) ? opActivity(Name(op.type)) : scopeActivity(name);
 }
 
+Activity remembered(KeyTable& known, uint64_t key, auto decide) {
+  if (known.slot(key) == nullptr) known.add(key, static_cast<uint32_t>(decide()));
+  return static_cast<Activity>(known.find(key));
+}
+
 bool repeatsOtherLines(const Name& line) {
   return line.means(Meaning::kScopeSummaryLine) || line.means(Meaning::kFrameworkOpSummaryLine) ||
          line.means(Meaning::kModuleSummaryLine) || line.means(Meaning::kOpSummaryLine) ||
@@ -125,11 +130,13 @@ Classifier::Classifier(const Trace& trace) : trace_(&trace) {
   }
 }
 
-Role Classifier::classify(const Event& example) const {
+Role Classifier::classify(const Event& example) {
   const EventType& type = trace_->types[example.type];
   const Name name(trace_->name(example));
-  Role role{.traits = traitsOfCategory(trace_->strings[type.category]) | traitsOfName(name),
-            .label = type.name};
+  const uint32_t named = nameIndex_.indexOf(pairKey(type.category, type.name));
+  if (named == traitsOfNames_.size())
+    traitsOfNames_.push_back(traitsOfCategory(trace_->strings[type.category]) | traitsOfName(name));
+  Role role{.traits = traitsOfNames_[named], .label = type.name};
   for (const ArgField& field : type.fields) {
     const uint32_t index = keyIndex_.find(field.tag.key);
     if (index == KeyTable::kAbsent) continue;
@@ -160,7 +167,9 @@ Role Classifier::classify(const Event& example) const {
                 trait::kNotWork | trait::kAnnotation | trait::kServerIteration);
   const OpName op = mayBeOp ? parseOpName(fullName(*trace_, example)) : OpName{};
   if (op.kind != OpName::Kind::kNone) role.traits |= trait::kTensorFlowOp;
-  role.onHost = hostActivity(role, name, op);
+  role.onHost =
+      remembered(hostActivities_, pairKey(mixHash(hashBytes(op.type), role.traits), named),
+                 [&] { return hostActivity(role, name, op); });
   if (role.onHost == Activity::kInput) role.traits |= trait::kInput;
   return role;
 }
@@ -177,11 +186,9 @@ Activity Classifier::onDevice(const Role& role, const Event& example) {
   const ArgValue category = fieldOf(*trace_, example, Field::kHloCategory);
   // A kernel has a type for each op that launches it.
   const uint64_t key = pairKey(category.textId(), trace_->types.name(example.type));
-  if (deviceActivities_.slot(key) == nullptr) {
-    const Activity activity = deviceActivity(Name(trace_->name(example)), Name(category.text()));
-    deviceActivities_.add(key, static_cast<uint32_t>(activity));
-  }
-  return static_cast<Activity>(deviceActivities_.find(key));
+  return remembered(deviceActivities_, key, [&] {
+    return deviceActivity(Name(trace_->name(example)), Name(category.text()));
+  });
 }
 
 Activity copyActivityOf(const Trace& trace, const Event& event) {

@@ -44,7 +44,7 @@ class Classifier {
   explicit Classifier(const Trace& trace);
 
   // All but `onDevice`, which most types never need.
-  [[nodiscard]] Role classify(const Event& example) const;
+  [[nodiscard]] Role classify(const Event& example);
   [[nodiscard]] Activity onDevice(const Role& role, const Event& example);
 
  private:
@@ -52,6 +52,10 @@ class Classifier {
   // By the id of a key: its place in `keys_`.
   KeyTable keyIndex_;
   std::vector<FieldKey> keys_;
+  // Many types share a name, above all across hosts, and matching one is slow.
+  KeyTable nameIndex_;
+  std::vector<Traits> traitsOfNames_;
+  KeyTable hostActivities_;
   KeyTable deviceActivities_;
 };
 

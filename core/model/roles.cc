@@ -103,6 +103,8 @@ Roles::Roles(Trace& trace)
     HostRole& host = hosts_[track.host];
     host.tracks.push_back(track.id);
     if (summary.use == TrackUse::kThread) host.threadTraits |= summary.traits;
+    if (summary.use == TrackUse::kThread && (summary.traits & trait::kCorrelated) != 0)
+      host.mostLaunches += summary.linkSourceCount;
     if (stream) host.streamTraits |= summary.traits;
     host.hasStreams |= stream;
   }

@@ -29,6 +29,8 @@ struct HostRole {
   std::vector<TrackId> tracks;
   Traits threadTraits = 0;
   Traits streamTraits = 0;
+  // Its threads make no more calls into a device's runtime than this.
+  size_t mostLaunches = 0;
   bool hasStreams = false;
   // Those that did any work.
   std::vector<Device> devices;

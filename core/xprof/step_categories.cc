@@ -1,5 +1,7 @@
 #include "core/xprof/step_categories.h"
 
+#include <map>
+
 #include "core/base/ordering.h"
 #include "core/model/account/merged_lanes.h"
 #include "core/model/account/time_ledger.h"
@@ -171,8 +173,11 @@ std::vector<CategorisedStep> categoriseHost(RunModel& model, HostId host) {
 
 std::vector<std::vector<CategorisedStep>> categoriseSteps(HostSet& hostSet) {
   const std::vector<SharedStep>& sharedSteps = hostSet.sharedSteps();
-  std::vector<std::vector<CategorisedStep>> ofHosts(hostSet.trace().hosts.size());
-  for (const HostId host : hostSet.ranks()) ofHosts[host] = categoriseHost(hostSet.model(), host);
+  // Three tools ask for it, and each host's takes a pass over its events.
+  auto& ofHosts = hostSet.kept<std::map<HostId, std::vector<CategorisedStep>>>();
+  for (const HostId host : hostSet.ranks()) {
+    if (!ofHosts.contains(host)) ofHosts.emplace(host, categoriseHost(hostSet.model(), host));
+  }
   std::vector<std::vector<CategorisedStep>> steps;
   for (const SharedStep& shared : sharedSteps) {
     std::vector<CategorisedStep>& records = steps.emplace_back();

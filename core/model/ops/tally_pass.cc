@@ -23,6 +23,11 @@ TallyPass::TallyPass(const Trace& trace, const Roles& roles, const Membership& m
       if (roles[trace.tracks()[id]].use == use) tracks_.push_back(id);
     }
   }
+  if (deviceExtents_.empty() || !options_.steps.empty()) return;
+  // Growing by doubling would take up to three times the room.
+  const size_t mostLaunches = roles.host(host).mostLaunches;
+  launchIndex_ = KeyTable(mostLaunches);
+  launches_.reserve(mostLaunches);
 }
 
 bool TallyPass::counts(const Event& event) const {

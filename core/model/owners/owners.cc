@@ -8,7 +8,7 @@ namespace tracelane {
 struct HostOwners {
   std::unique_ptr<ThreadWalk> pausedThreads;
   bool hasThreads = false;
-  std::vector<HostStay> stays;
+  std::deque<HostStay> stays;
   std::vector<Capture> captures;
   // Until the streams are read.
   HostLaunches launches;
@@ -65,7 +65,6 @@ void Owners::assign(HostId host) {
   }
   own.pausedStreams->run();
   own.work = std::move(own.pausedStreams->work);
-  own.work.shrink_to_fit();
   own.pausedStreams.reset();
   own.launches = HostLaunches();
   own.hasStreams = true;
@@ -112,6 +111,6 @@ std::string_view Owners::shapesOf(EventId id) const {
 
 std::span<const DeviceWork> Owners::work(HostId host) const { return hosts_[host].work; }
 
-std::span<const HostStay> Owners::stays(HostId host) const { return hosts_[host].stays; }
+const std::deque<HostStay>& Owners::stays(HostId host) const { return hosts_[host].stays; }
 
 }  // namespace tracelane

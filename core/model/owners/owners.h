@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <span>
 #include <vector>
@@ -85,7 +86,7 @@ class Owners {
   [[nodiscard]] const Sites& sites() const { return sites_; }
   // Stream by stream, each in time order.
   [[nodiscard]] std::span<const DeviceWork> work(HostId host) const;
-  [[nodiscard]] std::span<const HostStay> stays(HostId host) const;
+  [[nodiscard]] const std::deque<HostStay>& stays(HostId host) const;
 
  private:
   void walkThreads(HostId host);

@@ -1,5 +1,6 @@
 #include "core/model/owners/stream_walk.h"
 
+#include <algorithm>
 #include <tuple>
 
 #include "core/base/ordering.h"
@@ -17,7 +18,14 @@ StreamWalk::StreamWalk(const OwnerSources& sources, const HostLaunches& launches
       steps_(&steps),
       hasCaptures_(!captures.empty()),
       replays_(*sources.sites, std::move(captures)),
-      stream_(tallies.streamActivities.begin()) {}
+      stream_(tallies.streamActivities.begin()) {
+  size_t count = 0;
+  for (const auto& [track, activities] : tallies.streamActivities) {
+    count += activities.size() -
+             static_cast<size_t>(std::count(activities.begin(), activities.end(), Activity::kNone));
+  }
+  work.reserve(count);
+}
 
 StreamWalk::KernelName StreamWalk::readName(StringId name) {
   const uint32_t index = nameIndex_.indexOf(name);

@@ -30,6 +30,9 @@ ThreadWalk::ThreadWalk(const OwnerSources& sources)
                         std::vector<Scope>(track.rows.size() + 1), (role.traits & kWorks) != 0});
     enqueue(static_cast<uint32_t>(threads_.size() - 1));
   }
+  const size_t mostLaunches = from_.roles->host(from_.host).mostLaunches;
+  launches.index = KeyTable(mostLaunches);
+  launches.all.reserve(mostLaunches);
 }
 
 ThreadWalk::TypeUse ThreadWalk::readType(const Event& event) {

@@ -16,7 +16,7 @@ class ThreadWalk {
   // It may pause, and goes on where it stopped.
   void run();
 
-  std::vector<HostStay> stays;
+  std::deque<HostStay> stays;
   HostLaunches launches;
   std::vector<Capture> captures;
 
