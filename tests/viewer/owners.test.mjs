@@ -83,8 +83,8 @@ test("a folded row and a line of code each have a what-if", async (t) => {
   const viewer = await site.open(t, profile);
   const dialog = viewer.element.getByRole("dialog", { name: "What if" });
   for (const [table, row, covers] of [
-    ["module_tree", /Attention/, /"Layer\/Attention" covers 2 events that take 200 µs/],
-    ["source_tree", /model\.py/, /"model\.py\(9\): forward" covers 4 events that take 600 µs/],
+    ["module_tree", /Attention/, /"Layer\/Attention" covers 2 events, or 200 µs/],
+    ["source_tree", /model\.py/, /"model\.py\(9\): forward" covers 4 events, or 600 µs/],
   ]) {
     await viewer.openTool(table);
     const rows = viewer.element.getByRole("row", { name: row });

@@ -191,7 +191,7 @@ void WhatIf::listAssumptions(Prediction& prediction, bool isLooped) const {
     const Touched& touched = prediction.touched[i];
     const bool onDevice = touched.isWork && hostSet_->hasStreams();
     list.push_back(
-        sentence("{} covers {} that take {}{}.",
+        sentence("{} covers {}, or {}{}.",
                  {quotedName(changes.scales[i].text), countText(touched.events, "event"),
                   timeText(fromMillis(toMillis(touched.time))),
                   onDevice ? " on devices; their launches cost the host as much as before" : ""}));

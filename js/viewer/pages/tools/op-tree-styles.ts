@@ -64,7 +64,7 @@ export const opTreeStyles = css`
       margin-left: 19px;
     }
     & .control {
-      width: 72px;
+      width: 84px;
     }
     & td.control .link {
       margin-left: 0;

@@ -20,7 +20,7 @@ import { ROW_HEIGHT, tableStyles } from "./table-styles.js";
 const MAX_SCROLL_PIXELS = 8_000_000;
 const ROWS_BEYOND_SCREEN = 8;
 const MAX_TITLE_LENGTH = 2000;
-const CONTROL_PIXELS = 76;
+const CONTROL_PIXELS = 84;
 
 export interface TableSetup {
   workspace: Workspace;
