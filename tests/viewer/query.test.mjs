@@ -19,7 +19,9 @@ const editorOf = (viewer) => viewer.element.getByRole("textbox", { name: "Query"
 
 async function ask(viewer, query) {
   await viewer.goTo("Query");
-  await editorOf(viewer).fill(query);
+  // `fill` selects behind the editor's back, and can type before the editor has noticed.
+  await editorOf(viewer).press("Control+a");
+  await viewer.page.keyboard.insertText(query);
   await viewer.page.keyboard.press("Control+Enter");
 }
 

@@ -17,6 +17,8 @@ async function statisticsOf(viewer, name) {
 test("a range over a stream, its derived tracks and a thread counts each op once", async (t) => {
   const viewer = await site.open(t, torch);
   await viewer.show(0, 10);
+  // Derived tracks come after the first drawing, and move the others.
+  await viewer.find("aten::mm", 1);
   const [kernel, derived, op] = [
     await viewer.find("gemm_kernel"),
     await viewer.find("aten::mm", 0),
