@@ -27,7 +27,7 @@ test("a range over a stream, its derived tracks and a thread counts each op once
   const [left, right] = [await viewer.xOf(0.5), await viewer.xOf(9.5)];
   await viewer.drag({ x: left, y: kernel.y }, { x: right, y: op.y });
   assert.deepEqual(await statisticsOf(viewer, "aten::mm"), ["1", "1.5 ms"]);
-  await viewer.page.getByText("1 derived track left out").waitFor();
+  await viewer.page.getByText("2 derived tracks left out").waitFor();
   await viewer.button("Flame graph").click();
   const flame = viewer.page.getByRole("application", { name: /^Flame graph/ });
   await viewer.find("All selected · 14.5 ms", 0, flame);
