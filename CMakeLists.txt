@@ -18,6 +18,7 @@ else()
   include(cmake/native_dependencies.cmake)
 endif()
 include(cmake/schemas.cmake)
+include(cmake/formats.cmake)
 include(cmake/precompiled_headers.cmake)
 
 add_compile_options(-Wall -Wextra -Werror=switch -Wno-missing-field-initializers)

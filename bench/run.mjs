@@ -11,6 +11,8 @@ const SUITES = [
   "gzip",
   "viewport",
   "sql",
+  "memory",
+  "hlo",
   "hosts",
   "scaling",
   "huge",

@@ -4,6 +4,8 @@ set(hot_sources
     import/host_draft import/message_stream
     import/json/event_router import/json/fast_parser import/json/json_event
     import/json/json_importer import/json/json_time import/json/layout_trie
+    import/snapshot/device_history import/snapshot/entry_writer import/snapshot/pickle_reader
+    import/snapshot/pickle_values import/snapshot/snapshot_view model/memory/memory_chart
     import/xspace/event_reader import/xspace/stat_layouts
     store/arg_value store/counter_series store/cursors store/event_buffer store/event_types
     store/row store/row_builder store/row_chooser store/string_pool store/track_builder

@@ -3,7 +3,7 @@ set(generated ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
 
 file(GLOB schemas CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} proto/xplane.proto
-     proto/trace_events.proto)
+     proto/trace_events.proto proto/hlo.proto)
 foreach(schema ${schemas})
   string(REPLACE ".proto" ".pb" stem ${generated}/${schema})
   add_custom_command(

@@ -97,7 +97,9 @@ function parseState(fields: URLSearchParams): ViewState {
   const page = PAGES.find((each) => each === field("page"));
   const selected = parseRange(field("select"));
   const scroll = parseNumbered(field("scroll"));
-  const choices = [...fields].filter(([name]) => name.startsWith(`${page ?? "timeline"}.`));
+  const choices = [...fields].filter(([name]) =>
+    (page ? [page] : PAGES).some((each) => name.startsWith(`${each}.`)),
+  );
   return {
     page,
     tool: field("tool"),

@@ -1,5 +1,6 @@
 /** The page: `<trace-lane>`, and the ways of getting a profile into it. It uses only the package's public API. */
 
+import { FORMATS } from "tracelane";
 import "tracelane/viewer";
 import type { TraceLaneElement } from "tracelane/viewer";
 import { byId, preferences } from "./dom.js";
@@ -27,6 +28,11 @@ function offerThemes(viewer: TraceLaneElement): void {
   });
 }
 
+function listFormats(): void {
+  const titles = FORMATS.toReversed().map(({ title, suffixes }) => `${title} (${suffixes[0]})`);
+  byId("formats").textContent = titles.join(" · ");
+}
+
 const viewer = byId<TraceLaneElement>("viewer");
 const catalogUrl = document.querySelector<HTMLMetaElement>("meta[name=tracelane-catalog]")?.content;
 
@@ -40,6 +46,7 @@ if (window.parent === window) {
 viewer.addEventListener("load", ({ detail }) => (document.title = `${detail.title} – Tracelane`));
 viewer.addEventListener("close", () => (document.title = "Tracelane"));
 offerThemes(viewer);
+listFormats();
 showSamples(viewer);
 acceptLocalFiles(viewer);
 acceptHandOver(viewer);

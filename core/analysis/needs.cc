@@ -81,6 +81,20 @@ std::string_view missingAllocations(HostSet& hostSet) {
          "TensorFlow record them for a GPU's or TPU's allocator, with host_tracer_level 2.";
 }
 
+std::string_view missingMemory(HostSet& hostSet) {
+  if (hostSet.threadsHave(trait::kMemory) || !hostSet.model().programs().distinct().empty())
+    return {};
+  return "The profile has no allocations and no compiled programs. In PyTorch, record with "
+         "profile_memory=True and with_stack=True, or open a memory snapshot. JAX's profiles have "
+         "the plan of each program's memory.";
+}
+
+std::string_view missingPrograms(HostSet& hostSet) {
+  if (!hostSet.model().programs().distinct().empty()) return {};
+  return "The profile has no compiled programs. JAX records those that run while it profiles. Or "
+         "open their .hlo_proto.pb files, alone or with the profile.";
+}
+
 std::string_view missingInput(HostSet& hostSet) {
   return hostSet.threadsHave(trait::kIterator | trait::kInput) ? std::string_view()
                                                                : missingSteps(hostSet);

@@ -21,6 +21,8 @@ std::string_view missingModules(HostSet& hostSet);
 std::string_view missingSources(HostSet& hostSet);
 std::string_view missingCollectives(HostSet& hostSet);
 std::string_view missingAllocations(HostSet& hostSet);
+std::string_view missingMemory(HostSet& hostSet);
+std::string_view missingPrograms(HostSet& hostSet);
 std::string_view missingInput(HostSet& hostSet);
 std::string_view missingIterators(HostSet& hostSet);
 

@@ -89,6 +89,12 @@ inline constexpr NoteType kClocksUnrelated{
 inline constexpr NoteType kRanksMissing{
     "ranks-missing", NoteKind::kInfo, "Only some of the job's ranks are loaded",
     "A rank that the others wait for may be among the rest. Open all ranks' files together."};
+inline constexpr NoteType kUntimedSnapshot{
+    "untimed-snapshot", NoteKind::kInfo, "The memory snapshot has no times",
+    "Its entries are shown a microsecond apart. Newer versions of PyTorch record their times."};
+inline constexpr NoteType kNoHistory{
+    "no-history", NoteKind::kInfo, "The memory snapshot holds only its last moment",
+    "Call torch.cuda.memory._record_memory_history() earlier, to see how the memory filled."};
 inline constexpr NoteType kPartialLoad{"partial-load", NoteKind::kInfo,
                                        "Only a part of the profile was loaded, as asked",
                                        "Searches, totals and analyses cover that part alone."};

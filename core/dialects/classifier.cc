@@ -94,7 +94,8 @@ Activity scopeActivity(const Name& name) {
 }
 
 Activity hostActivity(const Role& role, const Name& name, const OpName& op) {
-  if (role.has(trait::kNotWork | trait::kStepRoot | trait::kServerIteration | trait::kMemory))
+  if (role.has(trait::kNotWork | trait::kStepRoot | trait::kServerIteration | trait::kMemory |
+               trait::kMemorySegment))
     return Activity::kNone;
   if (role.has(trait::kKernel) && !role.has(trait::kCorrelated)) return Activity::kHostOther;
   if (role.has(trait::kPythonFrame)) return frameActivity(name);

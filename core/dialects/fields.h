@@ -103,6 +103,14 @@ enum class Field : uint8_t {
   kAllocatedBytes,
   kMemoryRegion,
   kDataTypeCode,
+  // A frame on each line, innermost first. See allocation_stacks.h.
+  kAllocationStack,
+  kBlockCategory,
+  kPredatesRecording,
+  // What the driver could still have given.
+  kDeviceFreeBytes,
+  kMemoryStream,
+  kIsExpandable,
 
   // Of a definition, a process or a host.
   kHloProto,

@@ -101,6 +101,8 @@ OpScopes readOpScopes(std::string_view opName) {
   return scopes;
 }
 
+bool isDifferentiated(std::string_view opName) { return contains(opName, "jvp("); }
+
 GraphKernel readGraphKernel(const Trace& trace, const Event& kernel) {
   GraphKernel described{.label = trace.arg(kernel, "name").text()};
   for (std::string_view rest = trace.arg(kernel, "module_fqn").text(); !rest.empty();) {

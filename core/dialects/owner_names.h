@@ -32,6 +32,8 @@ struct OpScopes {
   bool backward = false;
 };
 OpScopes readOpScopes(std::string_view opName);
+// Whether a JAX op is part of a function that a gradient is taken of.
+bool isDifferentiated(std::string_view opName);
 
 // What a kernel of a graph's replay says about itself.
 struct GraphKernel {

@@ -75,6 +75,8 @@ constexpr Traits kCompiledRegion = bit(40);
 constexpr Traits kLocalKernel = bit(41);
 // It names a device's task, and the task's type says what it is.
 constexpr Traits kTypedTask = bit(42);
+// An allocator takes a range of memory from its device, or gives one back.
+constexpr Traits kMemorySegment = bit(43);
 
 constexpr Traits kAnyMarker = kServerIteration | kStepRoot | kStepNumber | kStepName;
 constexpr Traits kAnyOp = kTensorFlowOp | kTorchOp | kHloOp;

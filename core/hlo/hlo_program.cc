@@ -1,268 +1,180 @@
 #include "core/hlo/hlo_program.h"
 
-#include <algorithm>
-#include <array>
+#include <google/protobuf/arena.h>
 
-#include "core/base/names.h"
-#include "core/base/numbers.h"
-#include "core/base/wire.h"
+#include <algorithm>
+
+#include "core/base/ordering.h"
+#include "proto/hlo.pb.h"
 
 namespace tracelane {
 namespace {
 
-// Field numbers are those of xla/service/hlo.proto and xla/xla_data.proto.
+namespace hlo = proto::hlo;
 
-WireField fieldOf(std::string_view message, uint32_t number) {
-  for (WireReader fields(message); fields.next();) {
-    if (fields->number == number) return *fields;
-  }
-  return {};
-}
+constexpr size_t kMostStackFrames = 200;
 
-std::vector<std::string_view> messagesOf(std::string_view message, uint32_t number) {
-  std::vector<std::string_view> found;
-  for (WireReader fields(message); fields.next();) {
-    if (fields->is(number, WireType::kBytes)) found.push_back(fields->bytes);
-  }
-  return found;
-}
-
-// A repeated integer field, packed or not.
-std::vector<uint64_t> numbersOf(std::string_view message, uint32_t number) {
-  std::vector<uint64_t> numbers;
-  for (WireReader fields(message); fields.next();) {
-    if (fields->number != number) continue;
-    if (fields->type != WireType::kBytes) numbers.push_back(fields->value);
-    unsigned shift = 0;
-    for (const char byte : fields->bytes) {
-      if (shift == 0) numbers.push_back(0);
-      if (shift < 64) numbers.back() |= static_cast<uint64_t>(byte & 0x7f) << shift;
-      shift = (byte & 0x80) != 0 ? shift + 7 : 0;
-    }
-  }
-  return numbers;
-}
-
-struct ElementType {
-  const char* name;
-  int bytes;
+struct Frame {
+  std::string_view file;
+  std::string_view function;
+  int64_t line = 0;
+  int64_t callerId = 0;
 };
 
-ElementType elementTypeOf(std::string_view shape) {
-  static constexpr auto kTypes = std::to_array<ElementType>({{"", 0},
-                                                             {"pred", 1},
-                                                             {"s8", 1},
-                                                             {"s16", 2},
-                                                             {"s32", 4},
-                                                             {"s64", 8},
-                                                             {"u8", 1},
-                                                             {"u16", 2},
-                                                             {"u32", 4},
-                                                             {"u64", 8},
-                                                             {"f16", 2},
-                                                             {"f32", 4},
-                                                             {"f64", 8},
-                                                             {"", 0},
-                                                             {"", 0},
-                                                             {"c64", 8},
-                                                             {"bf16", 2},
-                                                             {"token", 0},
-                                                             {"c128", 16}});
-  const uint64_t code = fieldOf(shape, 2).value;
-  return code < kTypes.size() ? kTypes[code] : ElementType{"narrow", 1};
+Frame frameOf(const hlo::StackIndex& index, int64_t id) {
+  const auto holds = [](const auto& list, int64_t each) {
+    return each >= 1 && each <= list.size();
+  };
+  const auto at = [](const auto& list, int64_t each) -> auto& {
+    return list[static_cast<int>(each - 1)];
+  };
+  if (!holds(index.frames(), id)) return {};
+  const hlo::Triple& frame = at(index.frames(), id);
+  if (!holds(index.locations(), frame.first())) return {};
+  const hlo::Triple& place = at(index.locations(), frame.first());
+  const auto text = [&](const auto& list, int64_t each) {
+    return holds(list, each) ? std::string_view(at(list, each)) : std::string_view();
+  };
+  return {text(index.file_names(), place.first()), text(index.function_names(), place.second()),
+          place.third(), frame.second()};
 }
 
-double elementCount(std::string_view shape) {
-  double count = 1;
-  for (const uint64_t size : numbersOf(shape, 3)) count *= static_cast<double>(size);
-  return count;
-}
-
-// A tuple's members, or the one array.
-std::vector<std::string_view> arraysOf(std::string_view shape) {
-  std::vector<std::string_view> members = messagesOf(shape, 4);
-  if (members.empty()) members.push_back(shape);
-  return members;
-}
-
-double sizeBytes(std::string_view shape) {
-  double bytes = 0;
-  for (const std::string_view array : arraysOf(shape)) {
-    bytes += elementCount(array) * elementTypeOf(array).bytes;
-  }
-  return bytes;
-}
-
-void separate(std::string& text, std::string_view separator) {
-  if (text.back() != '(' && text.back() != '[' && text.back() != ' ') text += separator;
-}
-
-HloInstruction readInstruction(std::string_view message) {
-  HloInstruction instruction{.operands = numbersOf(message, 36),
-                             .calledComputations = numbersOf(message, 38)};
-  for (WireReader fields(message); fields.next();) {
-    const std::string_view bytes = fields->bytes;
-    if (fields->number == 1) instruction.name = bytes;
-    if (fields->number == 2) instruction.opcode = bytes;
-    if (fields->number == 3) instruction.shape = bytes;
-    if (fields->number == 16) instruction.convolutionDimensions = bytes;
-    if (fields->number == 30) instruction.dotDimensions = bytes;
-    if (fields->number != 7) continue;
-    instruction.opType = fieldOf(bytes, 1).bytes;
-    instruction.opName = fieldOf(bytes, 2).bytes;
-    instruction.sourceFile = fieldOf(bytes, 3).bytes;
-    instruction.sourceLine = fieldOf(bytes, 4).value;
-    instruction.stackFrame = fieldOf(bytes, 15).value;
-  }
-  return instruction;
+// Newer ids carry their computation's in the upper half, which lists of operands may leave out.
+uint64_t localKey(uint32_t computation, int64_t id) {
+  return pairKey(computation, static_cast<uint32_t>(id));
 }
 
 }  // namespace
 
-HloProgram::HloProgram(std::string_view hloProto) {
-  const std::string_view module = fieldOf(hloProto, 1).bytes;
-  for (const std::string_view computation : messagesOf(module, 3)) readComputation(computation);
-  resolveSources(fieldOf(module, 17).bytes);
+struct HloProgram::Storage {
+  google::protobuf::Arena arena;
+};
+
+std::string HloInstruction::source() const {
+  return sourceFile.empty() ? "" : std::string(sourceFile) + ':' + std::to_string(sourceLine);
 }
 
-void HloProgram::readComputation(std::string_view message) {
-  const auto computation = static_cast<uint32_t>(computations_.size());
-  const auto from = static_cast<uint32_t>(instructions_.size());
-  for (const std::string_view bytes : messagesOf(message, 2)) {
-    const auto index = static_cast<uint32_t>(instructions_.size());
-    HloInstruction& instruction = instructions_.emplace_back(readInstruction(bytes));
-    instruction.computation = computation;
-    byName_.add(hashBytes(instruction.name), index);
-    // Newer ids carry their computation's in the upper half, which operand lists may leave out.
-    byId_.add(pairKey(computation, static_cast<uint32_t>(fieldOf(bytes, 35).value)), index);
-  }
-  computationById_.add(fieldOf(message, 5).value, computation);
-  computations_.push_back({from, static_cast<uint32_t>(instructions_.size())});
+HloProgram::HloProgram(std::string_view hloProto) : storage_(std::make_unique<Storage>()) {
+  auto* parsed = google::protobuf::Arena::CreateMessage<hlo::Program>(&storage_->arena);
+  // A failure keeps what came before it.
+  static_cast<void>(parsed->ParseFromArray(hloProto.data(), static_cast<int>(hloProto.size())));
+  message_ = parsed;
+  listInstructions();
+  linkInstructions();
 }
 
-void HloProgram::resolveSources(std::string_view stackFrameIndex) {
-  const std::vector<std::string_view> files = messagesOf(stackFrameIndex, 1);
-  const std::vector<std::string_view> locations = messagesOf(stackFrameIndex, 3);
-  const std::vector<std::string_view> frames = messagesOf(stackFrameIndex, 4);
-  // Ids count from 1.
-  const auto entry = [](const std::vector<std::string_view>& list, uint64_t id) {
-    return id - 1 < list.size() ? list[id - 1] : std::string_view();
-  };
-  for (HloInstruction& instruction : instructions_) {
-    if (!instruction.sourceFile.empty()) continue;
-    const std::string_view location =
-        entry(locations, fieldOf(entry(frames, instruction.stackFrame), 1).value);
-    instruction.sourceFile = entry(files, fieldOf(location, 1).value);
-    instruction.sourceLine = fieldOf(location, 3).value;
+HloProgram::~HloProgram() = default;
+
+void HloProgram::listInstructions() {
+  const hlo::Module& module = message_->module();
+  KeyTable turns;
+  for (const hlo::Schedule::Sequence& sequence : module.schedule().sequences()) {
+    for (const int64_t id : sequence.instruction_ids().values())
+      turns.add(localKey(static_cast<uint32_t>(sequence.computation_id()), id), turns.size());
   }
+  for (const hlo::Computation& computation : module.computations()) {
+    std::vector<const hlo::Instruction*> ordered;
+    for (const hlo::Instruction& each : computation.instructions()) ordered.push_back(&each);
+    sortBy(ordered, [&](const hlo::Instruction* each) {
+      return turns.find(localKey(static_cast<uint32_t>(computation.id()), each->id()));
+    });
+    const auto first = static_cast<InstructionIndex>(instructions_.size());
+    for (const hlo::Instruction* each : ordered) {
+      const hlo::Origin& origin = each->origin();
+      Frame frame{.file = origin.source_file(), .line = origin.source_line()};
+      if (frame.file.empty()) frame = frameOf(module.stack_index(), origin.stack_frame_id());
+      byName_.add(hashBytes(each->name()), static_cast<InstructionIndex>(instructions_.size()));
+      byId_.add(static_cast<uint64_t>(each->id()),
+                static_cast<InstructionIndex>(instructions_.size()));
+      instructions_.push_back({.name = each->name(),
+                               .opcode = each->opcode(),
+                               .opName = origin.op_name(),
+                               .opType = origin.op_type(),
+                               .sourceFile = frame.file,
+                               .sourceLine = static_cast<uint64_t>(frame.line),
+                               .computation = static_cast<uint32_t>(computations_.size()),
+                               .message = each});
+    }
+    computations_.push_back({.name = computation.name(),
+                             .first = first,
+                             .end = static_cast<InstructionIndex>(instructions_.size()),
+                             .isEntry = computation.name() == module.entry_computation_name()});
+  }
+}
+
+void HloProgram::linkInstructions() {
+  const auto& messages = message_->module().computations();
+  KeyTable local(instructions_.size());
+  for (const HloInstruction& each : instructions_)
+    local.add(localKey(each.computation, each.message->id()), indexOf(each));
+  KeyTable computationById;
+  for (uint32_t i = 0; i < computations_.size(); ++i) {
+    const hlo::Computation& computation = messages[static_cast<int>(i)];
+    computationById.add(static_cast<uint64_t>(computation.id()), i);
+    computations_[i].root = local.find(localKey(i, computation.root_id()));
+  }
+  for (HloInstruction& each : instructions_) {
+    const InstructionIndex index = indexOf(each);
+    for (const int64_t id : each.message->operand_ids()) {
+      const InstructionIndex input =
+          each.operands.emplace_back(local.find(localKey(each.computation, id)));
+      if (input == kNoInstruction) continue;
+      std::vector<InstructionIndex>& users = instructions_[input].users;
+      if (users.empty() || users.back() != index) users.push_back(index);
+    }
+    for (const int64_t id : each.message->called_computation_ids()) {
+      // Callees come first, so no walk down the calls can go round.
+      const uint32_t callee = computationById.find(static_cast<uint64_t>(id));
+      if (callee >= each.computation) continue;
+      each.called.push_back(callee);
+      computations_[callee].caller = std::min(computations_[callee].caller, index);
+    }
+  }
+}
+
+std::string_view HloProgram::name() const { return message_->module().name(); }
+
+const HloComputation* HloProgram::entry() const {
+  const auto found = std::find_if(computations_.rbegin(), computations_.rend(),
+                                  [](const HloComputation& each) { return each.isEntry; });
+  if (found != computations_.rend()) return &*found;
+  return computations_.empty() ? nullptr : &computations_.back();
 }
 
 const HloInstruction* HloProgram::find(std::string_view name) const {
-  const uint32_t index = byName_.find(hashBytes(name));
-  return index == KeyTable::kAbsent ? nullptr : &instructions_[index];
+  const InstructionIndex index = byName_.find(hashBytes(name));
+  return index == kNoInstruction ? nullptr : &instructions_[index];
+}
+
+const HloInstruction* HloProgram::findById(int64_t id) const {
+  const InstructionIndex index = byId_.find(static_cast<uint64_t>(id));
+  return index == kNoInstruction ? nullptr : &instructions_[index];
+}
+
+const HloComputation* HloProgram::findComputation(std::string_view name) const {
+  const auto found = std::find_if(computations_.begin(), computations_.end(),
+                                  [&](const HloComputation& each) { return each.name == name; });
+  return found == computations_.end() ? nullptr : &*found;
 }
 
 const HloInstruction* HloProgram::operand(const HloInstruction& of, size_t position) const {
-  if (position >= of.operands.size()) return nullptr;
-  const uint32_t index =
-      byId_.find(pairKey(of.computation, static_cast<uint32_t>(of.operands[position])));
-  return index == KeyTable::kAbsent ? nullptr : &instructions_[index];
+  const bool isKnown = position < of.operands.size() && of.operands[position] != kNoInstruction;
+  return isKnown ? &instructions_[of.operands[position]] : nullptr;
 }
 
-std::string HloProgram::expression(const HloInstruction& instruction) const {
-  const std::vector<std::string_view> arrays = arraysOf(instruction.shape);
-  std::string text = "%";
-  text.append(instruction.name).append(arrays.size() > 1 ? " = (" : " = ");
-  for (const std::string_view array : arrays) {
-    separate(text, ", ");
-    text.append(elementTypeOf(array).name).append("[");
-    for (const uint64_t size : numbersOf(array, 3)) {
-      separate(text, ",");
-      appendUnsigned(text, size);
-    }
-    text += ']';
+std::vector<std::string> HloProgram::stackOf(const HloInstruction& instruction) const {
+  std::vector<std::string> lines;
+  for (int64_t id = instruction.message->origin().stack_frame_id();
+       lines.size() < kMostStackFrames;) {
+    const Frame frame = frameOf(message_->module().stack_index(), id);
+    if (frame.file.empty()) break;
+    lines.push_back(std::string(frame.file) + ':' + std::to_string(frame.line) + ':' +
+                    std::string(frame.function));
+    if (frame.callerId == id) break;
+    id = frame.callerId;
   }
-  text.append(arrays.size() > 1 ? ") " : " ").append(instruction.opcode).append("(");
-  for (size_t i = 0; i < instruction.operands.size(); ++i) {
-    separate(text, ", ");
-    const HloInstruction* input = operand(instruction, i);
-    text.append("%").append(input != nullptr ? input->name : "?");
-  }
-  return text + ')';
-}
-
-std::optional<double> HloProgram::ownFlops(const HloInstruction& instruction) const {
-  const std::string_view opcode = instruction.opcode;
-  const double outputs = elementCount(arraysOf(instruction.shape)[0]);
-  if (isAnyOf(opcode,
-              {"parameter", "constant", "bitcast", "bitcast-convert", "broadcast", "reshape",
-               "transpose", "copy", "slice", "dynamic-slice", "dynamic-update-slice", "concatenate",
-               "pad", "reverse", "gather", "iota", "tuple", "get-tuple-element"})) {
-    return 0;
-  }
-  if (isAnyOf(opcode,
-              {"custom-call", "fusion", "while", "conditional", "call", "sort", "fft", "scatter"}))
-    return {};
-  const bool convolution = opcode == "convolution";
-  if (!convolution && !isAnyOf(opcode, {"dot", "reduce", "reduce-window"})) return outputs;
-
-  const HloInstruction* input = operand(instruction, convolution ? 1 : 0);
-  if (input == nullptr) return {};
-  if (opcode.starts_with("reduce")) return elementCount(input->shape);
-  const std::vector<uint64_t> sizes = numbersOf(input->shape, 3);
-  const auto size = [&](uint64_t axis) {
-    return axis < sizes.size() && sizes[axis] > 0 ? static_cast<double>(sizes[axis]) : 1;
-  };
-  if (convolution) {
-    const uint64_t outputFeatureAxis = fieldOf(instruction.convolutionDimensions, 4).value;
-    return 2 * outputs * elementCount(input->shape) / size(outputFeatureAxis);
-  }
-  double flops = 2 * outputs;
-  for (const uint64_t contracted : numbersOf(instruction.dotDimensions, 1)) {
-    flops *= size(contracted);
-  }
-  return flops;
-}
-
-std::optional<double> HloProgram::flops(const HloInstruction& instruction) const {
-  if (instruction.opcode != "fusion") return ownFlops(instruction);
-  if (instruction.calledComputations.empty()) return {};
-  const uint32_t fused = computationById_.find(instruction.calledComputations[0]);
-  if (fused == KeyTable::kAbsent) return {};
-  double sum = 0;
-  for (uint32_t i = computations_[fused].from; i < computations_[fused].to; ++i) {
-    const std::optional<double> part = ownFlops(instructions_[i]);
-    if (!part) return {};
-    sum += *part;
-  }
-  return sum;
-}
-
-int HloProgram::factorElementBytes(const HloInstruction& instruction) const {
-  const auto ownBytes = [&](const HloInstruction& each) {
-    const HloInstruction* factor =
-        isAnyOf(each.opcode, {"dot", "convolution"}) ? operand(each, 0) : nullptr;
-    return factor != nullptr ? elementTypeOf(factor->shape).bytes : 0;
-  };
-  int bytes = ownBytes(instruction);
-  if (instruction.opcode != "fusion" || instruction.calledComputations.empty()) return bytes;
-  const uint32_t fused = computationById_.find(instruction.calledComputations[0]);
-  if (fused == KeyTable::kAbsent) return 0;
-  for (uint32_t i = computations_[fused].from; i < computations_[fused].to; ++i)
-    bytes = std::max(bytes, ownBytes(instructions_[i]));
-  return bytes;
-}
-
-double HloProgram::resultBytes(const HloInstruction& instruction) {
-  return sizeBytes(instruction.shape);
-}
-
-double HloProgram::bytesAccessed(const HloInstruction& instruction) const {
-  double bytes = sizeBytes(instruction.shape);
-  for (size_t i = 0; i < instruction.operands.size(); ++i) {
-    if (const HloInstruction* input = operand(instruction, i)) bytes += sizeBytes(input->shape);
-  }
-  return bytes;
+  if (lines.empty() && !instruction.sourceFile.empty()) lines.push_back(instruction.source());
+  return lines;
 }
 
 }  // namespace tracelane

@@ -1,8 +1,10 @@
 #pragma once
 
-// What the analyses need of a compiled XLA program. Text points into the serialized HloProto.
+// A compiled XLA program, indexed. Text points into the program.
 
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +12,15 @@
 #include "core/base/key_table.h"
 
 namespace tracelane {
+
+namespace proto::hlo {
+class Instruction;
+class Program;
+}  // namespace proto::hlo
+
+// A place in `HloProgram::instructions`.
+using InstructionIndex = uint32_t;
+constexpr InstructionIndex kNoInstruction = KeyTable::kAbsent;
 
 struct HloInstruction {
   std::string_view name;
@@ -20,49 +31,66 @@ struct HloInstruction {
   std::string_view sourceFile;
   uint64_t sourceLine = 0;
 
-  uint64_t stackFrame = 0;
-  std::string_view shape;
-  std::string_view dotDimensions;
-  std::string_view convolutionDimensions;
+  // These are places in `HloProgram::computations`.
   uint32_t computation = 0;
-  std::vector<uint64_t> operands;
-  std::vector<uint64_t> calledComputations;
+  std::vector<uint32_t> called;
+  // An operand that a damaged program lacks is kNoInstruction.
+  std::vector<InstructionIndex> operands;
+  std::vector<InstructionIndex> users;
+  const proto::hlo::Instruction* message = nullptr;
+
+  // "file:line", or empty.
+  [[nodiscard]] std::string source() const;
+};
+
+struct HloComputation {
+  std::string_view name;
+  // Its instructions, in the order in which they run.
+  InstructionIndex first = 0;
+  InstructionIndex end = 0;
+  InstructionIndex root = kNoInstruction;
+  // The first that calls it.
+  InstructionIndex caller = kNoInstruction;
+  bool isEntry = false;
 };
 
 class HloProgram {
  public:
   // Takes what it can from damaged bytes.
   explicit HloProgram(std::string_view hloProto);
+  HloProgram(const HloProgram&) = delete;
+  HloProgram& operator=(const HloProgram&) = delete;
+  ~HloProgram();
+
+  [[nodiscard]] const proto::hlo::Program& message() const { return *message_; }
+  [[nodiscard]] std::string_view name() const;
+  [[nodiscard]] std::span<const HloInstruction> instructions() const { return instructions_; }
+  // Callees first.
+  [[nodiscard]] std::span<const HloComputation> computations() const { return computations_; }
+  // Null for a program without computations.
+  [[nodiscard]] const HloComputation* entry() const;
 
   [[nodiscard]] const HloInstruction* find(std::string_view name) const;
-  // As in "%dot.1 = f32[8,64] dot(%a, %b)".
-  [[nodiscard]] std::string expression(const HloInstruction& instruction) const;
-  // For one run, from the shapes. Unknown for a call into a library, and for control flow.
-  [[nodiscard]] std::optional<double> flops(const HloInstruction& instruction) const;
-  // The operands' and the result's sizes.
-  [[nodiscard]] double bytesAccessed(const HloInstruction& instruction) const;
-  // The size of an element of the factors of its product or convolution, also inside a fusion. 0
-  // where it has none.
-  [[nodiscard]] int factorElementBytes(const HloInstruction& instruction) const;
-
-  [[nodiscard]] static double resultBytes(const HloInstruction& instruction);
+  [[nodiscard]] const HloInstruction* findById(int64_t id) const;
+  [[nodiscard]] const HloComputation* findComputation(std::string_view name) const;
+  [[nodiscard]] const HloInstruction* operand(const HloInstruction& of, size_t position) const;
+  [[nodiscard]] InstructionIndex indexOf(const HloInstruction& instruction) const {
+    return static_cast<InstructionIndex>(&instruction - instructions_.data());
+  }
+  // "file:line:function", innermost first.
+  [[nodiscard]] std::vector<std::string> stackOf(const HloInstruction& instruction) const;
 
  private:
-  struct Span {
-    uint32_t from;
-    uint32_t to;
-  };
+  void listInstructions();
+  void linkInstructions();
 
-  void readComputation(std::string_view message);
-  void resolveSources(std::string_view stackFrameIndex);
-  [[nodiscard]] const HloInstruction* operand(const HloInstruction& of, size_t position) const;
-  [[nodiscard]] std::optional<double> ownFlops(const HloInstruction& instruction) const;
-
+  struct Storage;
+  std::unique_ptr<Storage> storage_;
+  const proto::hlo::Program* message_;
   std::vector<HloInstruction> instructions_;
-  std::vector<Span> computations_;
+  std::vector<HloComputation> computations_;
   KeyTable byName_;
   KeyTable byId_;
-  KeyTable computationById_;
 };
 
 }  // namespace tracelane

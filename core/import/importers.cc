@@ -1,28 +1,10 @@
 #include "core/import/importers.h"
 
-#include <array>
-
 #include "core/base/limits.h"
 #include "core/base/note_types.h"
 #include "core/base/text.h"
 
 namespace tracelane {
-namespace {
-
-constexpr std::array kImporters = {
-    ImporterEntry{Content::kXSpace, TraceFormat::kXSpace, xspaceImporter},
-    ImporterEntry{Content::kLegacyTrace, TraceFormat::kLegacyTrace, legacyTraceImporter},
-    ImporterEntry{Content::kJson, TraceFormat::kJson, jsonImporter},
-};
-
-}  // namespace
-
-const ImporterEntry* findImporter(Content content) {
-  for (const ImporterEntry& entry : kImporters) {
-    if (entry.content == content) return &entry;
-  }
-  return nullptr;
-}
 
 ProcessKind processKindOf(std::string_view name) {
   if (contains(name, "/device:GPU:")) return ProcessKind::kGpu;

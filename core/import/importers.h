@@ -1,27 +1,18 @@
 #pragma once
 
-#include <memory>
+// What importers share.
+
 #include <string_view>
 
+#include "core/import/formats.h"
 #include "core/import/host_draft.h"
-#include "core/input/byte_sink.h"
-#include "core/input/sniff.h"
 
 namespace tracelane {
 
-// An importer is a sink that fills a draft. It throws where the file gave nothing usable.
-std::unique_ptr<ByteSink> xspaceImporter(HostDraft& draft);
-std::unique_ptr<ByteSink> legacyTraceImporter(HostDraft& draft);
-std::unique_ptr<ByteSink> jsonImporter(HostDraft& draft);
-
-struct ImporterEntry {
-  Content content;
-  TraceFormat format;
-  std::unique_ptr<ByteSink> (*create)(HostDraft&);
-};
-
-// Null for content that is not a profile.
-const ImporterEntry* findImporter(Content content);
+template <class Importer>
+std::unique_ptr<ByteSink> makeImporter(HostDraft& draft) {
+  return std::make_unique<Importer>(draft);
+}
 
 // Tells a device from a host by names such as "/device:GPU:0".
 ProcessKind processKindOf(std::string_view name);

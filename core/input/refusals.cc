@@ -60,6 +60,11 @@ Error refusal(Content content, std::string_view head) {
               "This is an NVIDIA Nsight report, or a SQLite database such as Nsight exports. Open "
               "it in Nsight, or record with torch.profiler, jax.profiler or tf.profiler instead.",
               0};
+    case Content::kPickle:
+      return {"not-a-snapshot",
+              "This is a Python pickle, but no memory snapshot. Nothing in it was run. Record one "
+              "with torch.cuda.memory._record_memory_history() and _dump_snapshot().",
+              0};
     case Content::kRiegeli:
       return {"riegeli-file",
               "This is a Riegeli record file, such as .xplane.riegeli. Open the run's .xplane.pb "
@@ -79,7 +84,8 @@ Error refusal(Content content, std::string_view head) {
     default:
       return {"unknown-format",
               "This is not a profile that Tracelane knows: it starts with " + describeStart(head) +
-                  ". Open an XSpace (.xplane.pb), a legacy .trace or Chrome trace JSON.",
+                  ". Open an XSpace (.xplane.pb), Chrome trace JSON or another of the formats that "
+                  "the manual lists.",
               0};
   }
 }

@@ -138,6 +138,8 @@ Content sniff(std::string_view head) {
       return signature.content;
     }
   }
+  // Its first opcode gives its protocol.
+  if (head.size() > 2 && head[0] == '\x80' && head[1] >= 2 && head[1] <= 5) return Content::kPickle;
   if (contains(head.substr(0, 64), "brain.Event:")) return Content::kEventsFile;
   if (startsWithWideAscii(head, 1)) return Content::kUtf16Little;
   if (startsWithWideAscii(head, 0)) return Content::kUtf16Big;

@@ -28,6 +28,7 @@ enum class Content : uint8_t {
   kEventsFile,
   kPerfetto,
   kNsight,
+  kPickle,
   kRiegeli,
   kStoredResult,
   kOtherCompression,

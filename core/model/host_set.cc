@@ -81,6 +81,11 @@ bool HostSet::hasStreams() const {
   return any;
 }
 
+bool HostSet::hasTimeline() const {
+  return std::any_of(hosts_.begin(), hosts_.end(),
+                     [&](HostId host) { return trace().hosts[host].hasTimeline; });
+}
+
 bool HostSet::hasSteps() const {
   bool any = false;
   for (const HostId host : hosts_) any |= !model_->markedSteps(host).steps.empty();

@@ -41,6 +41,8 @@ class HostSet {
   [[nodiscard]] bool streamsHave(Traits traits) const;
   [[nodiscard]] bool hasStreams() const;
   [[nodiscard]] bool hasSteps() const;
+  // False for snapshots and programs alone.
+  [[nodiscard]] bool hasTimeline() const;
 
   const HostTallies& tallies(HostId host);
   const Hardware& hardware();

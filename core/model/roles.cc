@@ -57,8 +57,15 @@ void Roles::findDevices(const Trace& trace, HostRole& host) {
 void Roles::findRanks(const Trace& trace) {
   bool anyIsKnown = false;
   const auto isKnownRank = [&](HostId id) { return trace.hosts[id].rank || hosts_[id].hasStreams; };
-  for (HostId id = 0; id < hosts_.size(); ++id) anyIsKnown |= isKnownRank(id);
-  for (HostId id = 0; id < hosts_.size(); ++id) hosts_[id].isRank = !anyIsKnown || isKnownRank(id);
+  bool anyHasTimeline = false;
+  for (HostId id = 0; id < hosts_.size(); ++id) {
+    anyIsKnown |= isKnownRank(id);
+    anyHasTimeline |= trace.hosts[id].hasTimeline;
+  }
+  for (HostId id = 0; id < hosts_.size(); ++id) {
+    hosts_[id].isRank =
+        (!anyIsKnown || isKnownRank(id)) && (!anyHasTimeline || trace.hosts[id].hasTimeline);
+  }
 }
 
 Roles::Roles(Trace& trace)

@@ -21,7 +21,7 @@ const HostSteps& RunModel::markedSteps(HostId host) {
   if (!kept) {
     HostSteps found = readStepMarkers(*trace_, roles(), host);
     if (found.steps.empty()) found = readStepArguments(*trace_, roles(), host);
-    if (found.steps.empty() && roles().host(host).isRank)
+    if (found.steps.empty() && roles().host(host).isRank && trace_->hosts[host].hasTimeline)
       found = inferSteps(*trace_, roles(), host);
     kept = std::make_unique<HostSteps>(std::move(found));
     pauseIfDue();
@@ -50,9 +50,14 @@ const HostSteps& RunModel::steps(HostId host) {
   return *kept.steps;
 }
 
+ProgramFiles& RunModel::programs() {
+  if (!programs_) programs_ = std::make_unique<ProgramFiles>(*trace_);
+  return *programs_;
+}
+
 OpOrigins& RunModel::origins(HostId host) {
   std::unique_ptr<OpOrigins>& kept = hosts_[host].origins;
-  if (!kept) kept = std::make_unique<OpOrigins>(*trace_, roles(), host);
+  if (!kept) kept = std::make_unique<OpOrigins>(*trace_, roles(), programs(), host);
   return *kept;
 }
 

@@ -44,6 +44,7 @@ class RunModel {
   // The same, settled: with their kinds, windows and periods.
   const HostSteps& steps(HostId host);
   const Membership& membership(HostId host);
+  ProgramFiles& programs();
   OpOrigins& origins(HostId host);
   std::span<const Allocator> allocators(HostId host);
   const HostTallies& tallies(HostId host);
@@ -76,6 +77,7 @@ class RunModel {
 
   Trace* trace_;
   std::unique_ptr<Roles> roles_;
+  std::unique_ptr<ProgramFiles> programs_;
   std::unique_ptr<Membership> membership_;
   std::shared_ptr<Owners> owners_;
   std::vector<OfHost> hosts_;

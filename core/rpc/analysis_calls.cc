@@ -262,8 +262,10 @@ void writeUtilisation(JsonWriter& out, const std::vector<Utilisation>& uses) {
 
 void explainCall(Session& session, const JsonValue&, Reply& out) {
   const std::vector<Utilisation> uses = sampleUtilisation(session.run());
-  const std::vector<Prediction> suggestions = suggestChanges(session.run().hostSets.get());
-  const Explanation explanation = explain(session.run().hostSets.get());
+  HostSet& allHosts = session.run().hostSets.get();
+  const std::vector<Prediction> suggestions =
+      allHosts.hasTimeline() ? suggestChanges(allHosts) : std::vector<Prediction>();
+  const Explanation explanation = explain(allHosts);
   out.beginObject().field("healthy", explanation.healthy).field("summary", explanation.summary);
   out.key("typicalStep");
   if (explanation.kinds.empty()) {
@@ -347,6 +349,9 @@ void diffCall(Session&, const JsonValue& parameters, Reply& out) {
   writeChanges(out, "ops", result.ops);
   writeChanges(out, "kernels", result.kernels);
   writeChanges(out, "memory", result.memory);
+  writeChanges(out, "memoryRoles", result.memoryRoles);
+  writeChanges(out, "memoryOwners", result.memoryOwners);
+  out.field("hasTimes", result.hasTimes);
   out.endObject();
 }
 

@@ -35,6 +35,8 @@ std::vector<Call> queryCalls();
 std::vector<Call> analysisCalls();
 std::vector<Call> ownerCalls();
 std::vector<Call> pathCalls();
+std::vector<Call> programCalls();
+std::vector<Call> memoryCalls();
 std::vector<Call> tableCalls();
 std::vector<Call> sqlCalls();
 std::vector<Call> trackCalls();

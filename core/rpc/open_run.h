@@ -2,6 +2,7 @@
 
 #include "core/model/clocks/host_clocks.h"
 #include "core/model/host_set.h"
+#include "core/model/memory/memory_chart.h"
 
 namespace tracelane {
 
@@ -23,6 +24,8 @@ struct OpenRun {
   // The latest last, so that paging does not sort again. They hold times, which moving a host
   // outdates.
   std::vector<std::shared_ptr<OpenTable>> recentTables;
+  // The last one, whose lists a reply points into.
+  MemoryChart memoryChart;
   // What queries have built. It holds times too.
   std::shared_ptr<sql::Indexes> sqlIndexes;
 };

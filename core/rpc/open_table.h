@@ -16,6 +16,7 @@ struct OpenTable {
     OpGrouping grouping;
     RowQuery query;
     std::string kind;
+    MomentChoice moment;
 
     bool operator==(const Key&) const = default;
   };

@@ -19,6 +19,13 @@ std::optional<EventId> ifAny(EventId id) {
   return id == kNoEvent ? std::nullopt : std::optional(id);
 }
 
+OpOrigin instructionAt(RunModel& model, const Track& track, EventId id) {
+  const Event event = model.trace().event(id);
+  return model.roles().coversType(event.type) && !track.derived
+             ? model.origins(track.host).of(event)
+             : OpOrigin();
+}
+
 void ownerCall(Session& session, const JsonValue& parameters, Reply& out) {
   const Trace& trace = session.trace();
   const EventId id = requiredIndex(parameters, "id");
@@ -35,6 +42,10 @@ void ownerCall(Session& session, const JsonValue& parameters, Reply& out) {
   writeText("module", owner.module);
   writeText("source", owner.source);
   writeText("family", work != nullptr ? familyName(owner.family) : "");
+  const Track& track = trace.tracks()[trace.locate(id).track];
+  const OpOrigin origin = instructionAt(session.run().model, track, id);
+  writeText("program", origin.file != nullptr ? origin.file->label() : "");
+  writeText("instruction", origin.file != nullptr ? origin.instruction->name : "");
   out.field("backward", owner.backward).field("replayed", work != nullptr && work->isReplayed);
   writeSummary(out.key("launch"), trace, ifAny(owner.launch));
   writeSummary(out.key("opEvent"), trace, ifAny(owner.opEvent));

@@ -84,6 +84,14 @@ TimeRange readRange(const JsonValue& parameters) {
   return range;
 }
 
+MomentChoice readMoment(const JsonValue& parameters) {
+  MomentChoice choice{optionalIndex(parameters, "moment")};
+  if (const auto atMs = optionalNumber(parameters, "atMs"))
+    choice.time = std::clamp(fromMillis(*atMs), -kMaxSpan, 2 * kMaxSpan);
+  if (choice.number && choice.time) throw invalidArgument("Give a moment or a time, not both.");
+  return choice;
+}
+
 Scope readScope(const JsonValue& parameters) {
   return {readRange(parameters), optionalIndexes(parameters, "tracks"),
           optionalIndexes(parameters, "hosts"), parameters["derived"].isTrue()};

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/analysis/summaries/live_memory.h"
 #include "core/base/json_value.h"
 #include "core/query/scope.h"
 
@@ -29,6 +30,8 @@ int64_t readModifiedMs(const JsonValue& file);
 
 // From "startMs" and "endMs", either of which may be absent.
 TimeRange readRange(const JsonValue& parameters);
+// From "moment" or "atMs", or neither.
+MomentChoice readMoment(const JsonValue& parameters);
 Scope readScope(const JsonValue& parameters);
 
 }  // namespace tracelane::rpc

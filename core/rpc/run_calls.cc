@@ -12,22 +12,9 @@
 namespace tracelane::rpc {
 namespace {
 
-struct ContentName {
-  Content content;
-  std::string_view name;
-};
-
-constexpr std::array kContentNames = {
-    ContentName{Content::kXSpace, "xspace"},
-    ContentName{Content::kLegacyTrace, "trace"},
-    ContentName{Content::kJson, "json"},
-};
-
 void writeHead(JsonWriter& out, const FileHead& head) {
   std::optional<std::string_view> format;
-  for (const auto& [content, name] : kContentNames) {
-    if (content == head.content) format = name;
-  }
+  if (head.format != nullptr) format = head.format->name;
   const TraceHead& trace = head.trace;
   out.beginObject().field("format", format).field("isConvincing", head.isConvincing);
   out.field("isMerged", trace.isMerged).field("rank", trace.rank);
@@ -37,10 +24,7 @@ void writeHead(JsonWriter& out, const FileHead& head) {
 }
 
 FileHead readHead(const JsonValue& written) {
-  FileHead head;
-  for (const auto& [content, name] : kContentNames) {
-    if (name == written["format"].text) head.content = content;
-  }
+  FileHead head{.format = formatNamed(written["format"].text)};
   head.isConvincing = written["isConvincing"].isTrue();
   TraceHead& trace = head.trace;
   trace.isMerged = written["isMerged"].isTrue();

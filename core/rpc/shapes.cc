@@ -1,5 +1,6 @@
 #include "core/rpc/shapes.h"
 
+#include "core/model/programs/program_files.h"
 #include "core/query/viewport.h"
 #include "core/store/kind_names.h"
 
@@ -8,7 +9,7 @@ namespace {
 
 void writeHost(JsonWriter& out, const Host& host, size_t id) {
   out.beginObject().field("id", id).field("name", host.name).field("file", host.file);
-  out.field("format", nameOf(host.format)).field("events", host.eventCount);
+  out.field("format", host.format).field("events", host.eventCount);
   out.key("offsetMs").millis(host.clock.offset).field("clockMethod", nameOf(host.clock.method));
   out.key("clockUncertaintyMs");
   host.clock.uncertainty ? out.millis(*host.clock.uncertainty) : out.null();
@@ -68,13 +69,14 @@ void writeTrack(JsonWriter& out, const Trace& trace, const Track& track) {
 
 void writeInfo(JsonWriter& out, const LoadedTrace& loaded) {
   const Trace& trace = *loaded.trace;
-  const char* format = nameOf(trace.hosts[0].format);
+  std::string_view format = trace.hosts[0].format;
   uint64_t eventCount = 0;
   for (const Host& host : trace.hosts) {
     eventCount += host.eventCount;
     if (host.format != trace.hosts[0].format) format = "mixed";
   }
   out.beginObject().field("format", format).field("events", eventCount);
+  out.field("programs", ProgramFiles(trace).distinct().size());
   out.key("durationMs").millis(trace.duration()).key("hosts").beginArray();
   for (size_t id = 0; id < trace.hosts.size(); ++id) writeHost(out, trace.hosts[id], id);
   out.endArray().key("processes").beginArray();

@@ -20,15 +20,22 @@ OpenTable::Key readKey(const JsonValue& parameters) {
           parameters["step"].isNull() ? "" : parameters["step"].text,
           opGroupingNamed(optionalText(parameters, "groupBy").value_or("")),
           std::move(query),
-          optionalText(parameters, "kind").value_or("")};
+          optionalText(parameters, "kind").value_or(""),
+          readMoment(parameters)};
 }
 
 std::shared_ptr<OpenTable> findOrBuild(OpenRun& run, const OpenTable::Key& key) {
   for (const std::shared_ptr<OpenTable>& recent : run.recentTables) {
     if (recent->key == key) return recent;
   }
-  const TableRequest request{run.hostSets.get(key.host, key.step), key.step, key.grouping, false,
-                             key.kind};
+  const TableRequest request{run.hostSets.get(key.host, key.step),
+                             key.step,
+                             key.grouping,
+                             false,
+                             key.kind,
+                             nullptr,
+                             key.moment,
+                             key.query.where};
   auto opened = std::make_shared<OpenTable>(key, buildTable(*key.definition, request));
   if (run.recentTables.size() == kTablesKept) run.recentTables.erase(run.recentTables.begin());
   return run.recentTables.emplace_back(std::move(opened));

@@ -3,18 +3,6 @@
 namespace tracelane {
 
 // No switch here has a default, so the compiler reports an enumerator without a name.
-const char* nameOf(TraceFormat format) {
-  switch (format) {
-    case TraceFormat::kXSpace:
-      return "xspace";
-    case TraceFormat::kLegacyTrace:
-      return "trace";
-    case TraceFormat::kJson:
-      return "json";
-  }
-  return "";
-}
-
 const char* nameOf(ClockMethod method) {
   switch (method) {
     case ClockMethod::kNone:

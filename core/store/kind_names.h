@@ -6,7 +6,6 @@
 
 namespace tracelane {
 
-const char* nameOf(TraceFormat format);
 const char* nameOf(ClockMethod method);
 const char* nameOf(ProcessKind kind);
 const char* nameOf(TrackKind kind);

@@ -14,7 +14,13 @@
 
 namespace tracelane {
 
-enum class TraceFormat { kXSpace, kLegacyTrace, kJson };
+// The names of the formats that code outside their own importers must tell apart.
+namespace format {
+constexpr std::string_view kXSpace = "xspace";
+constexpr std::string_view kLegacyTrace = "trace";
+constexpr std::string_view kJson = "json";
+}  // namespace format
+
 enum class ClockMethod { kNone, kWallClock, kCollectives, kStep, kManual };
 
 // Where a host lies on the shared timeline, and how that is known.
@@ -38,7 +44,9 @@ struct Recording {
 struct Host {
   std::string name;
   std::string file;
-  TraceFormat format = TraceFormat::kJson;
+  std::string_view format = format::kJson;
+  // False for a memory snapshot or a compiled program, which says nothing of where time goes.
+  bool hasTimeline = true;
   // What the file holds: a begin and its end count as two.
   uint64_t eventCount = 0;
   Picos duration = 0;
@@ -71,6 +79,8 @@ struct Process {
   // The event metadata of a plane with no lines, such as HLO protos. Their fields are constant, and
   // include the entry's key as the outer argument "id".
   std::vector<TypeId> definitions;
+  // They came from files of their own, and hold for every host.
+  bool sharesDefinitions = false;
 };
 
 struct EventPlace {

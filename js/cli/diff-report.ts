@@ -19,7 +19,7 @@ function sectionsOf(diff: Diff): Section[] {
   const side = deviceTime ? "device" : "op";
   const per = basis === "step" ? "per step" : "in all";
   const sections: Section[] = [
-    { key: "time", title: "Time", changes: [time], unit: "ms" },
+    { key: "time", title: "Time", changes: diff.hasTimes ? [time] : [], unit: "ms" },
     {
       key: "device-time",
       title: `Work on devices, ${per}`,
@@ -45,6 +45,13 @@ function sectionsOf(diff: Diff): Section[] {
     { key: "kernel", title: `Kernels, ${per}`, changes: kernels, unit: "ms" },
     { key: "op", title: `Ops, self time ${per}`, changes: ops, unit: "ms" },
     { key: "memory", title: "Peak memory", changes: memory, unit: "bytes" },
+    { key: "memory-role", title: "At the peak, by role", changes: diff.memoryRoles, unit: "bytes" },
+    {
+      key: "memory-owner",
+      title: "At the peak, by owner",
+      changes: diff.memoryOwners,
+      unit: "bytes",
+    },
   ];
   return sections.filter(({ changes }) => changes.length > 0);
 }

@@ -5,6 +5,7 @@ import * as diff from "./commands/diff.js";
 import * as event from "./commands/event.js";
 import * as explain from "./commands/explain.js";
 import * as exporting from "./commands/export.js";
+import * as hlo from "./commands/hlo.js";
 import * as info from "./commands/info.js";
 import * as monitor from "./commands/monitor.js";
 import * as search from "./commands/search.js";
@@ -24,6 +25,7 @@ const commands = [
   table,
   sql,
   event,
+  hlo,
   top,
   search,
   tool,

@@ -1,5 +1,6 @@
 /** What a command says. Results go to standard output, and all else to standard error. */
 
+import { once } from "node:events";
 import { csvOf } from "../engine/csv.js";
 import { type Note, type TableCell, TracelaneError } from "../engine/index.js";
 import { formatCount, jsonText, safeLines, safeText } from "./text.js";
@@ -7,6 +8,11 @@ import { formatCount, jsonText, safeLines, safeText } from "./text.js";
 /** The text must already be safe for a terminal. */
 export function print(text: string): void {
   process.stdout.write(`${text}\n`);
+}
+
+/** For output of any length: it waits for a slow reader. */
+export async function write(text: string): Promise<void> {
+  if (!process.stdout.write(text)) await once(process.stdout, "drain");
 }
 
 export function printJson(value: unknown): void {

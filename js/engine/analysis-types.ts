@@ -189,4 +189,9 @@ export interface Diff {
   ops: Change[];
   kernels: Change[];
   memory: Change[];
+  /** What is alive at the highest peak, by role and by op and line. */
+  memoryRoles: Change[];
+  memoryOwners: Change[];
+  /** False where either is a snapshot or a program alone, so that only memory is compared. */
+  hasTimes: boolean;
 }

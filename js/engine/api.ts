@@ -10,6 +10,24 @@ import type {
   ToolAvailability,
   ToolOptions,
 } from "./analysis-types.js";
+import type {
+  AllocatorChoice,
+  AllocatorName,
+  Memory,
+  MemoryBlock,
+  MemoryChart,
+  MemoryChartOptions,
+  MemoryOptions,
+} from "./memory-types.js";
+import type {
+  Instruction,
+  InstructionChoice,
+  ProgramChoice,
+  ProgramGraph,
+  ProgramGraphOptions,
+  ProgramText,
+  ProgramTextOptions,
+} from "./program-types.js";
 import type { EventOwner, HardwareChoice } from "./owner-types.js";
 import type { SqlOptions, SqlResult } from "./sql-types.js";
 import type { Table, TableCell, TableInfo, TableOptions } from "./table-types.js";
@@ -143,6 +161,21 @@ export interface Trace {
   /** Replays a step with changed durations. */
   whatIf(options?: WhatIfOptions & Cancellable): Promise<Prediction>;
   align(alignment: Alignment): Promise<TraceInfo>;
+
+  instruction(choice?: InstructionChoice & Cancellable): Promise<Instruction>;
+  /** A compiled program in XLA's notation, with each instruction's time. */
+  programText(options?: ProgramTextOptions & Cancellable): Promise<ProgramText>;
+  /** The instructions around one. It costs what it gives, whatever the program's size. */
+  programGraph(options?: ProgramGraphOptions & Cancellable): Promise<ProgramGraph>;
+  /** Its `HloProto`, as the profile holds it. */
+  programBytes(choice?: ProgramChoice & Cancellable): Promise<Uint8Array>;
+
+  /** The recorded ones from the fullest, then the programs from the costliest. */
+  allocators(options?: Cancellable): Promise<AllocatorName[]>;
+  /** What is alive at one moment. The tables `allocations` and `memory_owners` list it. */
+  memory(options?: MemoryOptions & Cancellable): Promise<Memory>;
+  memoryChart(options: MemoryChartOptions & Cancellable): Promise<MemoryChart>;
+  memoryBlock(block: number, choice?: AllocatorChoice & Cancellable): Promise<MemoryBlock>;
 
   /** C++ names as their authors wrote them. A name that is not mangled comes back as it is. */
   demangle(names: readonly string[]): Promise<string[]>;

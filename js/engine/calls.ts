@@ -14,6 +14,24 @@ import type {
   ToolAvailability,
   ToolOptions,
 } from "./analysis-types.js";
+import type {
+  AllocatorChoice,
+  AllocatorName,
+  Memory,
+  MemoryBlock,
+  MemoryChart,
+  MemoryChartOptions,
+  MemoryOptions,
+} from "./memory-types.js";
+import type {
+  Instruction,
+  InstructionChoice,
+  ProgramChoice,
+  ProgramGraph,
+  ProgramGraphOptions,
+  ProgramText,
+  ProgramTextOptions,
+} from "./program-types.js";
 import type { EventOwner, HardwareChoice } from "./owner-types.js";
 import type { SqlOptions, SqlResult } from "./sql-types.js";
 import type { CriticalPath, Prediction, StepChoice, WhatIfOptions } from "./path-types.js";
@@ -153,6 +171,16 @@ export interface Calls {
   criticalPath(_: StepChoice): CriticalPath;
   whatIf(_: WhatIfOptions): Prediction;
   align(_: Alignment): TraceInfo;
+  instruction(_: InstructionChoice): Instruction;
+  programText(_: ProgramTextOptions): ProgramText;
+  programGraph(_: ProgramGraphOptions): ProgramGraph;
+  programBytes(_: ProgramChoice): { bytes: Uint8Array };
+  /** In the shape that XProf's page takes. */
+  memoryViewer(_: ProgramChoice & { memorySpace?: number }): unknown;
+  allocators(_: None): AllocatorName[];
+  memory(_: MemoryOptions): Memory;
+  memoryChart(_: MemoryChartOptions): MemoryChart;
+  memoryBlock(_: AllocatorChoice & { block: number }): MemoryBlock;
   /** Only `diff` reads it. */
   diffSummary(_: None): unknown;
   diff(_: { a: unknown; b: unknown }): Diff;

@@ -1,6 +1,8 @@
 export type * from "./analysis-types.js";
 export type * from "./api.js";
+export type * from "./memory-types.js";
 export type * from "./owner-types.js";
+export type * from "./program-types.js";
 export type * from "./sql-types.js";
 export type * from "./path-types.js";
 export type * from "./table-types.js";
@@ -8,3 +10,4 @@ export type * from "./types.js";
 export { TracelaneError, type TracelaneErrorDetails } from "./errors.js";
 export { open } from "./open.js";
 export { diff } from "./diff.js";
+export { type FormatInfo, FORMATS } from "./formats.js";

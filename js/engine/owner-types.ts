@@ -14,6 +14,9 @@ export interface EventOwner {
   source: string | null;
   /** Of work on a device, such as "attention". The list is open. */
   family: string | null;
+  /** Of an XLA op whose program the profile holds, for `trace.instruction()`. */
+  program: string | null;
+  instruction: string | null;
   /** Then the module and the source are those of the forward op. */
   backward: boolean;
   /** It ran as part of a graph, so its op is in the graph's capture. */

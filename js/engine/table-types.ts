@@ -1,5 +1,7 @@
 /** Typed tables: `trace.tables()`, `trace.table()` and `trace.tableCsv()`. */
 
+import type { MomentChoice } from "./memory-types.js";
+
 /** What a column's values are. The list is open: show a unit that you do not know as it comes. */
 export type Unit =
   | "text"
@@ -42,7 +44,8 @@ export interface TableInfo {
   reason: string | null;
 }
 
-export interface TableOptions {
+/** With a moment, `allocations` and `memory_owners` give what is alive then. Other tables refuse one. */
+export interface TableOptions extends MomentChoice {
   /** All hosts by default. */
   host?: number;
   /** Only what belongs to the step with this name or number. The tables of memory and tf.data refuse it. */

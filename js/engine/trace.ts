@@ -57,6 +57,16 @@ export class WorkerTrace implements Trace {
   explain: Trace["explain"] = (options) => this.#call("explain", { ...options });
   criticalPath: Trace["criticalPath"] = (options) => this.#call("criticalPath", { ...options });
   whatIf: Trace["whatIf"] = (options) => this.#call("whatIf", { ...options });
+  instruction: Trace["instruction"] = (choice) => this.#call("instruction", { ...choice });
+  programText: Trace["programText"] = (options) => this.#call("programText", { ...options });
+  programGraph: Trace["programGraph"] = (options) => this.#call("programGraph", { ...options });
+  programBytes: Trace["programBytes"] = async (choice) =>
+    (await this.#call("programBytes", { ...choice })).bytes;
+  allocators: Trace["allocators"] = (options) => this.#call("allocators", { ...options });
+  memory: Trace["memory"] = (options) => this.#call("memory", { ...options });
+  memoryChart: Trace["memoryChart"] = (options) => this.#call("memoryChart", { ...options });
+  memoryBlock: Trace["memoryBlock"] = (block, choice) =>
+    this.#call("memoryBlock", { ...choice, block });
   demangle: Trace["demangle"] = (names) => this.#call("demangle", { names });
 
   async view(request: ViewRequest): Promise<View> {
@@ -91,6 +101,13 @@ export class WorkerTrace implements Trace {
 
   static csv(trace: Trace, table: ParametersOf<"csv">): Promise<string> {
     return (trace as WorkerTrace).#call("csv", table);
+  }
+
+  static memoryViewer(
+    trace: Trace,
+    options: ParametersOf<"memoryViewer"> & Cancellable,
+  ): Promise<unknown> {
+    return (trace as WorkerTrace).#call("memoryViewer", options);
   }
 
   #call<Name extends CallName>(name: Name, parameters: ParametersOf<Name> & Cancellable) {

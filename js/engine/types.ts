@@ -1,6 +1,6 @@
 /** What a loaded trace holds and the queries it answers. Times count from the trace's origin. */
 
-export type TraceFormat = "xspace" | "trace" | "json";
+export type TraceFormat = "xspace" | "trace" | "json" | "snapshot" | "hlo";
 
 /** Something the user should know. A `repair` changed, dropped or guessed at the file's data. */
 export interface Note {
@@ -87,6 +87,8 @@ export interface TraceInfo {
   format: TraceFormat | "mixed";
   /** What the files hold, not what is derived. */
   events: number;
+  /** How many compiled XLA programs they hold. */
+  programs: number;
   durationMs: number;
   hosts: Host[];
   processes: Process[];

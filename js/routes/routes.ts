@@ -5,6 +5,7 @@ import { TracelaneError } from "../engine/index.js";
 import { captureProfile } from "./capture-profile.js";
 import { ALL_HOSTS, Context, SharedState } from "./context.js";
 import { timelinesOf } from "./logdir/runs.js";
+import { listModules } from "./programs.js";
 import { encodeFor, NoData, Refusal, textReply } from "./replies.js";
 import { data, dataCsv } from "./tool-data.js";
 import { listHosts, listTags, parseTag } from "./tools.js";
@@ -39,10 +40,8 @@ const ROUTES: Record<string, Route> = {
   data_csv: dataCsv,
   capture_profile: captureProfile,
 
-  async module_list(context, query) {
-    const modules = (await context.run(query)).files.filter(({ kind }) => kind === "module");
-    return textReply(modules.map(({ host }) => host).join(","));
-  },
+  module_list: async (context, query) =>
+    textReply((await listModules(context, await context.run(query))).join(",")),
 
   config: ({ options }) =>
     Response.json({

@@ -3,6 +3,7 @@
 import type { ToolOptions } from "../engine/index.js";
 import { ALL_HOSTS, type Context, hostNames } from "./context.js";
 import { resultsOf, type Run, timelinesOf } from "./logdir/runs.js";
+import { PROGRAM_TOOLS, programData } from "./programs.js";
 import { CSV_TYPE, dataReply, NoData, Refusal } from "./replies.js";
 import { storedCsv, storedJson } from "./stored/results.js";
 import { parseTag, type Tag, TRACE_VIEWER, usesStored } from "./tools.js";
@@ -29,6 +30,11 @@ async function toolData(context: Context, query: URLSearchParams, format: Format
   if (await usesStored(context, run, tag)) {
     const file = storedResult(context, run, tag, query);
     return format === "csv" ? dataReply(await storedCsv(file), CSV_TYPE) : storedJson(file);
+  }
+
+  if (PROGRAM_TOOLS.includes(tag.tool)) {
+    if (format === "csv") throw new Refusal(400, "A program is not a table.");
+    return programData(context, run, tag.tool, query);
   }
 
   const files = context.pickHosts(timelinesOf(run), hostNames(query));

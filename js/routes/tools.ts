@@ -1,7 +1,9 @@
 /** Which tools a run offers, for which hosts, and where the data of each comes from. */
 
+import type { Trace } from "../engine/index.js";
 import { ALL_HOSTS, type Context } from "./context.js";
-import { resultsOf, type Run, type RunFile, timelinesOf } from "./logdir/runs.js";
+import { modulesOf, resultsOf, type Run, type RunFile, timelinesOf } from "./logdir/runs.js";
+import { PROGRAM_TOOLS } from "./programs.js";
 import { versionOf } from "./trace-cache.js";
 
 export const TRACE_VIEWER = "trace_viewer";
@@ -10,6 +12,7 @@ export const TRACE_VIEWER = "trace_viewer";
 const MENU = [
   "overview_page",
   `${TRACE_VIEWER}@`,
+  "graph_viewer",
   "op_profile",
   "input_pipeline_analyzer",
   "kernel_stats",
@@ -50,9 +53,12 @@ async function computedTools(context: Context, run: Run): Promise<string[]> {
   if (known) return known;
   // An unreadable profile lists no tools, and its trace request says why.
   const { signal } = context;
-  const tools = await context.useTrace(files, (trace) => trace.tools({ signal })).catch(() => null);
+  const listNames = async (trace: Trace): Promise<string[]> => [
+    ...(await trace.tools({ signal })).filter((tool) => tool.available).map((tool) => tool.name),
+    ...(trace.info.programs > 0 && !context.isOld ? PROGRAM_TOOLS : []),
+  ];
+  const names = await context.useTrace(files, listNames).catch(() => null);
   signal.throwIfAborted();
-  const names = tools?.filter((tool) => tool.available).map((tool) => tool.name);
   if (names) context.shared.toolsByVersion.set(version, names);
   return names ?? [];
 }
@@ -79,7 +85,8 @@ async function oldTag(context: Context, run: Run, tool: string): Promise<string>
 
 export async function listTags(context: Context, run: Run): Promise<string[]> {
   const stored = run.files.flatMap(({ tool }) => tool ?? []);
-  let tags = [...new Set([...(await computedTools(context, run)), ...stored])];
+  const ofModules = modulesOf(run).length > 0 && !context.isOld ? PROGRAM_TOOLS : [];
+  let tags = [...new Set([...(await computedTools(context, run)), ...stored, ...ofModules])];
   if (context.isOld) tags = await Promise.all(tags.map((tool) => oldTag(context, run, tool)));
   else tags = tags.filter((tag) => WITH_PAGE.includes(tag));
   if (traceFiles(context, run).length > 0) tags.push(`${TRACE_VIEWER}@`);

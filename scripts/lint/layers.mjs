@@ -31,7 +31,7 @@ const allowedByLayer = {
   "wasm/sql": ["core/base", "core/sql/query.h"],
   wasm: ["core/rpc", "core/sql/query.h"],
   proxy: ["proto"],
-  "js/engine": ["wasm/module.js"],
+  "js/engine": ["wasm/module.js", "core/import/formats.json"],
   "js/capture": ["js/engine"],
   "js/routes": ["js/engine", "js/capture", "package.json"],
   "js/viewer": ["js/engine", "js/capture"],

@@ -95,6 +95,15 @@ function exercise(call, info) {
     for (const form of ["table", "tableCsv"]) call(form, { name, limit: 50 });
     call("sql", { query: `SELECT * FROM ${name}`, limit: 50 });
   }
+  if (info.programs > 0) {
+    for (const name of ["instruction", "programText", "programBytes", "memoryViewer"]) call(name);
+    call("programGraph", { openFusions: true });
+  }
+  if (call("allocators").length > 0) {
+    const { start, end, blocks } = call("memory");
+    call("memoryChart", { start, end, columns: 4 });
+    if (blocks > 0) call("memoryBlock", { block: 0 });
+  }
   call("addTrack", { name: "rows", spans: [{ event: 0 }] });
   call("criticalPath");
   call("whatIf", { free: ["input"] });

@@ -2,26 +2,31 @@
 
 #include <string_view>
 
-#include "core/hlo/hlo_program.h"
+#include "core/hlo/hlo_cost.h"
+#include "core/hlo/hlo_graph.h"
+#include "core/hlo/hlo_text.h"
+#include "core/model/memory/memory_chart.h"
+#include "core/model/memory/planned_memory.h"
+#include "core/xprof/memory_viewer.h"
 
 namespace tracelane {
 
-// Parses an HloProto, and asks about each instruction that its bytes name. Gives how many it found.
+// Parses an HloProto, and asks all that a user can. Gives how many instructions it has.
 inline size_t fuzzHlo(std::string_view bytes) {
-  constexpr char kNameTag = '\n';
-  const HloProgram program(bytes);
-  size_t found = 0;
-  for (size_t at = 0; at + 2 < bytes.size(); ++at) {
-    if (bytes[at] != kNameTag) continue;
-    const auto nameBytes = static_cast<uint8_t>(bytes[at + 1]);
-    const HloInstruction* instruction = program.find(bytes.substr(at + 2, nameBytes));
-    if (instruction == nullptr) continue;
-    ++found;
-    static_cast<void>(program.expression(*instruction));
-    static_cast<void>(program.flops(*instruction));
-    static_cast<void>(program.bytesAccessed(*instruction));
+  constexpr size_t kInstructionsPerGraph = 16;
+  ProgramFile file("program", bytes);
+  const HloProgram& program = file.parsed();
+  for (const HloLine line : linesOf(program)) lineText(program, line, HloDetail::kFull);
+  for (const HloInstruction& instruction : program.instructions()) {
+    flopsOf(program, instruction);
+    bytesAccessedBy(program, instruction);
+    const InstructionIndex index = program.indexOf(instruction);
+    if (index % kInstructionsPerGraph == 0) graphAround(program, {&instruction, 3, {index}, true});
   }
-  return found;
+  for (const MemoryMap& map : mapPlannedMemory(file)) chartOf(map, 0, map.momentCount(), 7);
+  JsonWriter out;
+  writeMemoryViewer(out, program, 0);
+  return program.instructions().size();
 }
 
 }  // namespace tracelane

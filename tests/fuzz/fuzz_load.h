@@ -27,18 +27,19 @@ inline std::string exercise(const Trace& trace) {
 }
 
 // What an importer makes of the bytes, or its refusal.
-inline std::string importAs(Content content, std::string_view bytes, size_t chunkBytes) {
+inline std::string importAs(std::string_view formatName, std::string_view bytes,
+                            size_t chunkBytes) {
   try {
-    return exercise(*importInChunks(bytes, chunkBytes, content));
+    return exercise(*importInChunks(bytes, chunkBytes, formatName));
   } catch (const Error& error) {
     return error.code;
   }
 }
 
 // Beyond not crashing, an importer must give the same whatever the chunks.
-inline void fuzzImporter(Content content, std::string_view bytes) {
-  if (importAs(content, bytes, bytes.size() + 1) !=
-      importAs(content, bytes, 1 + bytes.size() % 29)) {
+inline void fuzzImporter(std::string_view formatName, std::string_view bytes) {
+  if (importAs(formatName, bytes, bytes.size() + 1) !=
+      importAs(formatName, bytes, 1 + bytes.size() % 29)) {
     std::abort();
   }
 }

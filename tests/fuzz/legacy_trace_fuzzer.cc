@@ -1,6 +1,6 @@
 #include "tests/fuzz/fuzz_load.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, size_t sizeBytes) {
-  tracelane::fuzzImporter(tracelane::Content::kLegacyTrace, {bytes, sizeBytes});
+  tracelane::fuzzImporter(tracelane::format::kLegacyTrace, {bytes, sizeBytes});
   return 0;
 }

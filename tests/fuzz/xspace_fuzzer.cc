@@ -1,6 +1,6 @@
 #include "tests/fuzz/fuzz_load.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, size_t sizeBytes) {
-  tracelane::fuzzImporter(tracelane::Content::kXSpace, {bytes, sizeBytes});
+  tracelane::fuzzImporter(tracelane::format::kXSpace, {bytes, sizeBytes});
   return 0;
 }

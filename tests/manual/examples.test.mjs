@@ -7,9 +7,11 @@ import { delimiter, dirname, join } from "node:path";
 import { describe, test } from "node:test";
 import { promisify } from "node:util";
 import { gzipSync } from "node:zlib";
+import { FORMATS } from "tracelane";
 import { projectFiles } from "../../scripts/setup/files.mjs";
 import { using } from "../analysis/support/tables.mjs";
 import { torchLikeTrace } from "../export/sample.mjs";
+import { training } from "../memory/support/snapshots.mjs";
 import { smallGridJob } from "../sql/planted-jobs.mjs";
 import { cliPath, runCli } from "../support/cli.mjs";
 import { queryDuckDb } from "../support/duckdb.mjs";
@@ -38,6 +40,7 @@ function exampleFolder() {
     fs.cpSync(fixture("recorded", source), join(folder, name), { recursive: true });
   }
   fs.writeFileSync(join(folder, "trace.json.gz"), gzipSync(torchLikeTrace()));
+  for (const name of ["snapshot", "later"]) training("", join(folder, `${name}.pickle`));
   fs.mkdirSync(join(folder, "node_modules/.bin"), { recursive: true });
   fs.symlinkSync(root, join(folder, "node_modules/tracelane"));
   fs.symlinkSync(cliPath, join(folder, "node_modules/.bin/tracelane"));
@@ -118,4 +121,14 @@ test("links between the pages lead somewhere", () => {
       .map(([, target]) => `${page}: ${target}`),
   );
   assert.deepEqual(broken, []);
+});
+
+test("the manual lists each format, with its usual name", () => {
+  const rows = textOf("docs/formats.md").toLowerCase().split("\n");
+  const isListed = ({ title, suffixes }) =>
+    rows.some((row) => row.includes(title.toLowerCase()) && row.includes(suffixes[0]));
+  assert.deepEqual(
+    FORMATS.filter((format) => !isListed(format)),
+    [],
+  );
 });

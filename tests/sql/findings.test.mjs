@@ -6,6 +6,7 @@ import { describe, test } from "node:test";
 import { CAUSES } from "../../bench/simulate/causes.mjs";
 import { simulateJob } from "../../bench/simulate/job.mjs";
 import { assertNear, using } from "../analysis/support/tables.mjs";
+import { training } from "../memory/support/snapshots.mjs";
 import { fixture, needsSharedProfiles, root, sharedProfile } from "../support/profiles.mjs";
 import { plantedJobs } from "./planted-jobs.mjs";
 
@@ -49,6 +50,16 @@ describe("the project's own profiles", () => {
       for (const seed of [700 + index, 800 + index])
         await checkFindings(simulateJob(seed, cause).sources);
     });
+  });
+
+  test("memory snapshots", async () => {
+    const findings = await checkFindings(
+      training("--steps 9 --leaking-steps 9 --fail-mib 20").path,
+    );
+    assert.deepEqual(
+      findings.map(({ code }) => code),
+      ["out-of-memory", "memory-growth", "peak-memory"],
+    );
   });
 
   for (const [title, [code, source]] of Object.entries(plantedJobs)) {

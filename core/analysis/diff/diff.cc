@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/analysis/diff/device_changes.h"
+#include "core/analysis/diff/memory_changes.h"
 #include "core/base/key_table.h"
 #include "core/base/ordering.h"
 #include "core/base/text.h"
@@ -290,8 +291,14 @@ Measurement highestPeak(const Measurements& peaks) {
 
 Diff diff(const RunSummary& a, const RunSummary& b) {
   Diff result{.perStep = stepCount(a) > 0 && stepCount(b) > 0,
-              .memory = compare(a.memory, b.memory)};
-  (result.perStep ? compareSteps : compareWholes)(a, b, result);
+              .memory = compare(a.memory, b.memory),
+              .hasTimes = a.hasTimeline && b.hasTimeline};
+  result.perStep &= result.hasTimes;
+  if (!a.memoryRoles.empty() && !b.memoryRoles.empty()) {
+    result.memoryRoles = compare(a.memoryRoles, b.memoryRoles);
+    result.memoryOwners = compare(a.memoryOwners, b.memoryOwners);
+  }
+  if (result.hasTimes) (result.perStep ? compareSteps : compareWholes)(a, b, result);
   if (!a.memory.empty() && !b.memory.empty())
     result.peakMemory = changeBetween(highestPeak(a.memory), highestPeak(b.memory));
   result.devicesDiffer =
@@ -302,7 +309,7 @@ Diff diff(const RunSummary& a, const RunSummary& b) {
                        (op.flags & Measurement::kOnDevice) == 0);
     });
   }
-  result.summary = summarize(result, a, b);
+  result.summary = result.hasTimes ? summarize(result, a, b) : describeMemoryChange(result);
   return result;
 }
 

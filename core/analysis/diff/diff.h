@@ -33,6 +33,10 @@ struct Diff {
   std::vector<Change> ops;
   std::vector<Change> kernels;
   std::vector<Change> memory;
+  std::vector<Change> memoryRoles;
+  std::vector<Change> memoryOwners;
+  // False where either is a snapshot or a program, so that only memory is compared.
+  bool hasTimes = true;
 };
 
 Diff diff(const RunSummary& a, const RunSummary& b);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/analysis/diff/memory_changes.h"
 #include "core/analysis/diff/recurring.h"
 #include "core/base/ordering.h"
 #include "core/base/text.h"
@@ -80,21 +81,6 @@ std::string deviceNameOf(const Hardware& hardware) {
   std::string_view name = hardware.deviceType;
   if (name.ends_with(" GPU")) name.remove_suffix(std::string_view(" GPU").size());
   return std::string(name == "GPU" ? "" : name);
-}
-
-// Of each allocator, on the host where it is highest.
-Measurements peakMemory(HostSet& hostSet) {
-  KeyTable index;
-  Measurements peaks;
-  for (const HostId host : hostSet.ranks()) {
-    for (const Allocator& allocator : hostSet.model().allocators(host)) {
-      Measurement& peak = itemFor(hashBytes(allocator.name), index, peaks);
-      peak.name = allocator.name;
-      peak.value =
-          std::max(peak.value, static_cast<double>(allocator.samples[allocator.peak].bytesInUse));
-    }
-  }
-  return peaks;
 }
 
 }  // namespace
@@ -280,7 +266,8 @@ RunSummary RunSummariser::run() {
   RunSummary summary{.inferred = !steps_.empty() && steps_[0]->ofHosts[0].step->inferred,
                      .hasDevice = hostSet_->hasStreams(),
                      .device = device,
-                     .memory = peakMemory(*hostSet_)};
+                     .hasTimeline = hostSet_->hasTimeline()};
+  summariseMemory(*hostSet_, summary);
   addAccounts(summary);
   return summary;
 }

@@ -93,7 +93,9 @@ void RunSummary::write(JsonWriter& out) const {
   for (const MarkerSummary& marker : markers) writeMarker(out, marker);
   writeBreakdown(out.endArray(), whole);
   writeList(out, "memory", memory);
-  out.endObject();
+  writeList(out, "memoryRoles", memoryRoles);
+  writeList(out, "memoryOwners", memoryOwners);
+  out.field("hasTimeline", hasTimeline).endObject();
 }
 
 RunSummary RunSummary::read(const JsonValue& json) {
@@ -105,7 +107,10 @@ RunSummary RunSummary::read(const JsonValue& json) {
                      .deviceBusyMs = numberIn(json["deviceBusy"]),
                      .anyBusyMs = numberIn(json["anyBusy"]),
                      .whole = readBreakdown(json),
-                     .memory = readList(json["memory"])};
+                     .memory = readList(json["memory"]),
+                     .memoryRoles = readList(json["memoryRoles"]),
+                     .memoryOwners = readList(json["memoryOwners"]),
+                     .hasTimeline = json["hasTimeline"].isTrue()};
   for (const JsonValue& marker : json["markers"].items)
     summary.markers.push_back(readMarker(marker));
   return summary;

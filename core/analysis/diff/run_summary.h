@@ -85,6 +85,10 @@ struct RunSummary {
   double anyBusyMs = 0;
   Breakdown whole;
   Measurements memory;
+  // At the highest peak.
+  Measurements memoryRoles;
+  Measurements memoryOwners;
+  bool hasTimeline = true;
 };
 
 constexpr std::string_view kNoOp = "(no op)";

@@ -15,6 +15,9 @@ constexpr std::string_view kShapeAdvice =
     "buckets.";
 constexpr std::string_view kMemoryAdvice =
     "Shrink the batch, recompute activations in the backward pass, or free large tensors sooner.";
+constexpr std::string_view kLeakAdvice =
+    "Look for a list or a sum that keeps tensors from every step. Keep plain numbers or detached "
+    "copies, or bound it.";
 constexpr std::string_view kUnnamedTimeAdvice =
     "Annotate the code that runs there, or record with Python stacks, to give this time a name.";
 

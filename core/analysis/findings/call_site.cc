@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/base/wording.h"
+#include "core/hlo/hlo_text.h"
 
 namespace tracelane {
 namespace {
@@ -19,11 +20,7 @@ std::string shapesOf(RunModel& model, HostId host, const Event& event) {
     return onOneLine((shapes ? shapes : fieldOf(trace, event, Field::kTensorShapes)).text());
   }
   const OpOrigin origin = model.origins(host).of(event);
-  if (origin.instruction == nullptr) return {};
-  const std::string expression = origin.program->expression(*origin.instruction);
-  std::string_view result = expression;
-  takePart(result, " = ");
-  return std::string(takePart(result, result.starts_with('(') ? ") " : " "));
+  return origin.instruction != nullptr ? shapeText(*origin.instruction) : "";
 }
 
 std::string withoutSizes(std::string shapes) {

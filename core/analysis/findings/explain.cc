@@ -4,22 +4,25 @@
 #include <array>
 
 #include "core/analysis/findings/device_sample.h"
-#include "core/analysis/findings/finding_context.h"
+#include "core/analysis/findings/memory_owners.h"
 
 namespace tracelane {
 
 using Finder = void(FindingContext&);
 Finder findRecompilations, findStragglers, findCostlyParts, findHostLimits, findCpuOverhead,
     findTrends, findSlowSteps, findPauses, findIdleGaps, findGraphBreaks, findMemoryFailures,
-    findMemoryGrowth, findPeakMemory, findGapsInCoverage, findDeviceTrouble;
+    findMemoryGrowth, findMemoryOwners, findPeakMemory, findGapsInCoverage, findDeviceTrouble;
 
 namespace {
 
 // The earlier one explains time that two of them would report.
 constexpr std::array kFinders = {
-    findRecompilations, findStragglers,   findCostlyParts, findCpuOverhead,    findHostLimits,
-    findTrends,         findSlowSteps,    findPauses,      findIdleGaps,       findGraphBreaks,
-    findMemoryFailures, findMemoryGrowth, findPeakMemory,  findGapsInCoverage, findDeviceTrouble};
+    findRecompilations, findStragglers,  findCostlyParts,    findCpuOverhead,
+    findHostLimits,     findTrends,      findSlowSteps,      findPauses,
+    findIdleGaps,       findGraphBreaks, findMemoryFailures, findMemoryGrowth,
+    findMemoryOwners,   findPeakMemory,  findGapsInCoverage, findDeviceTrouble};
+// For snapshots and programs, which say nothing of where time goes.
+constexpr std::array kUntimedFinders = {findMemoryFailures, findMemoryOwners};
 
 // Parts that each stay under their threshold can still leave too little for "healthy".
 constexpr double kLeastHealthyCompute = 0.7;
@@ -94,12 +97,33 @@ std::string doubtOf(FindingContext& context) {
   return " The rest is spread over several parts, none of which is large alone.";
 }
 
+Explanation explainUntimed(HostSet& allHosts, const MemoryMap* fullest) {
+  FindingContext context(allHosts);
+  for (Finder* const find : kUntimedFinders) find(context);
+  Explanation explanation{.findings = {context.findings.begin(), context.findings.end()}};
+  for (const Finding& finding : context.findings)
+    explanation.healthy &= finding.weight > Finding::Weight::kProblem;
+  const size_t programCount = allHosts.model().programs().distinct().size();
+  explanation.summary = allHosts.threadsHave(trait::kMemory) || programCount == 0
+                            ? "This is a memory snapshot, so it says nothing of where time goes."
+                            : sentence("This is {} with no run, so nothing was timed.",
+                                       {countText(programCount, "compiled program")});
+  if (fullest == nullptr) return explanation;
+  const std::string roles = describeRoles(*fullest, fullest->peak);
+  explanation.summary += sentence(
+      " The peak is {}{}{}.",
+      {bytesText(static_cast<double>(fullest->peakBytes())), roles.empty() ? "" : ": ", roles});
+  return explanation;
+}
+
 }  // namespace
 
 Explanation explain(HostSet& allHosts) {
   // All that may pause comes first.
+  const MemoryMap* fullest = fullestOwnedMap(allHosts);
   for (const HostId host : allHosts.hosts()) allHosts.model().account(host);
   if (const auto host = DeviceSample::hostOf(allHosts)) allHosts.model().owners(*host);
+  if (!allHosts.hasTimeline()) return explainUntimed(allHosts, fullest);
   FindingContext context(allHosts);
   for (Finder* const find : kFinders) find(context);
 

@@ -6,7 +6,9 @@
 #include "core/analysis/findings/call_site.h"
 #include "core/analysis/findings/finding_context.h"
 #include "core/analysis/findings/finding_query.h"
+#include "core/analysis/summaries/live_memory.h"
 #include "core/model/memory/allocation.h"
+#include "core/model/memory/memory_maps.h"
 
 namespace tracelane {
 namespace {
@@ -106,6 +108,25 @@ void showKeeper(FindingContext& context, Finding& finding, const Growth& growth)
         sentence(": {} that is allocated{} is never freed", {bytesText(most.bytes), origin});
 }
 
+// Says why a snapshot's request did not fit, and gives whether the memory was fragmented.
+std::optional<bool> explainFailure(FindingContext& context, Finding& finding, HostId host) {
+  const EventId event = finding.events[0];
+  if (!fieldOf(context.trace, context.trace.event(event), Field::kDeviceFreeBytes)) return {};
+  const StackFacts facts =
+      readStack(fieldOf(context.trace, context.trace.event(event), Field::kAllocationStack).text());
+  for (const std::string_view place : {facts.op, facts.source}) {
+    if (!place.empty()) finding.evidence.push_back(sentence("It was in {}.", {quotedName(place)}));
+  }
+  for (const Allocator& allocator : context.model.allocators(host)) {
+    const MemoryMap& map = mapOf(context.hostSet, host, allocator);
+    if (map.failures.empty() || map.failures[0].event != event) continue;
+    const FailureCause cause = causeOf(context.trace, map, map.failures[0]);
+    finding.evidence.insert(finding.evidence.begin(), cause.why);
+    return cause.isFragmented;
+  }
+  return {};
+}
+
 }  // namespace
 
 void findMemoryGrowth(FindingContext& context) {
@@ -146,9 +167,7 @@ void findMemoryGrowth(FindingContext& context) {
       "WHERE allocator = {} AND a.event = {} AND b.event = {}",
       {sqlText(worst.allocator->name), std::to_string((last - worst.steps)->event),
        std::to_string(last->event)});
-  finding.advice =
-      "Look for a list or a sum that keeps tensors from every step. Keep plain numbers or detached "
-      "copies, or bound it.";
+  finding.advice = kLeakAdvice;
 }
 
 void findMemoryFailures(FindingContext& context) {
@@ -201,8 +220,10 @@ void findMemoryFailures(FindingContext& context) {
     finding.evidence.push_back(sentence("It was in {}.", {quotedName(trace.name(*event))}));
     finding.events.push_back(event->id);
   }
+  const bool isFragmented =
+      explainFailure(context, finding, track.host).value_or(pool - used >= wanted);
   finding.advice =
-      pool - used >= wanted
+      isFragmented
           ? "Enough was free, but in pieces. Try PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True."
           : kMemoryAdvice;
 }

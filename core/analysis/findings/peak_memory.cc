@@ -57,7 +57,7 @@ int64_t peakBytes(const Allocator& allocator) {
 }  // namespace
 
 void findPeakMemory(FindingContext& context) {
-  if (context.find("out-of-memory") != nullptr) return;
+  if (context.find("out-of-memory") != nullptr || context.find("peak-memory") != nullptr) return;
   RunModel& model = context.model;
   const Allocator* fullest = nullptr;
   for (const HostId host : context.hostSet.hosts()) {

@@ -15,6 +15,7 @@ BuildTable stepsTable, stepKindsTable, deviceStepsTable, collectiveCallsTable, o
     peakBlocksTable, hardwareTable, eventsTable;
 BuildTable modulesTable, moduleTreeTable, sourceLinesTable, sourceTreeTable, kernelsTable,
     kernelFamiliesTable, utilisationTable, knownDevicesTable;
+BuildTable programsTable, instructionsTable, allocationsTable, memoryOwnersTable;
 BuildTable hostsTable, tracksTable, countersTable, linksTable;
 std::string_view missingCounters(HostSet& hostSet);
 std::string_view missingPeers(HostSet& hostSet);
@@ -56,6 +57,9 @@ constexpr auto kTables = std::to_array<TableDefinition>({
      missingDeviceWork, kernelFamiliesTable, true, true},
     {"xla_ops", "XLA ops", "An instruction of a compiled program", missingXlaOps, xlaOpsTable,
      true},
+    {"programs", "Programs", "A compiled XLA program", missingPrograms, programsTable, true},
+    {"instructions", "Instructions", "An instruction of a compiled program, whether it ran or not",
+     missingPrograms, instructionsTable, true},
     {"utilisation", "Utilisation", "The FLOPs of a kind of step against the device's peak",
      missingOps, utilisationTable, true},
     {"roofline", "Roofline", "An op against its device's peaks", missingCosts, rooflineTable, true},
@@ -69,7 +73,11 @@ constexpr auto kTables = std::to_array<TableDefinition>({
      dataPipelinesTable},
     {"data_iterators", "tf.data iterators", "An iterator's share of one call of a pipeline",
      missingIterators, dataIteratorsTable},
-    {"memory_peaks", "Memory peaks", "An allocator's peak", missingAllocations, memoryPeaksTable},
+    {"memory_peaks", "Memory peaks", "An allocator's peak", missingMemory, memoryPeaksTable},
+    {"memory_owners", "Memory by owner", "What one role, op, module and line hold at the peak",
+     missingMemory, memoryOwnersTable, false, false, true},
+    {"allocations", "Allocations", "A block of memory, recorded or planned by the compiler",
+     missingMemory, allocationsTable, false, false, true},
     {"memory_timeline", "Memory over time", "The fullest moment of a stretch of allocations",
      missingAllocations, memoryTimelineTable},
     {"peak_blocks", "Alive at the peak", "Like blocks that are alive at the peak",
@@ -109,6 +117,13 @@ bool hasStep(HostSet& hostSet, std::string_view text) {
 
 }  // namespace
 
+std::optional<std::string_view> TableRequest::wanted(std::string_view column) const {
+  for (const RowQuery::Equality& each : where) {
+    if (each.column == column) return each.text;
+  }
+  return {};
+}
+
 std::span<const TableDefinition> allTables() { return kTables; }
 
 const TableDefinition& findTable(std::string_view name) {
@@ -135,6 +150,8 @@ Table buildTable(const TableDefinition& definition, const TableRequest& request)
   }
   if (!request.kind.empty() && !request.step.empty())
     throw invalidArgument("Give a step or a kind of step, not both.");
+  if (request.moment.isSet() && !definition.takesMoment)
+    throw invalidArgument(sentence("The table {} takes no moment.", {definition.name}));
   return definition.build(request);
 }
 

@@ -4,9 +4,10 @@
 #include <string>
 
 #include "core/analysis/needs.h"
+#include "core/analysis/summaries/live_memory.h"
 #include "core/analysis/summaries/op_tree.h"
 #include "core/query/checkpoint.h"
-#include "core/tables/table.h"
+#include "core/tables/table_view.h"
 
 namespace tracelane {
 
@@ -21,6 +22,8 @@ struct TableRequest {
   [[nodiscard]] bool wants(const Step* candidate) const {
     return step.empty() || (candidate != nullptr && candidate->isCalled(step));
   }
+  // The one value of a column that is wanted, if there is one.
+  [[nodiscard]] std::optional<std::string_view> wanted(std::string_view column) const;
 
   HostSet& hostSet;
   // A name or a number. Empty for all.
@@ -31,6 +34,10 @@ struct TableRequest {
   std::string kind;
   // Where a long search for rows may keep its progress. Without it, such a search does not pause.
   Checkpoint* checkpoint = nullptr;
+  // For the tables of live memory.
+  MomentChoice moment;
+  // A table may leave out rows that fail these, where that saves work.
+  std::span<const RowQuery::Equality> where;
 };
 
 struct TableDefinition {
@@ -44,6 +51,7 @@ struct TableDefinition {
   Table (*build)(const TableRequest&);
   bool takesStep = false;
   bool takesKind = false;
+  bool takesMoment = false;
 };
 
 std::span<const TableDefinition> allTables();

@@ -68,7 +68,7 @@ Table hostsTable(const TableRequest& request) {
   table.time("duration_ms", "Duration", [hosts](auto id) { return hosts[id].duration; });
   table.text("clock", "Aligned by", [hosts](auto id) { return nameOf(hosts[id].clock.method); })
       .detail();
-  table.text("format", "Format", [hosts](auto id) { return nameOf(hosts[id].format); }).detail();
+  table.text("format", "Format", [hosts](auto id) { return hosts[id].format; }).detail();
   table.text("file", "File", [hosts](auto id) { return std::string_view(hosts[id].file); });
   return table.finish();
 }

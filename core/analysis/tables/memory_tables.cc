@@ -1,5 +1,7 @@
 #include "core/analysis/summaries/peak_blocks.h"
 #include "core/analysis/tables/catalog.h"
+#include "core/base/ordering.h"
+#include "core/model/memory/memory_maps.h"
 
 namespace tracelane {
 namespace {
@@ -51,34 +53,79 @@ Allocation blockOf(HostSet& hostSet, const SampleRow& row) {
                             hostSet.trace().event(row.origin->event));
 }
 
+struct PeakRow {
+  std::string_view allocator;
+  std::string_view host;
+  double peakBytes = 0;
+  double freeBytes = kUnknown;
+  // In use when the recording began.
+  double startBytes = kUnknown;
+  double fragmentation = kUnknown;
+  PicoSum time = kUnknown;
+  size_t moment = 0;
+  bool isRelative = false;
+  EventId event = kNoEvent;
+};
+
+double bytesAtStart(const Trace& trace, const Roles& roles, const Allocator& allocator) {
+  const std::vector<MemorySample>& samples = allocator.samples;
+  const auto recorded =
+      std::partition_point(samples.begin(), samples.end(), [&](const MemorySample& sample) {
+        return static_cast<bool>(
+            fieldOf(trace, trace.event(sample.event), Field::kPredatesRecording));
+      });
+  if (recorded != samples.begin()) return static_cast<double>(recorded[-1].bytesInUse);
+  if (allocator.relative) return kUnknown;
+  const int64_t first =
+      describeAllocation(trace, roles, trace.event(recorded->event)).allocationBytes;
+  return static_cast<double>(recorded->bytesInUse + (recorded->isAllocation ? -first : first));
+}
+
+// Without an allocator, the peaks that the compiler planned.
+std::vector<PeakRow> describePeaks(HostSet& hostSet) {
+  const Trace& trace = hostSet.trace();
+  std::vector<PeakRow> rows;
+  for (const SampleRow& peak : findPeaks(hostSet)) {
+    const Allocator& allocator = *peak.allocator;
+    const Event event = trace.event(peak.sample->event);
+    const std::optional<int64_t> free = freeBytesAt(trace, *peak.sample);
+    rows.push_back(
+        {allocator.name, trace.hosts[trace.processes[allocator.process].host].name,
+         static_cast<double>(peak.sample->bytesInUse), free ? static_cast<double>(*free) : kUnknown,
+         bytesAtStart(trace, hostSet.roles(), allocator),
+         fieldOf(trace, event, Field::kFragmentation).number().value_or(kUnknown),
+         static_cast<PicoSum>(event.start), allocator.peak, allocator.relative, event.id});
+  }
+  if (!rows.empty()) return rows;
+  for (const MemoryMap* map : memoryMaps(hostSet)) {
+    rows.push_back({.allocator = map->name,
+                    .peakBytes = static_cast<double>(map->peakBytes()),
+                    .freeBytes = static_cast<double>(map->reservedBytes[0] - map->peakBytes()),
+                    .moment = map->peak});
+  }
+  sortBy(rows, [](const PeakRow& row) { return -row.peakBytes; });
+  return rows;
+}
+
 }  // namespace
 
 Table memoryPeaksTable(const TableRequest& request) {
-  const Trace* trace = &request.hostSet.trace();
-  TableBuilder<SampleRow> table(request.rows(findPeaks));
-  table.text("allocator", "Allocator", [](auto& row) { return row.allocator->name; });
-  table.text("host", "Host", [trace](auto& row) {
-    return trace->hosts[trace->processes[row.allocator->process].host].name;
-  });
-  table.bytes("peak_bytes", "Peak", [](auto& row) { return row.sample->bytesInUse; });
-  table.bytes("free_bytes", "Free",
-              [trace](auto& row) { return freeBytesAt(*trace, *row.sample); });
+  TableBuilder<PeakRow> table(request.rows(describePeaks));
+  table.text("allocator", "Allocator", &PeakRow::allocator);
+  table.text("host", "Host", &PeakRow::host);
+  table.bytes("peak_bytes", "Peak", &PeakRow::peakBytes);
+  table.bytes("free_bytes", "Free", &PeakRow::freeBytes);
+  table.bytes("reserved_bytes", "Reserved",
+              [](auto& row) { return row.peakBytes + row.freeBytes; });
+  table.bytes("start_bytes", "At the start", &PeakRow::startBytes);
   table
       .percent("fragmentation_percent", "Fragmentation",
-               [trace](auto& row) {
-                 return 100 *
-                        fieldOf(*trace, trace->event(row.sample->event), Field::kFragmentation)
-                            .number()
-                            .value_or(kUnknown);
-               })
+               [](auto& row) { return 100 * row.fragmentation; })
       .detail();
-  table.time("time_ms", "Time",
-             [trace](auto& row) { return trace->event(row.sample->event).start; });
-  table
-      .flag("relative", "Counts from the recording's start",
-            [](auto& row) { return row.allocator->relative; })
-      .detail();
-  table.event([](auto& row) { return row.sample->event; });
+  table.time("time_ms", "Time", &PeakRow::time);
+  table.add("moment", "Moment", Unit::kId, &PeakRow::moment).detail();
+  table.flag("relative", "Counts from the recording's start", &PeakRow::isRelative).detail();
+  table.event(&PeakRow::event);
   return table.finish();
 }
 

@@ -33,6 +33,13 @@ Dialect dialect::kineto() {
       {Field::kBytesInUse, "Total Allocated"},
       {Field::kPoolBytes, "Total Reserved"},
       {Field::kBytesChange, "Bytes"},
+      // What the entries of a memory snapshot have besides.
+      {Field::kAllocationStack, "Allocation Stack"},
+      {Field::kBlockCategory, "Block Category"},
+      {Field::kPredatesRecording, "Before Recording"},
+      {Field::kDeviceFreeBytes, "Device Free"},
+      {Field::kMemoryStream, "Stream"},
+      {Field::kIsExpandable, "Expandable"},
       {Field::kDeviceList, "deviceProperties"},
   };
   dialect.categories = {
@@ -46,6 +53,7 @@ Dialect dialect::kineto() {
       {trait::kStepRoot, startsWith({"ProfilerStep#"})},
       {trait::kModuleCall, startsWith({"nn.Module: "})},
       {trait::kMemory, is({"[memory]"})},
+      {trait::kMemorySegment, is({"[segment]"})},
       {trait::kOutOfMemory, is({"[OutOfMemory]"})},
       {trait::kCompiledRegion, startsWith({"Torch-Compiled Region"})},
   };

@@ -30,6 +30,9 @@ class SpaceBuilder {
       chosen_[track->process].push_back(track);
       processesOfHost_[track->host];
     }
+    for (const Process& process : trace.processes) {
+      if (process.sharesDefinitions && trace.tracks().empty()) processesOfHost_[process.host];
+    }
     for (ProcessId id = 0; id < trace.processes.size(); ++id) {
       const auto found = processesOfHost_.find(trace.processes[id].host);
       if (found != processesOfHost_.end()) found->second.push_back(id);
@@ -40,10 +43,13 @@ class SpaceBuilder {
   SpaceLayout build() && {
     for (const auto& [host, processes] : processesOfHost_) {
       space_.hosts.push_back(host);
-      if (trace_.hosts[host].format == TraceFormat::kXSpace) {
+      if (trace_.hosts[host].format == format::kXSpace) {
         for (const ProcessId id : processes) keepPlane(id);
       } else {
         translateProcesses(processes);
+        for (const ProcessId id : processes) {
+          if (trace_.processes[id].sharesDefinitions) keepPlane(id);
+        }
       }
     }
     if (!space_.hosts.empty()) describeEnvironment(trace_.hosts[space_.hosts[0]]);
@@ -143,7 +149,7 @@ class SpaceBuilder {
 
   [[nodiscard]] int64_t chooseId(const Track& track, IdChooser& ids) const {
     const int64_t chosen = ids.choose(track.derived ? "" : track.key);
-    const bool keepsOwn = trace_.hosts[track.host].format == TraceFormat::kXSpace;
+    const bool keepsOwn = trace_.hosts[track.host].format == format::kXSpace;
     return keepsOwn && isPartOfLine(track) ? parseInteger(track.key).value_or(chosen) : chosen;
   }
 

@@ -247,8 +247,9 @@ class JsonImporter final : public BufferedSink {
 
 }  // namespace
 
-std::unique_ptr<ByteSink> jsonImporter(HostDraft& draft) {
-  return std::make_unique<JsonImporter>(draft);
+FormatReader jsonReader() {
+  return {[](Content content, std::string_view) { return content == Content::kJson; },
+          makeImporter<JsonImporter>};
 }
 
 }  // namespace tracelane

@@ -15,8 +15,9 @@ bool isText(std::string_view bytes) {
                       [](char c) { return static_cast<uint8_t>(c) < 0x20 && !isSpace(c); });
 }
 
-bool isCompanion(Content content) {
-  return content == Content::kStoredResult || content == Content::kEventsFile;
+bool holdsSummaries(const FileHead& head) {
+  return head.format == nullptr &&
+         (head.content == Content::kStoredResult || head.content == Content::kEventsFile);
 }
 
 }  // namespace
@@ -24,15 +25,17 @@ bool isCompanion(Content content) {
 std::string rankName(uint32_t rank) { return "rank " + std::to_string(rank); }
 
 FileHead readFileHead(Content content, std::string_view bytes) {
-  FileHead head{content};
-  if (content == Content::kJson) {
+  FileHead head{content, recogniseFormat(content, bytes)};
+  if (head.is(format::kJson)) {
     head.trace = readTraceHead(bytes);
     head.isConvincing = head.trace.looksLikeTrace;
     head.isUnrelated = !head.isConvincing && bytes.size() < kSniffBytes;
-  } else if (findImporter(content) != nullptr) {
+  } else if (head.is(format::kXSpace) || head.is(format::kLegacyTrace)) {
     // Text that starts with a quote or a newline can pass for an XSpace without planes.
     head.isUnrelated = isText(bytes);
     head.isConvincing = !head.isUnrelated && contains(bytes, "/");
+  } else if (head.format != nullptr) {
+    head.isConvincing = true;
   } else {
     head.isUnrelated = content == Content::kUnknown && isText(bytes);
   }
@@ -41,7 +44,7 @@ FileHead readFileHead(Content content, std::string_view bytes) {
 
 Candidate::Candidate(SourceFile file, const FileHead& fileHead)
     : SourceFile(std::move(file)), head(fileHead), label(readFileLabel(hostStemOf(path))) {
-  isProfile = isNamedLikeProfile(path) || (found ? head.isConvincing : !isCompanion(head.content));
+  isProfile = isNamedLikeProfile(path) || (found ? head.isConvincing : !holdsSummaries(head));
   rank = head.trace.rank;
   hostName = rank ? rankName(*rank) : std::string(hostStemOf(path));
 }
@@ -61,7 +64,7 @@ Candidate describeCandidate(const SourceFile& source, const UnpackedFile& file) 
   Candidate candidate(std::move(place), readFileHead(file.content, file.head));
   candidate.isOnlyGzipped = file.isOnlyGzipped;
   candidate.refusal = file.refusal;
-  if (!candidate.refusal && findImporter(file.content) == nullptr) {
+  if (!candidate.refusal && candidate.head.format == nullptr) {
     candidate.refusal = refusal(file.content, file.head);
   }
   return candidate;

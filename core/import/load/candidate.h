@@ -6,6 +6,7 @@
 #include "core/base/error.h"
 #include "core/dialects/rank_names.h"
 #include "core/dialects/trace_head.h"
+#include "core/import/formats.h"
 #include "core/input/unpacker.h"
 
 namespace tracelane {
@@ -20,7 +21,15 @@ struct SourceFile {
 
 // All that a file's first bytes say.
 struct FileHead {
+  [[nodiscard]] bool is(std::string_view name) const {
+    return format != nullptr && format->name == name;
+  }
+  // It is about memory or programs alone.
+  [[nodiscard]] bool isSideFile() const { return format != nullptr && !format->holdsTimeline(); }
+
   Content content = Content::kUnknown;
+  // Null where it cannot be read.
+  const Format* format = nullptr;
   // More than its format says that it is a profile.
   bool isConvincing = false;
   // It is surely something else, such as a script or a small file of settings.

@@ -57,6 +57,7 @@ void noteSuspiciousContent(Trace& trace) {
   for (HostId id = 0; id < trace.hosts.size(); ++id) {
     const Host& host = trace.hosts[id];
     const std::string_view which = trace.hosts.size() > 1 ? std::string_view(host.name) : "";
+    if (!host.hasTimeline) continue;
     if (host.eventCount == 0) {
       trace.notes.add(note::kNoEvents, {}, which);
     } else if (!hasGpuEvents[id] &&

@@ -9,6 +9,7 @@
 #include "core/import/load/host_joining.h"
 #include "core/import/load/host_splitting.h"
 #include "core/import/load/run_plan.h"
+#include "core/import/load/shared_programs.h"
 
 namespace tracelane {
 namespace {
@@ -32,7 +33,10 @@ LoadingHost startLoading(const Trace& trace, ReadFile read) {
 void takeRanksFromFileNames(std::vector<LoadingHost>& hosts) {
   std::vector<Host*> named;
   std::vector<JobPlace> places;
+  const bool anyHasTimeline = std::any_of(
+      hosts.begin(), hosts.end(), [](const LoadingHost& each) { return each.host.hasTimeline; });
   for (LoadingHost& each : hosts) {
+    if (anyHasTimeline && !each.host.hasTimeline) continue;
     if (each.host.rank || each.sharedItsFile || !each.file().label.place.isKnown()) continue;
     named.push_back(&each.host);
     places.push_back(each.file().label.place);
@@ -160,6 +164,7 @@ std::vector<HostClock> wallClocksOf(const std::vector<LoadingHost>& hosts, Notes
 }
 
 std::vector<LoadingHost> hostsOf(Trace& trace, std::vector<ReadFile> files, bool isRange) {
+  shareProgramFiles(trace, files);
   std::vector<LoadingHost> ofFiles;
   ofFiles.reserve(files.size());
   for (ReadFile& read : files) ofFiles.push_back(startLoading(trace, std::move(read)));

@@ -241,7 +241,7 @@ HostDivision divideAmongHosts(Trace& trace, ImportedHost& file) {
   if (std::vector<DividedHost> members = listedMembers(trace, file); !members.empty()) {
     return divideByList(std::move(members), file);
   }
-  const bool mayHoldRanks = file.host.format == TraceFormat::kJson && file.processes.size() > 1;
+  const bool mayHoldRanks = file.host.format == format::kJson && file.processes.size() > 1;
   return mayHoldRanks ? divideByPlace(trace, file) : HostDivision();
 }
 

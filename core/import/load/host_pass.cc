@@ -10,11 +10,15 @@ namespace tracelane {
 // Stands between the unpacker and an importer, and keeps the importer's failure to its own host.
 class HostPass::Import final : public ByteSink {
  public:
-  Import(HostPass& pass, HostJob& job, const ImporterEntry& entry)
-      : pass_(&pass), job_(&job), draft_(*pass.trace_, job.keep), importer_(entry.create(draft_)) {
+  Import(HostPass& pass, HostJob& job, const Format& format)
+      : pass_(&pass),
+        job_(&job),
+        draft_(*pass.trace_, job.keep),
+        importer_(format.importer(draft_)) {
     draft_.host.name = job.file.hostName;
     draft_.host.file = job.file.path;
-    draft_.host.format = entry.format;
+    draft_.host.format = format.name;
+    draft_.host.hasTimeline = format.holdsTimeline();
     draft_.earlierTrackCount = *pass.trackCount_;
   }
 
@@ -75,9 +79,9 @@ HostPass::~HostPass() = default;
 
 std::unique_ptr<ByteSink> HostPass::open(const UnpackedFile& file) {
   const size_t ordinal = ordinal_++;
-  const ImporterEntry* entry = findImporter(file.content);
-  if (jobs_.empty() || jobs_.back()->file.ordinal != ordinal || entry == nullptr) return nullptr;
-  auto import = std::make_unique<Import>(*this, *jobs_.back(), *entry);
+  const Format* format = recogniseFormat(file.content, file.head);
+  if (jobs_.empty() || jobs_.back()->file.ordinal != ordinal || format == nullptr) return nullptr;
+  auto import = std::make_unique<Import>(*this, *jobs_.back(), *format);
   jobs_.pop_back();
   current_ = import.get();
   return import;

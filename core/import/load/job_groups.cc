@@ -53,7 +53,8 @@ Job jobOfOneProcess(std::span<const RecordedFile> recorded, const std::vector<si
 // What cannot found a job, but belongs to one.
 bool isAttachment(const Job& process) {
   const Candidate& file = process.files[0];
-  return !file.head.isConvincing || file.label.isFrontEnd || file.isMerged();
+  return !file.head.isConvincing || file.head.isSideFile() || file.label.isFrontEnd ||
+         file.isMerged();
 }
 
 // A job that is still taking in processes, in the order of their starts.
@@ -177,7 +178,9 @@ std::vector<Job> splitIntoJobs(const std::vector<Candidate>& files) {
   }
   if (jobs.empty()) {
     // With nothing to attach them to, merged files are jobs like any other.
-    const auto isTimed = [](const Job& each) { return each.startMs.has_value(); };
+    const auto isTimed = [](const Job& each) {
+      return each.startMs && !each.files[0].head.isSideFile();
+    };
     if (std::all_of(attachments.begin(), attachments.end(), isTimed)) {
       return groupByTime(std::move(attachments));
     }

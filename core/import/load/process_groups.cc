@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "core/import/load/profile_paths.h"
+#include "core/store/trace.h"
 
 namespace tracelane {
 namespace {
@@ -55,7 +56,7 @@ std::vector<std::vector<size_t>> groupByProcess(std::span<const RecordedFile> fi
     const RecordedFile& next = files[index];
     const Candidate& file = *next.file;
     std::vector<Key> keys;
-    if (next.startMs && file.head.content == Content::kJson && !file.path.empty()) {
+    if (next.startMs && file.head.is(format::kJson) && !file.path.empty()) {
       keys.emplace_back(folderOf(file.path), next.rank, file.label.worker, 0);
       if (const auto pid = file.head.trace.pid) {
         keys.emplace_back(folderOf(file.path), next.rank, "", *pid);

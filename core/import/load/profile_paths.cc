@@ -3,6 +3,7 @@
 #include "core/base/calendar.h"
 #include "core/base/numbers.h"
 #include "core/base/text.h"
+#include "core/import/formats.h"
 
 namespace tracelane {
 namespace {
@@ -19,9 +20,15 @@ std::string_view fileNameOf(std::string_view path) { return path.substr(folderOf
 std::string_view hostStemOf(std::string_view path) {
   std::string_view name = fileNameOf(path);
   if (name == "xplane.pb" || name == "trace.json.gz") return "";
-  for (const char* suffix : {".gz", ".pb", ".json", ".jsonl", ".xplane", ".trace", ".pt"}) {
-    name = withoutSuffix(name, suffix);
+  name = withoutSuffix(name, ".gz");
+  size_t longest = 0;
+  for (const Format& format : allFormats()) {
+    for (const std::string_view suffix : format.suffixes) {
+      if (name.ends_with(suffix)) longest = std::max(longest, suffix.size());
+    }
   }
+  name.remove_suffix(longest);
+  for (const char* suffix : {".xplane", ".trace", ".pt"}) name = withoutSuffix(name, suffix);
   return name;
 }
 

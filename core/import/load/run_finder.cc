@@ -9,6 +9,7 @@
 #include "core/base/text.h"
 #include "core/import/load/profile_paths.h"
 #include "core/import/load/rank_folders.h"
+#include "core/store/trace.h"
 
 namespace tracelane {
 namespace {
@@ -28,18 +29,18 @@ std::string keyBeside(const Candidate& file, std::string_view stem) {
 }
 
 // JAX and TensorFlow write a lossy JSON copy beside each XSpace or legacy trace.
-void moveConversions(std::vector<Candidate>& files, Content format, std::string_view original,
-                     std::vector<CopiedFile>& copies) {
+void moveConversions(std::vector<Candidate>& files, std::string_view source,
+                     std::string_view original, std::vector<CopiedFile>& copies) {
   std::set<std::string> originals;
   for (const Candidate& file : files) {
-    if (file.head.content != format || file.path.empty()) continue;
+    if (!file.head.is(source) || file.path.empty()) continue;
     originals.insert(keyBeside(file, hostStemOf(file.path)));
     originals.insert(keyBeside(file, "perfetto_trace"));
   }
   moveCopies(files, original, copies, [&](const Candidate& file) {
     // One that is damaged is no loss either.
-    const bool isLossy = file.head.content != format && file.head.content != Content::kXSpace &&
-                         !contains(fileNameOf(file.path), "xplane.");
+    const bool isLossy = !file.head.is(source) && !file.head.is(format::kXSpace) &&
+                         !file.head.isSideFile() && !contains(fileNameOf(file.path), "xplane.");
     return isLossy && !file.path.empty() &&
            originals.contains(keyBeside(file, hostStemOf(file.path)));
   });
@@ -55,6 +56,7 @@ void moveMergedCopies(Job& job, std::vector<CopiedFile>& copies) {
 }
 
 bool isListedBefore(const Candidate& a, const Candidate& b) {
+  if (a.head.isSideFile() != b.head.isSideFile()) return b.head.isSideFile();
   if (a.rank != b.rank) return a.rank.value_or(UINT32_MAX) < b.rank.value_or(UINT32_MAX);
   if (a.hostName != b.hostName) return naturalLess(a.hostName, b.hostName);
   return naturalLess(a.path, b.path);
@@ -99,7 +101,7 @@ FoundRun describeRun(PlacedJob placed, Folders& folders) {
     const std::string_view path = tidyFolderOf(file.path);
     Folder& folder = folders.find(path)->second;
     // Only an XSpace or a legacy trace has them, and those of a folder are all in one job.
-    if (file.head.content == Content::kXSpace || file.head.content == Content::kLegacyTrace) {
+    if (file.head.is(format::kXSpace) || file.head.is(format::kLegacyTrace)) {
       for (CopiedFile& copy : std::exchange(folder.copies, {}))
         run.copies.push_back(std::move(copy));
     }
@@ -145,10 +147,17 @@ void giveUniqueNames(std::vector<FoundRun>& runs) {
 
 }  // namespace
 
+bool FoundRun::hasOnlySideFiles() const {
+  return !files.empty() && std::all_of(files.begin(), files.end(), [](const Candidate& file) {
+    return file.head.isSideFile();
+  });
+}
+
 std::vector<std::string> FoundRun::hostNames() const {
   std::vector<std::string> names;
   std::set<std::string_view> seen;
   for (const Candidate& file : files) {
+    if (file.head.format != nullptr && file.head.format->holdsPrograms()) continue;
     if (file.hostName.empty() || seen.insert(file.hostName).second) names.push_back(file.hostName);
   }
   return names;
@@ -156,8 +165,8 @@ std::vector<std::string> FoundRun::hostNames() const {
 
 std::vector<CopiedFile> takeCopies(std::vector<Candidate>& files) {
   std::vector<CopiedFile> copies;
-  moveConversions(files, Content::kXSpace, "the XSpace", copies);
-  moveConversions(files, Content::kLegacyTrace, "the trace", copies);
+  moveConversions(files, format::kXSpace, "the XSpace", copies);
+  moveConversions(files, format::kLegacyTrace, "the trace", copies);
   return copies;
 }
 
@@ -182,6 +191,7 @@ std::vector<FoundRun> findRuns(const std::vector<Candidate>& candidates,
   }
   giveUniqueNames(runs);
   std::sort(runs.begin(), runs.end(), [](const FoundRun& a, const FoundRun& b) {
+    if (a.hasOnlySideFiles() != b.hasOnlySideFiles()) return b.hasOnlySideFiles();
     return a.timeMs != b.timeMs ? a.timeMs > b.timeMs : naturalLess(b.name, a.name);
   });
   return runs;

@@ -18,6 +18,7 @@ struct CopiedFile {
 struct FoundRun {
   // Each name once, in order.
   [[nodiscard]] std::vector<std::string> hostNames() const;
+  [[nodiscard]] bool hasOnlySideFiles() const;
 
   std::string name;
   // Other names that it answers to: those of the folders that it lies in.
@@ -31,8 +32,8 @@ struct FoundRun {
   std::vector<CopiedFile> copies;
 };
 
-// Newest first. Only the candidates that were found in folders count. Each of
-// `otherFolders` that holds none of them is a run without files.
+// Newest first, with those that have no timeline last. Only the candidates that were found in
+// folders count. Each of `otherFolders` that holds none of them is a run without files.
 std::vector<FoundRun> findRuns(const std::vector<Candidate>& candidates,
                                const std::vector<std::string>& otherFolders = {});
 

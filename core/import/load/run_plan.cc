@@ -5,6 +5,7 @@
 #include "core/base/note_types.h"
 #include "core/base/text.h"
 #include "core/import/load/profile_paths.h"
+#include "core/store/trace.h"
 
 namespace tracelane {
 namespace {
@@ -93,7 +94,7 @@ std::vector<Candidate> filesToRead(const std::vector<Candidate>& candidates, con
 void keepFilesOfHosts(std::vector<Candidate>& files, const std::vector<std::string>& hosts) {
   // Its rank may follow its events, or it may hold several.
   const auto mayHoldAny = [isAlone = files.size() == 1](const Candidate& file) {
-    return isAlone || file.isMerged() || (file.head.content == Content::kJson && !file.rank);
+    return isAlone || file.isMerged() || (file.head.is(format::kJson) && !file.rank);
   };
   bool allAreKnown = true;
   for (const std::string& name : hosts) {
@@ -106,7 +107,8 @@ void keepFilesOfHosts(std::vector<Candidate>& files, const std::vector<std::stri
   }
   std::erase_if(files, [&](const Candidate& file) {
     const auto isAnswered = [&](const std::string& name) { return file.answersTo(name); };
-    return std::none_of(hosts.begin(), hosts.end(), isAnswered) &&
+    const bool servesAll = file.head.format != nullptr && file.head.format->holdsPrograms();
+    return !servesAll && std::none_of(hosts.begin(), hosts.end(), isAnswered) &&
            (allAreKnown || !mayHoldAny(file));
   });
 }

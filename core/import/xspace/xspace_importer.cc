@@ -195,8 +195,9 @@ class XSpaceImporter final : public MessageStream {
 
 }  // namespace
 
-std::unique_ptr<ByteSink> xspaceImporter(HostDraft& draft) {
-  return std::make_unique<XSpaceImporter>(draft);
+FormatReader xspaceReader() {
+  return {[](Content content, std::string_view) { return content == Content::kXSpace; },
+          makeImporter<XSpaceImporter>};
 }
 
 }  // namespace tracelane

@@ -1,6 +1,7 @@
 #include "core/model/links/collective_details.h"
 
 #include "core/dialects/torch_cost.h"
+#include "core/hlo/hlo_cost.h"
 
 namespace tracelane {
 namespace {
@@ -24,12 +25,12 @@ double instructionBytes(const OpOrigin& origin, const Tally& tally, std::string_
   if (!gathers && type != collective::kReduceScatter) {
     // XLA counts an operand and a result, which here are both the size of the message.
     if (!std::isnan(tally.bytes)) return tally.bytes / static_cast<double>(tally.count) / 2;
-    return origin.instruction != nullptr ? origin.program->bytesAccessed(*origin.instruction) / 2
+    return origin.instruction != nullptr ? bytesAccessedBy(*origin.program, *origin.instruction) / 2
                                          : kUnknown;
   }
   if (origin.instruction == nullptr) return kUnknown;
-  const double result = HloProgram::resultBytes(*origin.instruction);
-  return gathers ? result : origin.program->bytesAccessed(*origin.instruction) - result;
+  const double result = resultBytesOf(*origin.instruction);
+  return gathers ? result : bytesAccessedBy(*origin.program, *origin.instruction) - result;
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "core/model/memory/allocation.h"
 
 #include "core/base/names.h"
+#include "core/dialects/allocation_stacks.h"
 #include "core/dialects/tensorflow_terms.h"
 
 namespace tracelane {
@@ -9,6 +10,7 @@ namespace {
 // The outermost, since the innermost is nearly always "aten::empty".
 std::string_view torchOpAround(const Trace& trace, const Roles& roles, const Event& event) {
   const Track& track = trace.tracks()[trace.locate(event.id).track];
+  if ((roles[track].traits & trait::kTorchOp) == 0) return {};
   for (TrackCursor cursor(trace.types, track, {event.start, event.start}); cursor.next();) {
     const Event& outer = cursor.event();
     if (roles[outer].has(trait::kTorchOp) && outer.contains(event) &&
@@ -25,7 +27,8 @@ Allocation describeAllocation(const Trace& trace, const Roles& roles, const Even
   const auto integer = [&](Field field) { return boundedBytes(fieldOf(trace, event, field)); };
   if (means(trace.name(event), Meaning::kMemoryChange)) {
     const int64_t bytes = std::abs(integer(Field::kBytesChange));
-    return {.op = torchOpAround(trace, roles, event),
+    const ArgValue stack = fieldOf(trace, event, Field::kAllocationStack);
+    return {.op = stack ? readStack(stack.text()).op : torchOpAround(trace, roles, event),
             .requestedBytes = bytes,
             .allocationBytes = bytes};
   }

@@ -1,6 +1,8 @@
 #include "core/model/ops/instruction_text.h"
 
 #include "core/base/numbers.h"
+#include "core/hlo/hlo_cost.h"
+#include "core/hlo/hlo_text.h"
 
 namespace tracelane {
 
@@ -8,7 +10,9 @@ std::string expressionOf(const Trace& trace, const OpRow& instruction) {
   const OpOrigin& origin = instruction.origin;
   const std::string_view recorded = fullName(trace, instruction.example);
   if (recorded.starts_with('%')) return std::string(recorded);
-  return origin.instruction != nullptr ? origin.program->expression(*origin.instruction) : "";
+  return origin.instruction != nullptr
+             ? instructionText(*origin.program, *origin.instruction, HloDetail::kExpression)
+             : "";
 }
 
 std::string sourceOf(const Trace& trace, const OpRow& instruction) {
@@ -16,9 +20,7 @@ std::string sourceOf(const Trace& trace, const OpRow& instruction) {
   if (hlo == nullptr || hlo->sourceFile.empty()) {
     return fieldOf(trace, instruction.example, Field::kSourceLine).toString();
   }
-  std::string source(hlo->sourceFile);
-  appendUnsigned(source += ':', hlo->sourceLine);
-  return source;
+  return hlo->source();
 }
 
 std::string resultShapeOf(const Trace& trace, const OpRow& instruction) {
@@ -46,7 +48,7 @@ std::string_view categoryOf(const Trace& trace, const OpRow& instruction) {
 
 Precision precisionOf(const OpOrigin& instruction) {
   if (instruction.instruction == nullptr) return Precision::k16;
-  const int bytes = instruction.program->factorElementBytes(*instruction.instruction);
+  const int bytes = factorElementBytes(*instruction.program, *instruction.instruction);
   if (bytes == 1) return Precision::k8;
   if (bytes == 2) return Precision::k16;
   return bytes == 8 ? Precision::k64 : Precision::k32;

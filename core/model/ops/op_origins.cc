@@ -12,7 +12,7 @@ std::string OpOrigin::programLabel() const {
   return module.empty() ? label : label + ')';
 }
 
-OpOrigins::OpOrigins(const Trace& trace, const Roles& roles, HostId host)
+OpOrigins::OpOrigins(const Trace& trace, const Roles& roles, ProgramFiles& programs, HostId host)
     : trace_(&trace), roles_(&roles) {
   // A TPU's ops carry only the program's id. Its name is on the line of modules.
   KeyTable seen;
@@ -23,24 +23,23 @@ OpOrigins::OpOrigins(const Trace& trace, const Roles& roles, HostId host)
     });
   }
   for (const Process& process : trace.processes) {
-    if (process.host != host) continue;
+    if (process.host != host && !process.sharesDefinitions) continue;
     for (const TypeId type : process.definitions) {
-      const Event definition{.type = type};
-      const ArgValue proto = fieldOf(trace, definition, Field::kHloProto);
-      if (!proto) continue;
-      define(fullName(trace, definition), fieldOf(trace, definition, Field::kProgramId).integer(),
-             proto.text());
+      ProgramFile* file = programs.ofDefinition(type);
+      if (file != nullptr)
+        define(file->label(), fieldOf(trace, Event{.type = type}, Field::kProgramId).integer(),
+               file);
     }
   }
 }
 
-void OpOrigins::define(std::string_view label, std::optional<int64_t> id, std::string_view proto) {
+void OpOrigins::define(std::string_view label, std::optional<int64_t> id, ProgramFile* file) {
   const std::string_view module = takePart(label, "(");
   const std::optional<uint64_t> idInLabel = parseUnsigned(takePart(label, ")"));
   const uint64_t key = id ? static_cast<uint64_t>(*id) : idInLabel.value_or(0);
-  if (proto.empty() && byId_.find(key) != KeyTable::kAbsent) return;
+  if (file == nullptr && byId_.find(key) != KeyTable::kAbsent) return;
   const auto index = static_cast<uint32_t>(definitions_.size());
-  definitions_.push_back({module, proto});
+  definitions_.push_back({module, file});
   byId_.add(key, index);
   byModule_.add(hashBytes(module), index);
 }
@@ -64,12 +63,13 @@ OpOrigin OpOrigins::of(const EventRef& event) {
   if (means(origin.frameworkOp.name, Meaning::kProgramWrapperOp)) origin.frameworkOp = {};
   if (index == KeyTable::kAbsent) return origin;
 
-  Definition& definition = definitions_[index];
+  const Definition& definition = definitions_[index];
   if (origin.module.empty()) origin.module = definition.module;
-  if (!definition.parsed) definition.parsed = std::make_unique<HloProgram>(definition.proto);
-  origin.instruction = definition.parsed->find(origin.hloName());
+  if (definition.file == nullptr) return origin;
+  origin.instruction = definition.file->parsed().find(origin.hloName());
   if (origin.instruction == nullptr) return origin;
-  origin.program = definition.parsed.get();
+  origin.file = definition.file;
+  origin.program = &definition.file->parsed();
   const std::string_view name = origin.instruction->opName;
   if (!name.empty()) {
     std::string_view last = lastPart(name, "/");

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <memory>
 #include <string>
 #include <vector>
 
 #include "core/base/names.h"
 #include "core/dialects/op_name.h"
-#include "core/hlo/hlo_program.h"
+#include "core/model/programs/program_files.h"
 #include "core/model/roles.h"
 
 namespace tracelane {
@@ -18,7 +17,8 @@ struct OpOrigin {
   std::string_view hloPath;
   std::string_view module;
   std::optional<uint64_t> programId;
-  // Both null where the profile lacks the program.
+  // All null where the profile lacks the program.
+  const ProgramFile* file = nullptr;
   const HloProgram* program = nullptr;
   const HloInstruction* instruction = nullptr;
 
@@ -27,10 +27,10 @@ struct OpOrigin {
   [[nodiscard]] std::string programLabel() const;
 };
 
-// One host's programs, each parsed when it is first needed.
+// Knows one host's programs.
 class OpOrigins {
  public:
-  OpOrigins(const Trace& trace, const Roles& roles, HostId host);
+  OpOrigins(const Trace& trace, const Roles& roles, ProgramFiles& programs, HostId host);
 
   // Slow: call it once for events that are alike.
   OpOrigin of(const EventRef& event);
@@ -38,11 +38,11 @@ class OpOrigins {
  private:
   struct Definition {
     std::string_view module;
-    std::string_view proto;
-    std::unique_ptr<HloProgram> parsed;
+    // Null where only its name is known.
+    ProgramFile* file;
   };
 
-  void define(std::string_view label, std::optional<int64_t> id, std::string_view proto);
+  void define(std::string_view label, std::optional<int64_t> id, ProgramFile* file);
 
   const Trace* trace_;
   const Roles* roles_;

@@ -5,6 +5,7 @@
 #include "core/base/ordering.h"
 #include "core/base/text.h"
 #include "core/dialects/torch_cost.h"
+#include "core/hlo/hlo_cost.h"
 #include "core/model/ops/instruction_text.h"
 
 namespace tracelane {
@@ -35,9 +36,10 @@ void estimateHloCost(OpRow& row, double runs) {
   const OpOrigin& origin = row.origin;
   if (origin.instruction == nullptr) return;
   if (std::isnan(row.flops)) {
-    row.flops = runs * origin.program->flops(*origin.instruction).value_or(kUnknown);
+    row.flops = runs * flopsOf(*origin.program, *origin.instruction).value_or(kUnknown);
   }
-  if (std::isnan(row.bytes)) row.bytes = runs * origin.program->bytesAccessed(*origin.instruction);
+  if (std::isnan(row.bytes))
+    row.bytes = runs * bytesAccessedBy(*origin.program, *origin.instruction);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "core/model/owners/sites.h"
 
 #include "core/dialects/owner_names.h"
+#include "core/hlo/hlo_cost.h"
 #include "core/model/ops/instruction_text.h"
 
 namespace tracelane {
@@ -83,8 +84,8 @@ Site Sites::readNamedOp(const Event& event, OpOrigins& origins) {
               fieldOf(trace, event, Field::kBytesAccessed).number().value_or(kUnknown)};
   if (origin.instruction != nullptr) {
     if (std::isnan(cost.flops))
-      cost.flops = origin.program->flops(*origin.instruction).value_or(kUnknown);
-    if (std::isnan(cost.bytes)) cost.bytes = origin.program->bytesAccessed(*origin.instruction);
+      cost.flops = flopsOf(*origin.program, *origin.instruction).value_or(kUnknown);
+    if (std::isnan(cost.bytes)) cost.bytes = bytesAccessedBy(*origin.program, *origin.instruction);
   }
   if (std::isfinite(cost.flops)) {
     site.cost = indexOf(

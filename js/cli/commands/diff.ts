@@ -39,8 +39,10 @@ async function report(result: Diff, { json, csv, markdown, limit }: Flags): Prom
 }
 
 /** Says on standard error whether B passes. A comparison that cannot be made does not pass. */
-function passesGate(result: Diff, gate: Flags["gate"], limitPercent: number): boolean {
-  const isBusyTime = result.basis === "busy" && gate !== "memory";
+function passesGate(result: Diff, asked: Flags["gate"], limitPercent: number): boolean {
+  // Snapshots have nothing else to compare.
+  const gate = !result.hasTimes && asked === "recurring" ? "memory" : asked;
+  const isBusyTime = result.hasTimes && result.basis === "busy" && gate !== "memory";
   const what = isBusyTime ? `${result.time.name.toLowerCase()} (a run has no steps)` : GATES[gate];
   const time = isBusyTime || gate === "recurring" ? result.time : result.measures[gate];
   if (!time || time.percent === null || !time.b) {

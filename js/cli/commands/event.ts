@@ -81,6 +81,7 @@ function describe(event: Awaited<ReturnType<typeof gather>>): string {
     ["Shapes", origin.shapes],
     ["Module", origin.module && origin.module + (origin.backward ? " (backward)" : "")],
     ["Source", origin.source],
+    ["Instruction", origin.instruction && `${origin.instruction} in ${origin.program}`],
   ]);
   const links = event.flows.map(
     ({ kind, direction, event }) =>

@@ -1,12 +1,11 @@
-import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { withEmptyTrace } from "../../engine/empty-trace.js";
 import { type TableOptions, type Trace, TracelaneError } from "../../engine/index.js";
-import { parseCount } from "../flags.js";
+import { parseCount, parseNumber } from "../flags.js";
 import { addHardwareFlags } from "../hardware-flags.js";
 import { addLoadFlags, type LoadFlags, PATHS_HELP, withTrace } from "../load.js";
-import { print, printJson } from "../report.js";
+import { print, printJson, write } from "../report.js";
 import { describeTables, tableText } from "../table-text.js";
 import { safeLines } from "../text.js";
 
@@ -17,15 +16,14 @@ const PAGE_ROWS = 20_000;
 interface Flags
   extends
     LoadFlags,
-    Pick<TableOptions, "step" | "kind" | "filter" | "sort" | "offset" | "limit" | "groupBy"> {
+    Pick<
+      TableOptions,
+      "step" | "kind" | "filter" | "sort" | "offset" | "limit" | "groupBy" | "moment" | "atMs"
+    > {
   json?: boolean;
   csv?: boolean;
   ascending?: boolean;
   columns?: string[];
-}
-
-async function write(text: string): Promise<void> {
-  if (!process.stdout.write(text)) await once(process.stdout, "drain");
 }
 
 async function* pagesOf(trace: Trace, name: string, options: TableOptions) {
@@ -64,8 +62,20 @@ async function printTable(trace: Trace, name: string, flags: Flags): Promise<voi
   const sort = flags.sort?.replace(/^-/, "");
   const unit = info?.columns.find(({ id }) => id === sort)?.unit;
   const descending = sort !== flags.sort || (!flags.ascending && unit !== "text" && unit !== "id");
-  const { step, kind, filter, offset, limit, columns, groupBy } = flags;
-  const options = { step, kind, filter, offset, limit, columns, groupBy, sort, descending };
+  const { step, kind, filter, offset, limit, columns, groupBy, moment, atMs } = flags;
+  const options = {
+    moment,
+    atMs,
+    step,
+    kind,
+    filter,
+    offset,
+    limit,
+    columns,
+    groupBy,
+    sort,
+    descending,
+  };
   if (flags.json) await printAsJson(trace, name, options);
   else if (flags.csv) await printAsCsv(trace, name, options);
   else {
@@ -86,6 +96,16 @@ export function register(program: Command): void {
     .argument("[path...]", PATHS_HELP)
     .option("--step <name|number>", "only what belongs to this step")
     .option("--kind <kind>", "the mean step of this kind, for modules, lines and families")
+    .option(
+      "--at-ms <ms>",
+      "what is alive at this time, for allocations and memory_owners",
+      parseNumber,
+    )
+    .option(
+      "--moment <n>",
+      "the same after so many allocations and frees, counted from 0",
+      parseCount,
+    )
     .option("--filter <words>", "only rows that have each of these words")
     .option("--sort <column>", "sort by this column: figures from the largest, names from A")
     .option("--ascending", "sort figures from the smallest")

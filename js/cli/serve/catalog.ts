@@ -1,7 +1,8 @@
 /** `api/catalog`: what the page can open. Its URLs are relative to the page. */
 
 import { basename } from "node:path";
-import { timelinesOf } from "../../routes/logdir/runs.js";
+import { FORMATS } from "../../engine/index.js";
+import { modulesOf, timelinesOf } from "../../routes/logdir/runs.js";
 import type { DiskFile, LogdirScanner, Scan } from "../../routes/logdir/scan.js";
 
 const LISTED_EXAMPLES = 5;
@@ -15,6 +16,8 @@ function examples(paths: string[]): string {
   return paths.slice(0, LISTED_EXAMPLES).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }
 
+const patterns = FORMATS.map(({ suffixes }) => `*${suffixes[0]}`);
+
 function explainEmpty(logdir: string, scan: Scan): string {
   const { files, folders, others, outsideLinks, unreadable } = scan;
   const found = Object.entries({
@@ -24,7 +27,7 @@ function explainEmpty(logdir: string, scan: Scan): string {
     "Could not be read": unreadable,
   }).filter(([, paths]) => paths.length > 0);
   return [
-    `No profiles in ${logdir} (searched ${counted(folders, "folder")} for *.xplane.pb, *.trace and trace JSON).`,
+    `No profiles in ${logdir} (searched ${counted(folders, "folder")} for ${patterns.join(", ")}).`,
     ...found.map(([what, paths]) => `${what}: ${examples(paths)}.`),
     ...(found.length === 0 ? ["It holds no files."] : []),
     "To record one:",
@@ -43,14 +46,21 @@ function fileUrl(path: string): string {
 function listRuns(logdir: string, scan: Scan) {
   return scan.runs.flatMap((run) => {
     const timelines = timelinesOf(run);
-    if (timelines.length === 0) return [];
-    const files = timelines.map(({ path, host, sizeBytes }) => ({
+    const modules = modulesOf(run).map((file) => ({
+      ...file,
+      host: timelines[0]?.host ?? "programs",
+    }));
+    if (timelines.length + modules.length === 0) return [];
+    const files = [...timelines, ...modules].map(({ path, host, sizeBytes }) => ({
       path,
       host: host || basename(path),
       url: fileUrl(path),
       sizeBytes,
     }));
-    const modifiedMs = timelines.reduce((latest, f) => Math.max(latest, f.modifiedMs ?? 0), 0);
+    const modifiedMs = [...timelines, ...modules].reduce(
+      (latest, f) => Math.max(latest, f.modifiedMs ?? 0),
+      0,
+    );
     return { name: run.name === "." ? basename(logdir) : run.name, modifiedMs, files };
   });
 }

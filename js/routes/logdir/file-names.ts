@@ -1,5 +1,7 @@
 /** What a file beside a run's profiles holds, by its name: `<host>.<suffix>`, or the suffix alone. */
 
+import { FORMATS } from "../../engine/formats.js";
+
 export interface FileRole {
   host: string;
   /** `remote` is an index that only an analysis service reads. */
@@ -26,7 +28,9 @@ type Rule = [suffix: string, role: Omit<FileRole, "host">];
 
 /** The first that fits counts. Each may be followed by `.gz`. */
 const RULES: Rule[] = [
-  ["hlo_proto.pb", { kind: "module" }],
+  ...FORMATS.filter(({ holds }) => holds === "programs").flatMap(({ suffixes }) =>
+    suffixes.map((suffix): Rule => [suffix.slice(1), { kind: "module" }]),
+  ),
   ["tracetable", { kind: "remote" }],
   ...Object.entries(TOOL_BY_STEM).flatMap(([stem, tool]) => {
     const formats = STEMS_WITH_PROTO.includes(stem) ? ["json", "pb"] : ["json"];
@@ -45,5 +49,9 @@ export function roleOf(fileName: string): FileRole | null {
 
 /** Whether a file is worth showing to the engine. A logdir may also hold a whole data set. */
 export function mayBeProfile(fileName: string): boolean {
-  return /(^trace|\.(jsonl?|pb|trace))(\.gz)?$/.test(fileName) && !roleOf(fileName);
+  const name = fileName.replace(/\.gz$/, "");
+  const hasSuffix = FORMATS.some(({ suffixes }) =>
+    suffixes.some((suffix) => name.endsWith(suffix)),
+  );
+  return (hasSuffix || name === "trace") && !roleOf(fileName);
 }

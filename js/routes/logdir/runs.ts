@@ -29,3 +29,8 @@ export function timelinesOf(run: Run): RunFile[] {
 export function resultsOf(run: Run, tool: string): RunFile[] {
   return run.files.filter((file) => file.tool === tool);
 }
+
+/** The programs that have files of their own. XProf marks a run without any by a file too. */
+export function modulesOf(run: Run): RunFile[] {
+  return run.files.filter(({ kind, host }) => kind === "module" && host !== "NO_MODULE");
+}

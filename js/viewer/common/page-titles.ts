@@ -7,4 +7,6 @@ export const PAGE_TITLES: Record<Page, string> = {
   hosts: "Hosts",
   query: "Query",
   compare: "Compare",
+  programs: "Programs",
+  memory: "Memory",
 };

@@ -47,12 +47,22 @@ function flowFacts(workspace: Workspace, direction: "in" | "out"): unknown {
 /** A host event's own op and shapes are its name and arguments already. */
 function renderOwner(workspace: Workspace): unknown {
   if (!workspace.owner) return nothing;
-  const { op, opEvent, shapes, module, source, family, backward, replayed } = workspace.owner;
+  const { op, opEvent, shapes, module, source, family, backward, replayed, program, instruction } =
+    workspace.owner;
   const badge = (isShown: boolean, text: string): unknown =>
     isShown ? html` <span class="badge">${text}</span>` : nothing;
   const opName = opEvent ? eventLink(workspace, opEvent) : op && abbreviate(op, MAX_PATH_LENGTH);
   const path = module && abbreviate(module, MAX_PATH_LENGTH).replaceAll("/", " › ");
   const facts: [string, unknown][] = [
+    [
+      "Instruction",
+      program &&
+        instruction &&
+        html`<button class="link" @click=${() => workspace.revealInstruction(program, instruction)}>
+            ${abbreviate(instruction)}
+          </button>
+          <span class="muted">in ${abbreviate(program)}</span>`,
+    ],
     ["Family", family],
     ["Op", family && opName && html`${opName}${badge(replayed, "from a graph")}`],
     ["Shapes", family && shapes && abbreviate(shapes, MAX_PATH_LENGTH)],

@@ -72,6 +72,8 @@ class FlameGraph extends CanvasComponent {
   @property({ attribute: false }) rootName = "All selected";
   /** What a double click or Enter does, in place of showing the name's durations. */
   @property({ attribute: false }) onInspect?: (place: number) => void;
+  /** For nodes whose sizes are no times. */
+  @property({ attribute: false }) measure = { format: formatDuration, noun: "call" };
   @state() private zoomed!: Box;
 
   #tree = arrange([], "");
@@ -144,7 +146,7 @@ class FlameGraph extends CanvasComponent {
       );
       surface.context.fillStyle = theme.colours.text;
       const name = this.workspace.names.short(box.node.name);
-      const text = right - left > 260 ? `${name} · ${formatDuration(box.node.totalMs)}` : name;
+      const text = right - left > 260 ? `${name} · ${this.measure.format(box.node.totalMs)}` : name;
       if (right - left > 24) surface.label(text, left + 4, y + ROW_HEIGHT / 2, right - left - 8);
       this.#painted.push({ box, left, right });
     }
@@ -152,7 +154,8 @@ class FlameGraph extends CanvasComponent {
 
   #describe({ node }: Box): Tip {
     const share = formatPercent(node.totalMs / (this.#tree.root.node.totalMs || 1));
-    const detail = `${formatDuration(node.totalMs)} (${share}) · self ${formatDuration(node.selfMs)} · ${formatCount(node.count, "call")}`;
+    const { format, noun } = this.measure;
+    const detail = `${format(node.totalMs)} (${share}) · self ${format(node.selfMs)} · ${formatCount(node.count, noun)}`;
     return { title: this.workspace.names.short(node.name), detail };
   }
 

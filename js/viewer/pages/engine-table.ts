@@ -12,6 +12,7 @@ import {
   type TableSource,
 } from "../ui/table/source.js";
 import { dataTable } from "../ui/table/table.js";
+import { instructionButton, instructionOfRow, mayHaveInstructions } from "./instruction-rows.js";
 import { hasWhatIf, whatIfButton, whatIfOfRow } from "./what-if-rows.js";
 
 /** A table may rank within groups, such as the device's ops and then the host's, so only its top is looked at. */
@@ -110,7 +111,7 @@ export async function openTable(
   };
 }
 
-/** A step's row leads to its range, and any other to its event. */
+/** A step's row leads to its range, and any other to its event or else its instruction. */
 export function renderEngineTable(
   workspace: Workspace,
   key: ChoiceKey,
@@ -118,8 +119,8 @@ export function renderEngineTable(
 ): unknown {
   const onActivate = (row: Row): void => {
     const event = source.eventOf(row);
-    if (event === null) return;
-    if (source.name === "steps") workspace.run(workspace.revealStep(event));
+    if (event === null) instructionOfRow(workspace, source, row)?.();
+    else if (source.name === "steps") workspace.run(workspace.revealStep(event));
     else workspace.revealEvent(event);
   };
   return dataTable({
@@ -127,9 +128,15 @@ export function renderEngineTable(
     key,
     source,
     onActivate,
-    leads: (row) => source.eventOf(row) !== null,
-    control: hasWhatIf(source.name)
-      ? (row) => whatIfButton(workspace, whatIfOfRow(source.name, row))
-      : undefined,
+    leads: (row) =>
+      source.eventOf(row) !== null || instructionOfRow(workspace, source, row) !== null,
+    controls: [
+      ...(mayHaveInstructions(workspace, source)
+        ? [(row: Row) => instructionButton(instructionOfRow(workspace, source, row))]
+        : []),
+      ...(hasWhatIf(source.name)
+        ? [(row: Row) => whatIfButton(workspace, whatIfOfRow(source.name, row))]
+        : []),
+    ],
   });
 }

@@ -46,16 +46,19 @@ class OverviewPage extends PageComponent {
     const noSteps = html`<section class="card">
       ${emptyNotice("This profile has no steps", STEP_ADVICE)}
     </section>`;
+    const hasTimes = workspace.firstPage === "timeline";
     const table = html`<tracelane-steps-table
       class="card"
       .workspace=${workspace}
       .theme=${theme}
       .kind=${kind}
     ></tracelane-steps-table>`;
-    return html`<div class="heading verdict">
-        <span class=${healthy ? "success" : "warning"}>${icon(healthy ? "check" : "alert")}</span>
-        <h2 class="prose">${summary}</h2>
-      </div>
+    const verdict = html`<div class="heading verdict">
+      <span class=${healthy ? "success" : "warning"}>${icon(healthy ? "check" : "alert")}</span>
+      <h2 class="prose">${summary}</h2>
+    </div>`;
+    if (!hasTimes) return html`${verdict}${renderFindings(workspace, findings)}`;
+    return html`${verdict}
       <div class="halves">
         <div class="stack">
           ${renderFindings(workspace, findings)}

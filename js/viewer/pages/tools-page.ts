@@ -8,7 +8,6 @@ import { define } from "../ui/component.js";
 import { EngineTask } from "../ui/engine-task.js";
 import { emptyNotice, renderTask } from "../ui/notices.js";
 import { hostPicker, PageComponent, sheet } from "./page-parts.js";
-import "./tools/memory-view.js";
 import "./tools/op-tree-view.js";
 import "./tools/owner-tree-view.js";
 import "./tools/roofline-view.js";
@@ -17,7 +16,6 @@ import { hardwareForm } from "./tools/hardware-form.js";
 import { chosenKind, kindPicker } from "./tools/kind-picker.js";
 
 const OWN_VIEWS = new Map([
-  ["memory_peaks", literal`tracelane-memory-view`],
   ["op_tree", literal`tracelane-op-tree-view`],
   ["module_tree", literal`tracelane-owner-tree-view`],
   ["source_tree", literal`tracelane-owner-tree-view`],

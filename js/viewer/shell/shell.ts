@@ -36,6 +36,8 @@ const PARTS: Record<PartName, () => Promise<Part>> = {
   hosts: () => import("../pages/hosts-page.js"),
   compare: () => import("../pages/compare-page.js"),
   query: () => import("../pages/query-page.js"),
+  programs: () => import("../pages/programs-page.js"),
+  memory: () => import("../pages/memory-page.js"),
   notes: () => import("../dialogs/notes-dialog.js"),
   part: () => import("../dialogs/part-dialog.js"),
   export: () => import("../dialogs/export-dialog.js"),

@@ -4,7 +4,7 @@ import { loadsPart } from "../common/part-form.js";
 import type { DialogName } from "../common/viewer-context.js";
 import type { CaptureSession } from "../state/capture-session.js";
 import type { Loader } from "../state/loader.js";
-import { PAGES } from "../state/public-types.js";
+import type { Page } from "../state/public-types.js";
 import type { Workspace } from "../state/workspace.js";
 import { valueOf } from "../ui/component.js";
 import { icon, iconButton } from "../ui/icons.js";
@@ -79,13 +79,30 @@ function captureButton(
   </button>`;
 }
 
+const TAB_ORDER: readonly Page[] = [
+  "timeline",
+  "overview",
+  "tools",
+  "programs",
+  "memory",
+  "hosts",
+  "compare",
+  "query",
+];
+
+function pagesOf({ trace, page: current }: Workspace): Page[] {
+  return TAB_ORDER.filter(
+    (page) => page !== "programs" || page === current || trace.info.programs > 0,
+  );
+}
+
 export function renderTopBar({ loader, workspace, capture, showDialog }: TopBar): TemplateResult {
   return html`<div class="top-bar row">
     <slot name="start"></slot>
     ${
       workspace
         ? html`<nav class="tabs" aria-label="Pages of ${workspace.title}">
-            ${PAGES.map(
+            ${pagesOf(workspace).map(
               (page) =>
                 html`<button
                   aria-current=${page === workspace.page ? "page" : "false"}

@@ -7,10 +7,14 @@ const TABLE_BY_TOOL = new Map([
   ["kernel_stats", "kernel_totals"],
   ["hlo_stats", "xla_ops"],
   ["roofline_model", "roofline"],
-  ["memory_profile", "memory_peaks"],
   ["input_pipeline_analyzer", "input_ops"],
   ["tf_data_bottleneck_analysis", "data_pipelines"],
   ["pod_viewer", "steps"],
+]);
+
+const PAGE_BY_TOOL = new Map<string, Page>([
+  ["overview_page", "overview"],
+  ["memory_profile", "memory"],
 ]);
 
 /** The page and the table that a view opens on. */
@@ -19,6 +23,7 @@ export function placeOf({ page = "timeline", tool }: ViewState): {
   tool: string | null;
 } {
   if (tool === undefined) return { page, tool: null };
-  if (tool === "overview_page") return { page: page === "tools" ? "overview" : page, tool: null };
+  const ownPage = PAGE_BY_TOOL.get(tool);
+  if (ownPage) return { page: page === "tools" ? ownPage : page, tool: null };
   return { page, tool: TABLE_BY_TOOL.get(tool) ?? tool };
 }

@@ -3,7 +3,16 @@
 import type { OpenOptions, Source } from "../../engine/api.js";
 import type { EventDetails, TimeRange } from "../../engine/types.js";
 
-export const PAGES = ["timeline", "overview", "tools", "hosts", "compare", "query"] as const;
+export const PAGES = [
+  "timeline",
+  "overview",
+  "tools",
+  "hosts",
+  "compare",
+  "query",
+  "programs",
+  "memory",
+] as const;
 export type Page = (typeof PAGES)[number];
 
 export type ThemeName = "light" | "dark" | "auto";

@@ -108,7 +108,7 @@ function restoreDrawer(workspace: Workspace, state: ViewState): void {
 
 export async function restoreView(workspace: Workspace, state: ViewState): Promise<void> {
   const { viewport, search, choices, clocks } = workspace;
-  const { page, tool } = placeOf(state);
+  const { page, tool } = placeOf({ ...state, page: state.page ?? workspace.firstPage });
   latestStates.set(workspace, state);
   const isOvertaken = (): boolean => latestStates.get(workspace) !== state;
 

@@ -63,7 +63,7 @@ export function saveView(workspace: Workspace): ViewState {
   const { page, tool, toolHost, viewport, tracks, search, marks, clocks } = workspace;
   const choices = workspace.choices.ofPage(page);
   const state: ViewState = {};
-  if (page !== "timeline") state.page = page;
+  if (page !== workspace.firstPage) state.page = page;
   if (page === "tools" && tool !== null) state.tool = tool;
   if (toolHost !== null) state.host = tracks.hostName(toolHost);
   if (!viewport.showsAll) state.range = viewport.range;

@@ -1,6 +1,7 @@
 import type { EventLinks, Step } from "../../engine/analysis-types.js";
 import type { Trace } from "../../engine/api.js";
 import { messageOf } from "../../engine/errors.js";
+import { FORMATS } from "../../engine/formats.js";
 import type { EventOwner, HardwareChoice } from "../../engine/owner-types.js";
 import type { EventDetails, TimeRange } from "../../engine/types.js";
 import { Choices } from "./choices.js";
@@ -46,7 +47,9 @@ export class Workspace extends Observable {
   readonly clocks: Clocks;
   readonly shownPath: ShownPath;
 
-  page: Page = "timeline";
+  /** A snapshot or a program has little to show on a timeline. */
+  readonly firstPage: Page;
+  page: Page;
   tool: string | null = null;
   toolHost: number | null = null;
   dragMode: DragMode = "select";
@@ -81,6 +84,14 @@ export class Workspace extends Observable {
     readonly title: string,
   ) {
     super();
+    const holds = new Set(
+      trace.info.hosts.map(({ format }) => FORMATS.find(({ name }) => name === format)?.holds),
+    );
+    this.page = this.firstPage = holds.has("timeline")
+      ? "timeline"
+      : holds.has("memory")
+        ? "memory"
+        : "programs";
     this.search = new Search(trace, this.tracks);
     this.names = new DisplayNames(trace);
     this.clocks = new Clocks(trace);
@@ -182,6 +193,21 @@ export class Workspace extends Observable {
     this.viewport.fit(range);
     if (host !== null) this.tracks.exposeHost(host);
     this.selectRange(range, this.tracksOfHost(host));
+  }
+
+  revealInstruction(program: string, instruction: string): void {
+    this.choices.replacePage("programs", {
+      "programs.program": program,
+      "programs.instruction": instruction,
+    });
+    this.set({ page: "programs" });
+  }
+
+  /** Goes to the instruction that an event is a run of. */
+  async revealInstructionOf(event: number): Promise<void> {
+    const { program, instruction } = await this.trace.owner(event);
+    if (program !== null && instruction !== null) this.revealInstruction(program, instruction);
+    else this.set({ problem: "This is no instruction of a program that the profile holds." });
   }
 
   /** Goes to the Query page, which then runs it. Only for what the user has just asked for. */

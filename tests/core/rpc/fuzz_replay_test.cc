@@ -7,6 +7,7 @@
 #include "tests/fuzz/fuzz_calls.h"
 #include "tests/fuzz/fuzz_hlo.h"
 #include "tests/fuzz/fuzz_load.h"
+#include "tests/fuzz/fuzz_snapshot.h"
 
 namespace tracelane {
 namespace {
@@ -22,16 +23,16 @@ std::vector<std::string> corpusOf(const std::string& fuzzer) {
 }
 
 TEST(FuzzReplay, Json) {
-  for (const std::string& bytes : corpusOf("json")) fuzzImporter(Content::kJson, bytes);
+  for (const std::string& bytes : corpusOf("json")) fuzzImporter(format::kJson, bytes);
 }
 
 TEST(FuzzReplay, XSpace) {
-  for (const std::string& bytes : corpusOf("xspace")) fuzzImporter(Content::kXSpace, bytes);
+  for (const std::string& bytes : corpusOf("xspace")) fuzzImporter(format::kXSpace, bytes);
 }
 
 TEST(FuzzReplay, LegacyTrace) {
   for (const std::string& bytes : corpusOf("legacy_trace")) {
-    fuzzImporter(Content::kLegacyTrace, bytes);
+    fuzzImporter(format::kLegacyTrace, bytes);
   }
 }
 
@@ -41,6 +42,12 @@ TEST(FuzzReplay, Containers) {
 
 TEST(FuzzReplay, Calls) {
   for (const std::string& bytes : corpusOf("calls")) fuzzCalls(bytes);
+}
+
+TEST(FuzzReplay, Snapshot) {
+  size_t blockCount = 0;
+  for (const std::string& bytes : corpusOf("snapshot")) blockCount += fuzzSnapshot(bytes);
+  EXPECT_GT(blockCount, 10U);
 }
 
 TEST(FuzzReplay, Hlo) {

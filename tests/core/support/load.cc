@@ -50,13 +50,14 @@ std::unique_ptr<Trace> loadPaths(const std::vector<std::string>& paths) {
 }
 
 std::unique_ptr<Trace> importInChunks(std::string_view bytes, size_t chunkBytes,
-                                      std::optional<Content> content) {
-  const ImporterEntry* importer =
-      findImporter(content.value_or(sniff(bytes.substr(0, kSniffBytes))));
-  if (importer == nullptr) return loadBytes(bytes, chunkBytes);
+                                      std::string_view formatName) {
+  const std::string_view head = bytes.substr(0, kSniffBytes);
+  const Format* format =
+      formatName.empty() ? recogniseFormat(sniff(head), head) : formatNamed(formatName);
+  if (format == nullptr) return loadBytes(bytes, chunkBytes);
   auto trace = std::make_unique<Trace>();
   HostDraft draft(*trace, {});
-  feed(*importer->create(draft), bytes, chunkBytes);
+  feed(*format->importer(draft), bytes, chunkBytes);
   addHost(*trace, draft.finish());
   return trace;
 }

@@ -28,6 +28,6 @@ std::unique_ptr<Trace> loadPaths(const std::vector<std::string>& paths);
 // The loader holds back a file's head until it knows the format. This feeds an importer directly,
 // so that the chunks of a small file reach it as they are.
 std::unique_ptr<Trace> importInChunks(std::string_view bytes, size_t chunkBytes,
-                                      std::optional<Content> content = {});
+                                      std::string_view formatName = {});
 
 }  // namespace tracelane

@@ -15,7 +15,9 @@ export interface ChangeList {
     | "modules"
     | "ops"
     | "kernels"
-    | "memory";
+    | "memory"
+    | "memoryRoles"
+    | "memoryOwners";
   title: string;
   unit: Unit;
   /** What its figures are, where the title does not say. */
@@ -25,6 +27,7 @@ export interface ChangeList {
 }
 
 const OWNED_TIME = "Time on the device or, without one, in ops";
+const AT_PEAK = "What is alive at the highest peak";
 
 export const CHANGE_LISTS: readonly ChangeList[] = [
   { id: "kinds", title: "Kinds of step", unit: "ms", about: "The time from step to step" },
@@ -41,6 +44,8 @@ export const CHANGE_LISTS: readonly ChangeList[] = [
   { id: "ops", title: "Ops", unit: "ms", table: "ops" },
   { id: "kernels", title: "Kernels", unit: "ms", table: "kernel_totals" },
   { id: "memory", title: "Memory", unit: "bytes" },
+  { id: "memoryRoles", title: "Memory by role", unit: "bytes", about: AT_PEAK },
+  { id: "memoryOwners", title: "Memory by owner", unit: "bytes", about: AT_PEAK },
 ];
 
 const STATUS_TITLES: Record<Change["status"], string> = {

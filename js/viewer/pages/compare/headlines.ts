@@ -17,7 +17,8 @@ const MEASURES: readonly {
   { id: "memory", label: "Peak memory", unit: "bytes" },
 ];
 
-export function headlinesOf({ time, basis }: Diff): [string, string][] {
+export function headlinesOf({ time, basis, hasTimes }: Diff): [string, string][] {
+  if (!hasTimes) return [];
   const measure = basis === "step" ? "step to step" : "busy time";
   const headlines: [string, string][] = [
     [`A, ${measure}`, formatDuration(time.a)],

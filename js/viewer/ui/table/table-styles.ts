@@ -94,6 +94,9 @@ export const tableStyles = css`
       right: 0;
       background: var(--background);
     }
+    & td.control button + button {
+      margin-left: 14px;
+    }
     & thead td.control {
       top: 0;
       z-index: 2;

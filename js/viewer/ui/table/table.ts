@@ -31,8 +31,8 @@ export interface TableSetup {
   onActivate?: (row: Row) => void;
   /** Whether a row is one. All are by default. */
   leads?: (row: Row) => boolean;
-  /** A button at the end of a row. */
-  control?: (row: Row) => unknown;
+  /** Buttons at the end of a row. */
+  controls?: readonly ((row: Row) => unknown)[];
 }
 
 /** A table that sorts and filters through its source, and has elements only for the rows on screen. */
@@ -89,10 +89,10 @@ class Table extends Component {
     this.#notePeaks(
       indexes.map((index) => this.#window.at(index)).filter((row) => row !== undefined),
     );
-    const { control } = this.setup;
+    const { controls = [] } = this.setup;
     const minWidth = this.#widths.pixels.reduce(
       (sum, width) => sum + width,
-      control ? CONTROL_PIXELS : 0,
+      controls.length * CONTROL_PIXELS,
     );
     return html`${this.#renderBar()}
       <div class="table-scroller" @scroll=${(event: Event) => this.#scrolled(event)}>
@@ -105,7 +105,7 @@ class Table extends Component {
           <thead>
             <tr>
               ${this.#columns.map((column, i) => this.#renderHeading(column, i))}
-              ${control ? html`<td class="control" .style=${`width:${CONTROL_PIXELS}px`}></td>` : nothing}
+              ${controls.length > 0 ? html`<td class="control" .style=${`width:${controls.length * CONTROL_PIXELS}px`}></td>` : nothing}
             </tr>
           </thead>
           <tbody>
@@ -238,7 +238,7 @@ class Table extends Component {
   #renderRow(index: number): unknown {
     const row = this.#window.at(index);
     if (!row) return this.#renderGap(ROW_HEIGHT);
-    const { onActivate, control, leads = () => true } = this.setup;
+    const { onActivate, controls = [], leads = () => true } = this.setup;
     const isLink = onActivate !== undefined && leads(row);
     return html`<tr
       class=${isLink ? "leads" : ""}
@@ -246,7 +246,7 @@ class Table extends Component {
       @click=${isLink ? () => onActivate(row) : nothing}
     >
       ${this.#columns.map((column, i) => this.#renderCell(row, column, isLink && i === 0))}
-      ${control ? html`<td class="control">${control(row)}</td>` : nothing}
+      ${controls.length > 0 ? html`<td class="control">${controls.map((control) => control(row))}</td>` : nothing}
     </tr>`;
   }
 

@@ -139,8 +139,9 @@ class LegacyTraceImporter final : public MessageStream {
 
 }  // namespace
 
-std::unique_ptr<ByteSink> legacyTraceImporter(HostDraft& draft) {
-  return std::make_unique<LegacyTraceImporter>(draft);
+FormatReader traceReader() {
+  return {[](Content content, std::string_view) { return content == Content::kLegacyTrace; },
+          makeImporter<LegacyTraceImporter>};
 }
 
 }  // namespace tracelane
