@@ -9,6 +9,7 @@ const SUITES = [
   "xspace",
   "json",
   "gzip",
+  "formats",
   "viewport",
   "sql",
   "memory",

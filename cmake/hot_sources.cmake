@@ -6,6 +6,8 @@ set(hot_sources
     import/json/json_importer import/json/json_time import/json/layout_trie
     import/snapshot/device_history import/snapshot/entry_writer import/snapshot/pickle_reader
     import/snapshot/pickle_values import/snapshot/snapshot_view model/memory/memory_chart
+    import/timeline_builder import/nsight/export_tables import/rocprof/json_walker
+    import/perfetto/perfetto_importer import/perfetto/track_events import/perfetto/track_layout
     import/xspace/event_reader import/xspace/stat_layouts
     store/arg_value store/counter_series store/cursors store/event_buffer store/event_types
     store/row store/row_builder store/row_chooser store/string_pool store/track_builder

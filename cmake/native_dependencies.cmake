@@ -1,6 +1,9 @@
-# Native builds take Protobuf, zlib and SQLite from the system.
+# Native builds take Protobuf, zlib, zstd and SQLite from the system.
 find_package(Protobuf REQUIRED)
 find_package(ZLIB REQUIRED)
+find_library(TRACELANE_ZSTD zstd REQUIRED)
+add_library(zstd INTERFACE)
+target_link_libraries(zstd INTERFACE ${TRACELANE_ZSTD})
 find_package(SQLite3 3.38 REQUIRED)
 set(TRACELANE_PROTOC ${Protobuf_PROTOC_EXECUTABLE})
 

@@ -3,6 +3,7 @@
 #include <emscripten/bind.h>
 
 #include "core/rpc/endpoint.h"
+#include "wasm/file_bridge.h"
 #include "wasm/memory.h"
 
 namespace tracelane {
@@ -40,7 +41,7 @@ class Binding {
   std::string push(size_t sizeBytes) { return endpoint_.push(sizeBytes); }
 
  private:
-  rpc::Endpoint endpoint_{{.limitMemory = limitMemory}};
+  rpc::Endpoint endpoint_{{.limitMemory = limitMemory, .openRandomFile = openWorkerFile}};
   const rpc::Answer* answer_ = nullptr;
 };
 

@@ -24,6 +24,18 @@ export interface TracelaneModule {
   HEAPU8: Uint8Array;
   Endpoint: new () => Endpoint;
 
+  /** wasm/file_bridge.cc calls it while a file that needs random access is fed. The views alias the heap. */
+  randomAccess?: {
+    /** True where the file is there already. Else its bytes are appended first. */
+    open(mayBeInPlace: boolean): boolean;
+    append(bytes: Uint8Array): void;
+    sizeBytes(): number;
+    read(offset: number, into: Uint8Array): number;
+    /** As in core/input/sqlite_file.h. It gives the batch's size, and `copyBatch` then brings it. */
+    nextBatch(statement: Uint8Array): number;
+    copyBatch(into: Uint8Array): void;
+  };
+
   /** wasm/sql_bridge.cc calls it for each slice of the call "sql". True once the query has ended. */
   runQuery?: () => boolean;
   /** Meanwhile: the address of room for a request of core/sql/wire.h; 0 if memory ran out. */

@@ -1,5 +1,5 @@
 /**
- * Usage: perfetto.mjs INPUT_JSON CONDA_PREFIX [sql]. Runs the worker script of Perfetto's UI in this thread, and
+ * Usage: perfetto.mjs INPUT_JSON CONDA_PREFIX [sql] [slices]. Runs the worker script of Perfetto's UI in this thread, and
  * times its load alone: the queries that draw its first view are left out.
  */
 
@@ -14,6 +14,7 @@ import { timed } from "../harness/timing.mjs";
 
 const METHOD = { append: 1, finalize: 2, query: 3 };
 const RPC_FIELD = { sequence: 1, request: 2, data: 101, query: 103, queryResult: 203 };
+const CELLS_FIELD = { integer: 2, text: 5 };
 // As its UI slices a file.
 const CHUNK_BYTES = 32 << 20;
 
@@ -84,19 +85,25 @@ const { wallMs, cpuMs } = await timed(() => {
   call(METHOD.finalize);
 });
 
-/** @param {string} text */
-function firstInteger(text) {
+/** @type {(text: string, kind: keyof CELLS_FIELD) => Uint8Array} */
+function cellsOf(text, kind) {
   const reply = call(METHOD.query, (rpc) =>
     rpc.writeMessage(RPC_FIELD.query, (sql, query) => query.writeStringField(1, sql), text),
   );
-  // The stream's message, its result, the result's batch, and the batch's integers.
-  return new Pbf([1, RPC_FIELD.queryResult, 3, 2].reduce(field, reply)).readVarint();
+  // The stream's message, its result, the result's batch, and the batch's cells of that kind.
+  return [1, RPC_FIELD.queryResult, 3, CELLS_FIELD[kind]].reduce(field, reply);
 }
+
+const firstInteger = (/** @type {string} */ text) => new Pbf(cellsOf(text, "integer")).readVarint();
 
 const result = { wallMs, cpuMs, slices: firstInteger("select count(*) from slice") };
 if (work.includes("sql")) {
   const origin = String(firstInteger("select min(ts) from slice"));
   const schema = { table: "slice", duration: "dur", start: "ts", perMs: 1e6, origin };
   Object.assign(result, await askQuestions(schema, input, firstInteger));
+}
+if (work.includes("slices")) {
+  const query = `select json_group_array(json_array(name, ts - (select min(ts) from slice), dur)) from slice`;
+  Object.assign(result, { list: JSON.parse(String(cellsOf(query, "text").subarray(0, -1))) });
 }
 console.log(JSON.stringify(result));

@@ -62,7 +62,7 @@ export const jsonParse = (input) => ({
   check: ({ events }) => assert.equal(events, input.events),
 });
 
-/** @type {(input: Input, ...work: "sql"[]) => Contender} */
+/** @type {(input: Input, ...work: ("sql" | "slices")[]) => Contender} */
 export const perfetto = (input, ...work) => ({
   label: "Perfetto v47 in Wasm",
   command: script(
@@ -73,6 +73,13 @@ export const perfetto = (input, ...work) => ({
   ),
   // It counts no flow or counter events, and drops slices that overlap.
   check: ({ slices }) => assert.ok(Number(slices) > Number(input.events) / 4),
+});
+
+/** @type {(input: Input, tables: string[]) => Contender} */
+export const sqlite = (input, tables) => ({
+  label: "The sqlite3 program, every row",
+  command: script("sqlite", input.path, ...tables),
+  check: ({ rows }) => assert.equal(rows, input.events),
 });
 
 /** @type {(input: Input) => Contender} */

@@ -173,7 +173,7 @@ class Player {
 }
 
 /**
- * A source for each rank, and what was drawn.
+ * What was drawn, and for each rank its events and its source.
  * @param {number} seed
  * @param {string} [causeName] A key of CAUSES, or nothing for a healthy job.
  * @param {object} [changes]
@@ -190,7 +190,7 @@ export function simulateJob(seed, causeName, { shiftUs = 0, factors = {}, isCure
     const text = JSON.stringify({ distributedInfo: { rank, world_size: job.ranks }, traceEvents });
     return { path: `rank${rank}.json`, data: Buffer.from(text) };
   });
-  return { job, sources };
+  return { job, sources, ranks: player.ranks.map(({ events }) => events) };
 }
 
 /**

@@ -3,7 +3,10 @@
 const COMPUTE_STREAM = 7;
 const COLLECTIVE_STREAM = 20;
 
-/** @typedef {{name: string, ts: number, dur?: number} & Record<string, unknown>} TraceEvent */
+/**
+ * @typedef {{correlation?: number} & Record<string, unknown>} Args
+ * @typedef {{ph: string, cat?: string, name: string, pid: number, tid: number, ts: number, dur?: number, args: Args}} TraceEvent
+ */
 
 export class Rank {
   /** @type {TraceEvent[]} */
@@ -28,7 +31,7 @@ export class Rank {
     }));
   }
 
-  /** @type {(cat: string, name: string, dur: number, args?: object) => TraceEvent} */
+  /** @type {(cat: string, name: string, dur: number, args?: Args) => TraceEvent} */
   begin(cat, name, dur, args = {}) {
     const event = { ph: "X", cat, name, ...this.#thread, ts: this.nowUs, dur, args };
     this.events.push(event);

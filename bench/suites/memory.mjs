@@ -33,7 +33,7 @@ export async function run() {
   const input = await cachedInput("snapshot.pickle", (path) => {
     const writer = join(import.meta.dirname, "../simulate/write_snapshot.py");
     return JSON.parse(
-      String(outputOf(python, [writer, path, "--layers", "48", "--steps", "5900"])),
+      String(outputOf(python, [writer, path, "--layers", "48", "--steps", "6200"])),
     );
   });
   heading(`Generated memory snapshot: ${figure(input.bytes / 1e6)} MB`);

@@ -20,6 +20,8 @@ constexpr size_t kMaxLayers = 8;
 // Profiles compress 5 to 50 times. The ratio is enforced once the output passes the allowance.
 constexpr uint64_t kMaxExpansionRatio = 500;
 constexpr uint64_t kExpansionAllowanceBytes = uint64_t{256} << 20;
+// What is read from a database, as a multiple of its size.
+constexpr uint64_t kMaxSqliteExpansion = 32;
 constexpr uint32_t kMaxPickleDepth = 64;
 // A pickle may refer to one value many times. This bounds what reading it may visit, and the text
 // of its stacks, as multiples of its size beyond the allowance.

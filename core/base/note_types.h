@@ -27,7 +27,7 @@ inline constexpr NoteType kDamagedData{
     "damaged-data", NoteKind::kRepair, "Part of the file is damaged",
     "What could be read around it is shown. Copy the file again from where it was recorded."};
 inline constexpr NoteType kNamesMissing{
-    "names-missing", NoteKind::kRepair, "A plane's name tables are lost or incomplete",
+    "names-missing", NoteKind::kRepair, "The tables of names are lost or incomplete",
     "Its events are shown under placeholder names. A whole copy of the file has the real ones."};
 inline constexpr NoteType kBeginWithoutEnd{
     "begin-without-end", NoteKind::kRepair, "An event began and never ended",
@@ -95,6 +95,13 @@ inline constexpr NoteType kUntimedSnapshot{
 inline constexpr NoteType kNoHistory{
     "no-history", NoteKind::kInfo, "The memory snapshot holds only its last moment",
     "Call torch.cuda.memory._record_memory_history() earlier, to see how the memory filled."};
+inline constexpr NoteType kDataSkipped{
+    "data-skipped", NoteKind::kInfo, "The file holds data of a kind that is not read",
+    "It is not on the timeline. Open the file in its own profiler's viewer to see it.", true};
+inline constexpr NoteType kOpaqueGraphs{
+    "opaque-graphs", NoteKind::kInfo,
+    "Each replay of a CUDA graph is recorded as one piece of work",
+    "Record with --cuda-graph-trace=node to see its kernels."};
 inline constexpr NoteType kPartialLoad{"partial-load", NoteKind::kInfo,
                                        "Only a part of the profile was loaded, as asked",
                                        "Searches, totals and analyses cover that part alone."};

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/input/byte_sink.h"
+#include "core/input/random_file.h"
 #include "core/input/sniff.h"
 
 namespace tracelane {
@@ -20,12 +21,20 @@ struct FormatReader {
   bool (*recognises)(Content content, std::string_view head) = nullptr;
   // A sink that fills the draft. It throws where the file gave nothing usable.
   std::unique_ptr<ByteSink> (*importer)(HostDraft& draft) = nullptr;
+  // In its place, for a format that needs random access.
+  void (*importInPlace)(HostDraft& draft, RandomFile& file) = nullptr;
+  // For a format whose other files are no profiles: whether one that lies in a folder is.
+  bool (*isConvincing)(std::string_view head) = nullptr;
 };
 
 struct Format : FormatReader {
   // Else it is about memory or programs alone, and belongs to the run that lies beside it.
   [[nodiscard]] bool holdsTimeline() const { return holds == "timeline"; }
   [[nodiscard]] bool holdsPrograms() const { return holds == "programs"; }
+  // `isBare` says that the file is a source itself, with no wrapper.
+  [[nodiscard]] std::unique_ptr<ByteSink> startImport(HostDraft& draft,
+                                                      RandomFileOpener open = copyInMemory,
+                                                      bool isBare = false) const;
 
   std::string_view name;
   std::string_view title;

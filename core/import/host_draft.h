@@ -11,6 +11,8 @@
 
 namespace tracelane {
 
+class ExpansionBudget;
+
 // A time base of a file. JSON has one, and an XSpace one for each line.
 struct Clock {
   // Events outside it are left out, for a load of one range.
@@ -56,6 +58,8 @@ class HostDraft : public ImportedHost {
 
   // Of the files before this one.
   size_t earlierTrackCount = 0;
+  // That of the wrappers around the file, if any.
+  ExpansionBudget* expansionBudget = nullptr;
   Notes notes;
   // The Unix time at which the clocks' shifted times are zero.
   std::optional<int64_t> wallClockZeroNs;

@@ -22,6 +22,16 @@ StringId internText(HostDraft& draft, std::string_view text, uint64_t offset) {
   return draft.strings().intern(toValidUtf8(text));
 }
 
+void reportDamage(HostDraft& draft, uint64_t offset, std::string_view what) {
+  if (draft.host.eventCount == 0) {
+    throw Error("malformed",
+                "The file is damaged at byte " + std::to_string(offset) +
+                    ", before its first event: " + std::string(what) + ". Copy it again.",
+                offset);
+  }
+  draft.notes.add(note::kDamagedData, offset, what);
+}
+
 void reportCut(HostDraft& draft, uint64_t offset) {
   if (draft.host.eventCount == 0) {
     throw Error("no-events",

@@ -22,5 +22,7 @@ StringId internText(HostDraft& draft, std::string_view text, uint64_t offset);
 
 // Notes a cut, or refuses the file if no event came before it.
 void reportCut(HostDraft& draft, uint64_t offset);
+// The same for damage that ends the reading.
+void reportDamage(HostDraft& draft, uint64_t offset, std::string_view what);
 
 }  // namespace tracelane

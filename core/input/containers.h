@@ -21,7 +21,10 @@ using EntryOpener = std::function<std::unique_ptr<ByteSink>(
     const std::string& name, int64_t modifiedMs, const std::optional<Error>& refusal)>;
 
 // Cuts and damage become notes, after all that came before them has been passed on.
+// `gzipReader` takes a bare zlib stream too.
 std::unique_ptr<ByteSink> gzipReader(std::unique_ptr<ByteSink> out, ExpansionBudget& budget,
+                                     Notes& notes);
+std::unique_ptr<ByteSink> zstdReader(std::unique_ptr<ByteSink> out, ExpansionBudget& budget,
                                      Notes& notes);
 std::unique_ptr<ByteSink> zipReader(EntryOpener open, ExpansionBudget& budget, Notes& notes);
 std::unique_ptr<ByteSink> tarReader(EntryOpener open, Notes& notes);

@@ -9,7 +9,8 @@ namespace {
 
 // Small enough that the parser finds the output still in the cache.
 constexpr uInt kPieceBytes = 256 << 10;
-constexpr int kGzipWindowBits = 16 + MAX_WBITS;
+// With this, zlib tells gzip from its own framing.
+constexpr int kGzipWindowBits = 32 + MAX_WBITS;
 
 }  // namespace
 

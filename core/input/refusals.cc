@@ -52,13 +52,13 @@ Error refusal(Content content, std::string_view head) {
               0};
     case Content::kPerfetto:
       return {"perfetto-trace",
-              "This is a Perfetto protobuf trace. Convert it to Chrome JSON with Perfetto's "
-              "`traceconv json IN OUT`, and open that.",
+              "This looks like a Perfetto trace, but one without track events or GPU work, such as "
+              "a trace of the kernel alone. Open it in Perfetto.",
               0};
     case Content::kNsight:
       return {"nsight-report",
-              "This is an NVIDIA Nsight report, or a SQLite database such as Nsight exports. Open "
-              "it in Nsight, or record with torch.profiler, jax.profiler or tf.profiler instead.",
+              "This is an Nsight Systems report, whose format is closed. Convert it with `nsys "
+              "export --type sqlite -o report.sqlite report.nsys-rep`, and open that.",
               0};
     case Content::kPickle:
       return {"not-a-snapshot",
@@ -78,7 +78,7 @@ Error refusal(Content content, std::string_view head) {
               0};
     case Content::kOtherCompression:
       return {"unsupported-compression",
-              "This file is packed with zstd, xz, bzip2, lz4, 7-Zip or RAR. Unpack it first: gzip, "
+              "This file is packed with xz, bzip2, lz4, 7-Zip or RAR. Unpack it first: gzip, zstd, "
               "zip and tar are read directly.",
               0};
     default:

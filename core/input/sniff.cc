@@ -31,8 +31,10 @@ constexpr std::array kSignatures = {
     Signature{0, "NVIDIA Tegra Profiler Report", Content::kNsight},
     Signature{0, "NVIDIA Nsight", Content::kNsight},
     Signature{0, "NVR\0"sv, Content::kNsight},
-    Signature{0, "SQLite format 3", Content::kNsight},
-    Signature{0, "\x28\xb5\x2f\xfd", Content::kOtherCompression},
+    Signature{0, "SQLite format 3", Content::kSqlite},
+    Signature{0, "\x28\xb5\x2f\xfd", Content::kZstd},
+    // pzstd starts with a frame that readers skip.
+    Signature{0, "\x50\x2a\x4d\x18", Content::kZstd},
     Signature{0, "\xfd\x37\x7a\x58\x5a", Content::kOtherCompression},
     Signature{0, "\x04\x22\x4d\x18", Content::kOtherCompression},
     Signature{0, "7z\xbc\xaf", Content::kOtherCompression},

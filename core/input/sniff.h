@@ -12,6 +12,7 @@ constexpr size_t kSniffBytes = size_t{64} << 10;
 
 enum class Content : uint8_t {
   kGzip,
+  kZstd,
   kZip,
   kTar,
   kUtf16Little,
@@ -20,6 +21,7 @@ enum class Content : uint8_t {
   kXSpace,
   kLegacyTrace,
   kJson,
+  kSqlite,
 
   kEmpty,
   kWebPage,

@@ -50,6 +50,8 @@ class Unpacker::Layer final : public ByteSink {
     const Buffer owner = std::move(head_);
     const std::string_view bytes(owner.get(), size_);
     size_ = capacity_ = 0;
+    file_.isBare = depth_ == 0;
+    file_.budget = &unpacker_->budget_;
     file_.head = bytes.substr(0, kSniffBytes);
     file_.content = file_.refusal ? Content::kLockedEntry : sniff(file_.head);
     inner_ = unpacker_->sinkFor(file_, depth_);
@@ -99,6 +101,8 @@ std::unique_ptr<ByteSink> Unpacker::sinkFor(const UnpackedFile& file, size_t dep
   switch (file.content) {
     case Content::kGzip:
       return gzipReader(unwrapped(), budget_, *notes_);
+    case Content::kZstd:
+      return zstdReader(unwrapped(), budget_, *notes_);
     case Content::kZip:
       return zipReader(openEntry, budget_, *notes_);
     case Content::kTar:

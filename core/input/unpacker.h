@@ -21,11 +21,16 @@ struct UnpackedFile {
   std::string_view head;
   // Its only wrapper is one layer of gzip.
   bool isOnlyGzipped = false;
+  // It has no wrapper at all.
+  bool isBare = false;
+  // For a format that holds compressed data of its own.
+  ExpansionBudget* budget = nullptr;
   // For kLockedEntry.
   std::optional<Error> refusal;
 };
 
-// Peels gzip, zip, tar and UTF-16 off a file, in any order, and offers each file found inside.
+// Peels gzip, zstd, zip, tar and UTF-16 off a file, in any order, and offers each file found
+// inside.
 class Unpacker final : public ByteSink {
  public:
   // Gives the sink for a file, or null to skip it.

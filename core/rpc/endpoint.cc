@@ -36,6 +36,7 @@ const Call& callNamed(std::string_view name) {
 
 Endpoint::Endpoint(const Options& options) : slice_(options.slice) {
   session_.limitMemory = options.limitMemory;
+  session_.openRandomFile = options.openRandomFile;
 }
 
 template <class Work>

@@ -30,6 +30,7 @@ class Endpoint {
     std::chrono::microseconds slice = std::chrono::milliseconds(16);
     // Makes allocations past that many bytes throw std::bad_alloc.
     void (*limitMemory)(uint64_t mostBytes) = nullptr;
+    RandomFileOpener openRandomFile = copyInMemory;
   };
 
   explicit Endpoint(const Options& options);

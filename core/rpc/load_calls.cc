@@ -19,7 +19,7 @@ Loader& loaderOf(Session& session) {
 }
 
 void begin(Session& session, const JsonValue& parameters, Reply&) {
-  LoadOptions options;
+  LoadOptions options{.openRandomFile = session.openRandomFile};
   for (const JsonValue& file : parameters["files"].items) {
     options.files.push_back({file["path"].text, readModifiedMs(file), file["found"].isTrue()});
   }
@@ -43,7 +43,8 @@ void nextFile(Session& session, const JsonValue&, Reply& out) {
   session.sink = request->sink;
   out.beginObject().field("index", request->index);
   out.field("phase", request->isLastVisit ? "reading" : "scanning");
-  out.field("takesInflated", request->takesInflated);
+  out.field("takesInflated", request->takesInflated)
+      .field("needsRandomAccess", request->needsRandomAccess);
   if (request->isLastVisit) {
     out.key("queued").beginArray();
     for (const size_t index : loaderOf(session).queued()) out.value(index);

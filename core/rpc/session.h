@@ -32,6 +32,7 @@ struct Session {
   // What "begin" asked for. The platform enforces it, through `limitMemory`.
   uint64_t mostMemoryBytes = uint64_t{4} << 30;
   void (*limitMemory)(uint64_t mostBytes) = nullptr;
+  RandomFileOpener openRandomFile = copyInMemory;
 
   LoadedTrace loaded;
   std::shared_ptr<OpenRun> openRun;

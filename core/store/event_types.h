@@ -88,6 +88,8 @@ class EventTypes {
   // Forgets the types of a file that failed to load.
   void truncate(TypeId count);
   uint32_t addTextTable(TextTable table);
+  // The first is empty.
+  [[nodiscard]] const std::vector<TextTable>& textTables() const { return textTables_; }
 
   // Adding a type ends the life of these references.
   const EventType& operator[](TypeId id) const { return types_[id]; }

@@ -16,6 +16,10 @@ class RowBuilder {
     return staged_;
   }
 
+  // Blocks that are packed already, in place of events. Each leaf's `firstChild` is the offset of
+  // its block, and eight bytes follow the last.
+  void addSegment(std::vector<uint8_t> blocks, std::span<const Summary> leaves);
+
   Row finish() &&;
 
  private:

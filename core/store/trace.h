@@ -19,6 +19,7 @@ namespace format {
 constexpr std::string_view kXSpace = "xspace";
 constexpr std::string_view kLegacyTrace = "trace";
 constexpr std::string_view kJson = "json";
+constexpr std::string_view kPerfetto = "perfetto";
 }  // namespace format
 
 enum class ClockMethod { kNone, kWallClock, kCollectives, kStep, kManual };

@@ -86,7 +86,7 @@ export interface OpenOptions extends Partial<TimeRange> {
 export interface Assets {
   /** `tracelane/tracelane.wasm`: its URL (or path in Node), its bytes, or the compiled module. */
   wasm?: string | URL | BufferSource | WebAssembly.Module;
-  /** `tracelane/tracelane-sql.wasm`, in the same forms. It is read for the first query. */
+  /** `tracelane/tracelane-sql.wasm`, in the same forms. It is read for the first query, or to open a database. */
   sqlWasm?: string | URL | BufferSource | WebAssembly.Module;
   /** `tracelane/worker.js`: its URL, or in a browser a function that starts it. */
   worker?: string | URL | (() => Worker);

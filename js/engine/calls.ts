@@ -72,6 +72,8 @@ interface NextFile {
   queued?: number[];
   /** The engine takes the file inflated as well as gzipped. */
   takesInflated: boolean;
+  /** It holds a database, which the engine reads at any place. */
+  needsRandomAccess: boolean;
 }
 
 /** What a file's first bytes say. Only `listRuns` reads more of it than `format`. */

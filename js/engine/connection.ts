@@ -11,6 +11,7 @@ import { encodeParameters, valueOf } from "./reply.js";
 /** What the worker needs from its owner during a load. */
 export interface LoadListener {
   onProgress(progress: Progress): void;
+  onNeedsSql(): void;
   onPull(request: ChunkRequest, answer: (chunk: Chunk) => void): void;
 }
 
@@ -97,6 +98,8 @@ export class Connection {
       this.#crash(message.crash);
     } else if ("progress" in message) {
       this.loadListener?.onProgress(message.progress);
+    } else if ("needsSql" in message) {
+      this.loadListener?.onNeedsSql();
     } else if ("pull" in message) {
       this.loadListener?.onPull(message.pull, (chunk) => {
         this.#worker.post({ id: message.id, chunk }, chunk.bytes ? [chunk.bytes.buffer] : []);

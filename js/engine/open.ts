@@ -11,8 +11,9 @@ import { wasmModule } from "./wasm-module.js";
 
 /** Answers the worker's pulls. A source or a callback that fails ends the load. */
 function listenToLoad(
+  connection: Connection,
   inputs: Input[],
-  { onProgress }: OpenOptions,
+  { onProgress, assets }: OpenOptions,
   fail: (error: Error) => void,
 ): LoadListener {
   let current: Input | undefined;
@@ -24,6 +25,11 @@ function listenToLoad(
       } catch (error) {
         fail(error as Error);
       }
+    },
+    onNeedsSql() {
+      wasmModule(assets?.sqlWasm, "sqlWasm")
+        .then((wasm) => connection.request({ kind: "sql", wasm }))
+        .catch(fail);
     },
     onPull(request, answer) {
       const input = inputs[request.file];
@@ -75,7 +81,7 @@ export async function open(source: Source, options: OpenOptions = {}): Promise<T
       files: files.map(({ path, modifiedMs, found }) => ({ path, modifiedMs, found })),
       ...{ run, hosts, startMs, endMs, maxMemoryBytes },
     } satisfies ParametersOf<"begin">);
-    connection.loadListener = listenToLoad(inputs, options, fail);
+    connection.loadListener = listenToLoad(connection, inputs, options, fail);
     return valueOf(await connection.request({ kind: "load", wasm, files, parameters }));
   }
 

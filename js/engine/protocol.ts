@@ -57,4 +57,6 @@ export type FromWorker =
   | { id: number; response: Response }
   | { id: number; pull: ChunkRequest }
   | { progress: Progress }
+  /** A load waits for the request "sql". */
+  | { needsSql: true }
   | { crash: string };

@@ -1,6 +1,7 @@
 /** What a loaded trace holds and the queries it answers. Times count from the trace's origin. */
 
-export type TraceFormat = "xspace" | "trace" | "json" | "snapshot" | "hlo";
+export type TraceFormat =
+  "xspace" | "trace" | "json" | "snapshot" | "hlo" | "nsight" | "rocprof" | "perfetto";
 
 /** Something the user should know. A `repair` changed, dropped or guessed at the file's data. */
 export interface Note {

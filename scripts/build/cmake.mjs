@@ -60,6 +60,7 @@ export async function configureWasm({ quick = false } = {}) {
   const options = [
     `-DTRACELANE_PROTOBUF_SOURCE=${await ensureSource("protobuf")}`,
     `-DTRACELANE_ZLIB_SOURCE=${await ensureSource("zlib")}`,
+    `-DTRACELANE_ZSTD_SOURCE=${await ensureSource("libzstd")}`,
     `-DTRACELANE_SQLITE_SOURCE=${await pausableSqlite()}`,
     `-DTRACELANE_PROTOC=${await ensureProtoc()}`,
     `-DTRACELANE_QUICK_LINK=${quick ? "ON" : "OFF"}`,
@@ -76,7 +77,7 @@ const nativeOptions = {
 /** @param {keyof typeof nativeOptions} kind */
 export function configureNative(kind) {
   ensurePrograms({ "c++": "g++", protoc: "protobuf-compiler" });
-  ensureDebianPackages(["libprotobuf-dev", "zlib1g-dev", "libsqlite3-dev"]);
+  ensureDebianPackages(["libprotobuf-dev", "zlib1g-dev", "libzstd-dev", "libsqlite3-dev"]);
   ensureDebianPackages(["libgtest-dev", "libgmock-dev"]);
   if (kind === "fuzz") ensureDebianPackages(["clang", "libclang-rt-dev"]);
   return configure(kind, nativeOptions[kind]);

@@ -25,6 +25,7 @@ export async function writeLicenses() {
   const fileByTitle = {
     "Protocol Buffers": join(await ensureSource("protobuf"), "LICENSE"),
     zlib: join(await ensureSource("zlib"), "LICENSE"),
+    Zstandard: join(await ensureSource("libzstd"), "LICENSE"),
     ...emscriptenLicenseFiles(),
     ...Object.fromEntries((await bundledPackageFolders()).map(licenseOfPackage)),
   };

@@ -1,4 +1,4 @@
-/** The sources of Protobuf, zlib and SQLite: from the machine's Debian mirror, else from their makers. */
+/** The sources of Protobuf, zlib, zstd and SQLite: from the machine's Debian mirror, else from their makers. */
 
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
@@ -22,6 +22,15 @@ const libraries = {
     sha256: [
       "71feb7947e3c00ef125f83b79a4e529bde31171e5babe48b391f06758d1ab0a1",
       "b3a24de97a8fdbc835b9833169501030b8977031bcb54b3b3ac13740f846ab30",
+    ],
+  },
+  libzstd: {
+    version: "1.5.4",
+    debianFile: "libzstd_1.5.4+dfsg2.orig.tar.xz",
+    url: "https://github.com/facebook/zstd/releases/download/v1.5.4/zstd-1.5.4.tar.gz",
+    sha256: [
+      "8cf4bbb65e77ec348d052c8d6230eba66d435bddf64c8b5be2fcb16880c19953",
+      "0f470992aedad543126d06efab344dc5f3e171893810455787d38347343a4424",
     ],
   },
   sqlite3: {

@@ -6,6 +6,8 @@ import { ensureDebianPackages, ensurePrograms, PROXY_PACKAGES } from "./debian.m
 export function ensureSharedTestTools() {
   ensurePrograms({
     openssl: "openssl",
+    sqlite3: "sqlite3",
+    zstd: "zstd",
     ...(process.env.CHROMIUM ? {} : { chromium: "chromium" }),
     ...(process.env.FIREFOX ? {} : { "firefox-esr": "firefox-esr" }),
   });

@@ -138,6 +138,7 @@ test("the check finds a missing, an extra and a mistyped member", () => {
   const wrong = { index: "0", phase: "dreaming", queued: [null], more: 1 };
   assert.deepEqual(faultsOf(wrong, callTypes.get("nextFile").reply, "it"), [
     "it.takesInflated is missing",
+    "it.needsRandomAccess is missing",
     "it.index is not number",
     'it.phase is not "scanning" | "reading"',
     "it.queued[] is not number",

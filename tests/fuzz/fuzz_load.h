@@ -44,7 +44,7 @@ inline void fuzzImporter(std::string_view formatName, std::string_view bytes) {
   }
 }
 
-// Covers recognition, gzip, zip, tar, UTF-16 and the choice of files.
+// Covers recognition, gzip, zstd, zip, tar, UTF-16 and the choice of files.
 inline void fuzzLoader(std::string_view bytes) {
   try {
     exercise(*loadBytes(bytes));

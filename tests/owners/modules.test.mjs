@@ -202,7 +202,8 @@ test("work that was launched before the recording is in no step", () => {
 test("a kernel tells its op, shapes, module, line and launch", () =>
   using(training().bytes, async (trace) => {
     const [kernel] = await rowsOf(trace, "kernels", { where: { backward: false } });
-    const { launch, opEvent, ...owner } = await trace.owner(kernel.id);
+    const { launch, opEvent, program, instruction, ...owner } = await trace.owner(kernel.id);
+    assert.deepEqual([program, instruction], [null, null]);
     assert.deepEqual(owner, {
       op: "aten::mm",
       shapes: "[[64,32],[32,16]]",

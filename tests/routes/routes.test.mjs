@@ -36,7 +36,9 @@ test("runs, tools and hosts", async (t) => {
   // XProf has no page for this one.
   assert.ok(!tags.includes("tf_data_bottleneck_analysis"));
   await routes.json("data", { run: "tf", tag: "tf_data_bottleneck_analysis" });
-  for (const tag of tags) await routes.json("data", { run: "tf", tag, host: "a.b" });
+  // These two answer about one program.
+  for (const tag of tags.filter((name) => !["graph_viewer", "memory_viewer"].includes(name)))
+    await routes.json("data", { run: "tf", tag, host: "a.b" });
   assert.deepEqual((await routes.json("tools")).tf, tags);
 
   const hosts = async (run, tag) =>

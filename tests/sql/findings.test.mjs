@@ -95,7 +95,7 @@ describe("the project's own profiles", () => {
 
 for (const folder of ["public", "workloads", "planted"]) {
   test(`other people's profiles: ${folder}`, needsSharedProfiles, async () => {
-    const isOther = /^(licenses|expected)$|\.(md|pickle|sqlite|hlo_proto\.pb)$|^rocprof|damaged/;
+    const isOther = /^(licenses|expected)$|\.(md|pickle|hlo_proto\.pb)$|damaged/;
     for (const name of readdirSync(sharedProfile(folder))) {
       if (!isOther.test(name)) await checkFindings(sharedProfile(folder, name));
     }

@@ -102,13 +102,14 @@ test("a link to any of the plugin's tools opens the page that took its place", a
     pod_viewer: "Steps",
     input_pipeline_analyzer: "Input ops",
     tf_data_bottleneck_analysis: "tf.data pipelines",
-    memory_profile: "Memory peaks",
   };
   const link = await viewer.link();
   for (const [tool, name] of Object.entries(headings)) {
     await viewer.page.goto(`${link}&page=tools&tool=${tool}`);
     await viewer.page.getByRole("heading", { name, exact: true }).waitFor();
   }
+  await viewer.page.goto(`${link}&page=tools&tool=memory_profile`);
+  await viewer.page.locator("tracelane-memory-page").waitFor();
   await viewer.page.goBack();
   await viewer.page.getByRole("heading", { name: "tf.data pipelines" }).waitFor();
 });
@@ -139,16 +140,17 @@ test("a table of 100,000 rows has elements only for those on screen", async (t) 
 
 test("the memory page shows the peak, and leads to it", async (t) => {
   const viewer = await site.open(t, sample("tf-keras-compute-bound"));
-  await viewer.openTool("memory_peaks");
-  await viewer.page.getByText("62.57 MiB").waitFor();
-  await viewer.page.getByRole("img", { name: "Memory in use over time" }).waitFor();
-  const whole = await viewer.span();
-  await viewer.button("Show the peak").click();
-  const peak = await viewer.selected("MemoryAllocation");
-  assert.equal(peak.args.bytes_allocated, 65_610_240);
-  assert.ok((await viewer.span()) <= whole / 20);
-  const { findings } = await viewer.element.evaluate(({ trace }) => trace.explain());
-  assert.equal(findings.find(({ code }) => code === "peak-memory").events[0].id, peak.id);
+  await viewer.goTo("Memory");
+  await viewer.page.locator(".figures", { hasText: /In use at the peak\s*62\.57 MiB/ }).waitFor();
+  await viewer.button("Show on the timeline").click();
+  await viewer.drawn();
+  const { peakMs, shown } = await viewer.element.evaluate(async ({ trace, range }) => {
+    const { findings } = await trace.explain();
+    const { id } = findings.find(({ code }) => code === "peak-memory").events[0];
+    return { peakMs: (await trace.event(id)).startMs, shown: range };
+  });
+  assert.ok(shown.startMs <= peakMs && peakMs <= shown.endMs, JSON.stringify([peakMs, shown]));
+  assert.ok(shown.endMs - shown.startMs < 10);
 });
 
 test("the op tree unfolds, and an op leads to the timeline", async (t) => {

@@ -14,6 +14,10 @@ Dialect dialect::collectiveLibraries() {
                  "reducescatter", "all to all", "alltoall"})},
       {Meaning::kCollectiveOp, startsWith({"gloo:"})},
       {Meaning::kQueuesCollective, startsWith({"nccl:"})},
+      // The library's own calls, as Nsight and rocprof record them.
+      {Meaning::kQueuesCollective,
+       startsWith({"ncclAll", "ncclReduce", "ncclBroadcast", "ncclBcast", "ncclSend", "ncclRecv",
+                   "ncclGroup", "ncclGather", "ncclScatter"})},
       {Meaning::kOneWayCollective,
        hasWords({"broadcast", "bcast", "send", "recv", "permute", "start"})},
       {Meaning::kAllReduce, hasWords({"allreduce*", "all reduce*"})},

@@ -49,6 +49,9 @@ Dialect dialect::gpuRuntimes() {
       {Meaning::kCopyToDevice, startsWith({"Memcpy M2D", "Memcpy H2D"})},
       {Meaning::kCopyFromDevice, startsWith({"Memcpy D2M", "Memcpy D2H"})},
       {Meaning::kCopyOnDevice, startsWith({"Memcpy D2D"})},
+      {Meaning::kCopyToDevice, is({"MEMORY_COPY_HOST_TO_DEVICE"})},
+      {Meaning::kCopyFromDevice, is({"MEMORY_COPY_DEVICE_TO_HOST"})},
+      {Meaning::kCopyOnDevice, is({"MEMORY_COPY_DEVICE_TO_DEVICE"})},
       {Meaning::kOtherAccelerator, has({"(XPU "})},
   };
   dialect.names = {

@@ -47,7 +47,8 @@ Dialect dialect::kineto() {
       {trait::kKernel | trait::kMayOverlap, is({"kernel", "Kernel"})},
       {trait::kPythonFrame, is({"python_function"})},
       {trait::kAnnotation, is({"user_annotation"})},
-      {trait::kNotWork, is({"Trace", "overhead", "gpu_user_annotation", "cuda_sync"})},
+      {trait::kNotWork,
+       is({"Trace", "overhead", "gpu_user_annotation", "cuda_sync", "os_runtime"})},
   };
   dialect.names = {
       {trait::kStepRoot, startsWith({"ProfilerStep#"})},

@@ -35,7 +35,7 @@ FileHead readFileHead(Content content, std::string_view bytes) {
     head.isUnrelated = isText(bytes);
     head.isConvincing = !head.isUnrelated && contains(bytes, "/");
   } else if (head.format != nullptr) {
-    head.isConvincing = true;
+    head.isConvincing = head.format->isConvincing == nullptr || head.format->isConvincing(bytes);
   } else {
     head.isUnrelated = content == Content::kUnknown && isText(bytes);
   }

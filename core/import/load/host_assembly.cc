@@ -46,6 +46,20 @@ void takeRanksFromFileNames(std::vector<LoadingHost>& hosts) {
   for (size_t i = 0; i < named.size(); ++i) named[i]->rank = ranks[i];
 }
 
+// Ranks that nothing numbers are counted in the order of their files and devices.
+void numberRanks(std::vector<LoadingHost>& hosts) {
+  std::vector<Host*> unnumbered;
+  for (LoadingHost& each : hosts) {
+    if (each.host.rank) return;
+    if (each.isUnnumberedRank) unnumbered.push_back(&each.host);
+  }
+  if (unnumbered.size() < 2) return;
+  for (uint32_t rank = 0; rank < unnumbered.size(); ++rank) {
+    unnumbered[rank]->rank = rank;
+    unnumbered[rank]->name = rankName(rank);
+  }
+}
+
 // The tools that merge files may leave events out, drop the base that times count from, or move
 // them.
 bool isSameRecording(const Host& a, const Host& b) {
@@ -175,6 +189,7 @@ std::vector<LoadingHost> hostsOf(Trace& trace, std::vector<ReadFile> files, bool
     }
   }
   takeRanksFromFileNames(hosts);
+  numberRanks(hosts);
   dropMergedCopies(hosts, trace.notes);
   std::stable_sort(hosts.begin(), hosts.end(), [](const LoadingHost& a, const LoadingHost& b) {
     return a.host.rank.value_or(UINT32_MAX) < b.host.rank.value_or(UINT32_MAX);

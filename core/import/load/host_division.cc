@@ -7,6 +7,7 @@
 
 #include "core/base/host_list.h"
 #include "core/base/json_value.h"
+#include "core/base/names.h"
 #include "core/base/numbers.h"
 #include "core/dialects/rank_names.h"
 #include "core/import/json/json_event.h"
@@ -241,7 +242,9 @@ HostDivision divideAmongHosts(Trace& trace, ImportedHost& file) {
   if (std::vector<DividedHost> members = listedMembers(trace, file); !members.empty()) {
     return divideByList(std::move(members), file);
   }
-  const bool mayHoldRanks = file.host.format == format::kJson && file.processes.size() > 1;
+  if (!file.members.empty()) return {std::move(file.members), std::move(file.memberOfProcess)};
+  const bool mayHoldRanks =
+      isAnyOf(file.host.format, {format::kJson, format::kPerfetto}) && file.processes.size() > 1;
   return mayHoldRanks ? divideByPlace(trace, file) : HostDivision();
 }
 

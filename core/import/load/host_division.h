@@ -10,17 +10,6 @@
 
 namespace tracelane {
 
-struct DividedHost {
-  // Empty for what is left of a file beside its ranks.
-  std::string name;
-  std::optional<uint32_t> rank;
-  std::optional<uint32_t> worldSize;
-  // In the file's own time.
-  std::vector<Recording> recordings;
-  // They take the place of the file's.
-  std::optional<std::vector<RawArg>> properties;
-};
-
 struct HostDivision {
   // Empty where the file says nothing.
   std::vector<DividedHost> members;

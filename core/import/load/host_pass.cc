@@ -10,16 +10,15 @@ namespace tracelane {
 // Stands between the unpacker and an importer, and keeps the importer's failure to its own host.
 class HostPass::Import final : public ByteSink {
  public:
-  Import(HostPass& pass, HostJob& job, const Format& format)
-      : pass_(&pass),
-        job_(&job),
-        draft_(*pass.trace_, job.keep),
-        importer_(format.importer(draft_)) {
+  Import(HostPass& pass, HostJob& job, const Format& format, const UnpackedFile& file)
+      : pass_(&pass), job_(&job), draft_(*pass.trace_, job.keep) {
     draft_.host.name = job.file.hostName;
     draft_.host.file = job.file.path;
     draft_.host.format = format.name;
     draft_.host.hasTimeline = format.holdsTimeline();
     draft_.earlierTrackCount = *pass.trackCount_;
+    draft_.expansionBudget = file.budget;
+    importer_ = format.startImport(draft_, pass.openRandomFile_, file.isBare);
   }
 
   char* reserve(size_t sizeBytes) override { return importer_->reserve(sizeBytes); }
@@ -64,9 +63,10 @@ class HostPass::Import final : public ByteSink {
 };
 
 HostPass::HostPass(Trace& trace, std::string sourcePath, std::vector<HostJob*> jobs,
-                   size_t& trackCount)
+                   size_t& trackCount, RandomFileOpener openRandomFile)
     : trace_(&trace),
       trackCount_(&trackCount),
+      openRandomFile_(openRandomFile),
       sourcePath_(std::move(sourcePath)),
       jobs_(std::move(jobs)),
       openJobs_(jobs_.size()),
@@ -81,7 +81,7 @@ std::unique_ptr<ByteSink> HostPass::open(const UnpackedFile& file) {
   const size_t ordinal = ordinal_++;
   const Format* format = recogniseFormat(file.content, file.head);
   if (jobs_.empty() || jobs_.back()->file.ordinal != ordinal || format == nullptr) return nullptr;
-  auto import = std::make_unique<Import>(*this, *jobs_.back(), *format);
+  auto import = std::make_unique<Import>(*this, *jobs_.back(), *format, file);
   jobs_.pop_back();
   current_ = import.get();
   return import;

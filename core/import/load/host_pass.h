@@ -25,7 +25,8 @@ struct HostJob {
 class HostPass final : public ByteSink {
  public:
   // `trackCount` is of all files so far, for the limit.
-  HostPass(Trace& trace, std::string sourcePath, std::vector<HostJob*> jobs, size_t& trackCount);
+  HostPass(Trace& trace, std::string sourcePath, std::vector<HostJob*> jobs, size_t& trackCount,
+           RandomFileOpener openRandomFile);
   HostPass(const HostPass&) = delete;
   HostPass& operator=(const HostPass&) = delete;
   HostPass(HostPass&&) = delete;
@@ -47,6 +48,7 @@ class HostPass final : public ByteSink {
 
   Trace* trace_;
   size_t* trackCount_;
+  RandomFileOpener openRandomFile_;
   std::string sourcePath_;
   std::vector<HostJob*> jobs_;
   size_t openJobs_;

@@ -17,6 +17,7 @@ LoadingHost emptyHost(const Trace& trace, const LoadingHost& file, DividedHost m
   part.host.eventCount = 0;
   part.host.name = member.name.empty() ? file.file().label.worker : member.name;
   part.host.rank = member.rank;
+  part.isUnnumberedRank = file.isUnnumberedRank && !member.name.empty();
   part.host.worldSize = member.worldSize;
   if (member.properties) {
     part.host.properties = std::move(*member.properties);

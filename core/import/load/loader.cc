@@ -23,6 +23,7 @@ std::optional<Loader::Request> Loader::nextFile() {
   const size_t index = queue_.front();
   queue_.pop_front();
   bool takesInflated = false;
+  bool needsRandomAccess = false;
   if (stage_ == Stage::kSurvey) {
     sink_ = surveyOf(options_.files[index], index, candidates_);
   } else {
@@ -31,10 +32,13 @@ std::optional<Loader::Request> Loader::nextFile() {
       if (job.file.source == index && !job.failure) jobs.push_back(&job);
     }
     takesInflated = jobs[0]->file.isOnlyGzipped;
+    needsRandomAccess = std::any_of(jobs.begin(), jobs.end(), [](const HostJob* job) {
+      return job->file.head.format->importInPlace != nullptr;
+    });
     sink_ = std::make_unique<HostPass>(*trace_, options_.files[index].path, std::move(jobs),
-                                       trackCount_);
+                                       trackCount_, options_.openRandomFile);
   }
-  return Request{index, stage_ == Stage::kRead, takesInflated, sink_.get()};
+  return Request{index, stage_ == Stage::kRead, takesInflated, needsRandomAccess, sink_.get()};
 }
 
 bool Loader::startNextStage() {

@@ -19,6 +19,7 @@ struct LoadOptions {
   std::vector<std::string> hosts;
   // In the times that a whole load of these hosts would have, by their wall clocks.
   std::optional<TimeRange> range;
+  RandomFileOpener openRandomFile = copyInMemory;
 };
 
 struct Run {
@@ -52,6 +53,8 @@ class Loader {
     bool isLastVisit;
     // The caller may inflate the file itself, as on another thread, and feed that.
     bool takesInflated;
+    // `openRandomFile` will be called while it is fed.
+    bool needsRandomAccess;
     ByteSink* sink;
   };
 

@@ -12,6 +12,10 @@ std::string_view withoutSuffix(std::string_view text, std::string_view suffix) {
   return text.substr(0, text.size() - (text.ends_with(suffix) ? suffix.size() : 0));
 }
 
+std::string_view withoutCompression(std::string_view path) {
+  return withoutSuffix(withoutSuffix(path, ".gz"), ".zst");
+}
+
 }  // namespace
 
 std::string_view folderOf(std::string_view path) { return path.substr(0, path.rfind('/') + 1); }
@@ -20,11 +24,13 @@ std::string_view fileNameOf(std::string_view path) { return path.substr(folderOf
 std::string_view hostStemOf(std::string_view path) {
   std::string_view name = fileNameOf(path);
   if (name == "xplane.pb" || name == "trace.json.gz") return "";
-  name = withoutSuffix(name, ".gz");
+  name = withoutCompression(name);
   size_t longest = 0;
   for (const Format& format : allFormats()) {
     for (const std::string_view suffix : format.suffixes) {
-      if (name.ends_with(suffix)) longest = std::max(longest, suffix.size());
+      // One without a dot is part of the name too.
+      if (name.ends_with(suffix) && suffix.starts_with('.'))
+        longest = std::max(longest, suffix.size());
     }
   }
   name.remove_suffix(longest);
@@ -35,7 +41,7 @@ std::string_view hostStemOf(std::string_view path) {
 bool isNamedLikeProfile(std::string_view path) {
   // macOS puts a "._" twin of every file into its archives.
   if (fileNameOf(path).starts_with("._")) return false;
-  const std::string_view name = withoutSuffix(path, ".gz");
+  const std::string_view name = withoutCompression(path);
   return name.ends_with("xplane.pb") || name.ends_with("xplane.riegeli") ||
          name.ends_with("trace.json") || name.ends_with(".trace");
 }

@@ -91,11 +91,8 @@ class SnapshotImporter final : public PickleReader {
     for (const auto& [index, device] : devices) addTrack(index, device);
 
     if (ending == Ending::kCutOff) reportCut(*draft_, sizeBytes);
-    if (ending == Ending::kDamaged) draft_->notes.add(note::kDamagedData, sizeBytes);
+    if (ending == Ending::kDamaged) reportDamage(*draft_, sizeBytes, "it is no valid pickle");
     if (!devices.empty()) return;
-    if (ending == Ending::kDamaged)
-      throw Error("malformed", "The snapshot is damaged before its first entry. Copy it again.",
-                  sizeBytes);
     throw Error("no-events",
                 "The snapshot holds no memory. Take it in the process that uses the GPU, after "
                 "torch.cuda.memory._record_memory_history() and some steps.");

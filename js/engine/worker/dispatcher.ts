@@ -23,6 +23,8 @@ export function createDispatcher(scope: WorkerScope): (message: ToWorker) => voi
   const pulls = new Map<number, (chunk: Chunk) => void>();
   let lastPullId = 0;
   const paused = new Set<number>();
+  let sqlWasm: Promise<WebAssembly.Module> | undefined;
+  let receiveSqlWasm: ((wasm: WebAssembly.Module) => void) | undefined;
 
   function pull(request: ChunkRequest): Promise<Chunk> {
     scope.post({ id: ++lastPullId, pull: request });
@@ -31,6 +33,11 @@ export function createDispatcher(scope: WorkerScope): (message: ToWorker) => voi
 
   function feed(pass: Pass): Promise<void> | void {
     return pass.file.direct === undefined ? feedChunks(pass, pull) : scope.feedDirectly(pass);
+  }
+
+  function askForSqlWasm(): Promise<WebAssembly.Module> {
+    if (!sqlWasm) scope.post({ needsSql: true });
+    return (sqlWasm ??= new Promise((resolve) => (receiveSqlWasm = resolve)));
   }
 
   async function start(wasm: WebAssembly.Module): Promise<void> {
@@ -53,12 +60,15 @@ export function createDispatcher(scope: WorkerScope): (message: ToWorker) => voi
     switch (request.kind) {
       case "load":
         await start(request.wasm);
-        return load(engine, request, feed, (progress) => scope.post({ progress }));
+        return load(engine, request, { feed, sqlWasm: askForSqlWasm }, (progress) =>
+          scope.post({ progress }),
+        );
       case "start":
         await start(request.wasm);
         return { reply: JSON.stringify({ value: null }) };
       case "sql":
         engine.addSql(request.wasm);
+        receiveSqlWasm?.(request.wasm);
         return { reply: JSON.stringify({ value: null }) };
       case "head":
         engine.value("beginHead");

@@ -42,6 +42,10 @@ export class Engine {
     this.#sql = new SqlHost(wasm, this.#module);
   }
 
+  setRandomAccess(access: TracelaneModule["randomAccess"]): void {
+    this.#module.randomAccess = access;
+  }
+
   /** Runs a call, or one slice of it. Null where it has paused, and is to be made again. */
   respond(ticket: number, name: CallName, parameters: string): Response | null {
     let sqlReply = null as string | null;

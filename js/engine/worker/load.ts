@@ -5,6 +5,8 @@ import type { InputFile, Response } from "../protocol.js";
 import type { Engine } from "./engine.js";
 import { isWorthShortcut, ShortcutFailed } from "./inflate/shortcut.js";
 import type { Pass } from "./pass.js";
+import { RandomAccess } from "./random-access.js";
+import { openSeekable } from "./seekable.browser.js";
 
 const PROGRESS_INTERVAL_MS = 40;
 
@@ -17,10 +19,30 @@ function totalBytesOf(files: (InputFile | undefined)[]): number | null {
   return total;
 }
 
+export interface PassReader {
+  feed(pass: Pass): Promise<void> | void;
+  /** SQLite's module, which only a database needs. */
+  sqlWasm(): Promise<WebAssembly.Module>;
+}
+
+async function readFile(pass: Pass, reader: PassReader, needsRandomAccess: boolean): Promise<void> {
+  const access = needsRandomAccess
+    ? new RandomAccess(pass, openSeekable, await reader.sqlWasm())
+    : undefined;
+  pass.engine.setRandomAccess(access);
+  try {
+    await reader.feed(pass);
+    pass.engine.value("endFile");
+    access?.throwAnyFailure();
+  } finally {
+    access?.close();
+  }
+}
+
 export async function load(
   engine: Engine,
   { files, parameters }: { files: InputFile[]; parameters: string },
-  feed: (pass: Pass) => Promise<void> | void,
+  reader: PassReader,
   onProgress: (progress: Progress) => void,
   // A stream could not be read a second time.
   mayInflateElsewhere = !files.some((file) => file.isStream),
@@ -61,13 +83,16 @@ export async function load(
     const inflatesElsewhere = mayInflateElsewhere && next.takesInflated && isWorthShortcut(file);
     const isLastPass = phase === "reading";
     try {
-      await feed({ engine, file, index, isLastPass, inflatesElsewhere, onBytes });
+      await readFile(
+        { engine, file, index, isLastPass, inflatesElsewhere, onBytes },
+        reader,
+        next.needsRandomAccess,
+      );
     } catch (error) {
       cancelLateReport();
       if (!(error instanceof ShortcutFailed)) throw error;
-      return load(engine, { files, parameters }, feed, onProgress, false);
+      return load(engine, { files, parameters }, reader, onProgress, false);
     }
-    engine.value("endFile");
   }
   phase = "indexing";
   loadedBytes = totalBytesOf(filesOfPhase) ?? loadedBytes;

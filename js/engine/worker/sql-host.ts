@@ -7,11 +7,10 @@
 import type { TracelaneModule } from "../../../wasm/module.js";
 import { messageOf, TracelaneError } from "../errors.js";
 import { errorReply } from "../reply.js";
+import { SqlModule } from "./sql-module.js";
 
-/** wasm/sql/exports.cc. Addresses past 2 GiB come as negative numbers. */
+/** wasm/sql/exports.cc */
 interface SqlExports {
-  memory: WebAssembly.Memory;
-  _initialize(): void;
   textRoom(sizeBytes: number): number;
   run(): number;
 }
@@ -19,16 +18,12 @@ interface SqlExports {
 /** An instance that has not grown past this is kept for the next query. */
 const MOST_IDLE_BYTES = 32 << 20;
 
-/** WASI's ENOSYS. */
-const NOT_IMPLEMENTED = 52;
-
 /** The engine itself broke, while it answered the query. */
 class EngineFailure extends Error {}
 
 class SqlInstance {
-  readonly #exports: SqlExports;
+  readonly #module: SqlModule<SqlExports>;
   readonly #engine: TracelaneModule;
-  #heap = new Uint8Array();
   #responseBytes = 0;
 
   constructor(wasm: WebAssembly.Module, engine: TracelaneModule) {
@@ -39,40 +34,31 @@ class SqlInstance {
         copyResponse: (address: number) => this.#copyResponse(address),
       },
     };
-    // The C library names some calls of an operating system. There is none, so each fails.
-    for (const { module, name } of WebAssembly.Module.imports(wasm)) {
-      (imports[module] ??= {})[name] ??= () => NOT_IMPLEMENTED;
-    }
-    this.#exports = new WebAssembly.Instance(wasm, imports).exports as unknown as SqlExports;
-    this.#exports._initialize();
+    this.#module = new SqlModule(wasm, imports);
   }
 
   get memoryBytes(): number {
-    return this.#exports.memory.buffer.byteLength;
+    return this.#module.exports.memory.buffer.byteLength;
   }
 
   start(parameters: string): void {
     const bytes = new TextEncoder().encode(parameters);
-    this.#bytesAt(this.#exports.textRoom(bytes.length), bytes.length).set(bytes);
+    this.#module.bytesAt(this.#module.exports.textRoom(bytes.length), bytes.length).set(bytes);
   }
 
   /** The reply, or null where the query has paused. */
   run(): string | null {
-    const sizeBytes = this.#exports.run();
+    const sizeBytes = this.#module.exports.run();
     if (sizeBytes === 0) return null;
-    return new TextDecoder().decode(this.#bytesAt(this.#exports.textRoom(sizeBytes), sizeBytes));
-  }
-
-  #bytesAt(address: number, sizeBytes: number): Uint8Array {
-    // Growth leaves the old view empty.
-    if (this.#heap.length === 0) this.#heap = new Uint8Array(this.#exports.memory.buffer);
-    return this.#heap.subarray(address >>> 0, (address >>> 0) + sizeBytes);
+    return new TextDecoder().decode(
+      this.#module.bytesAt(this.#module.exports.textRoom(sizeBytes), sizeBytes),
+    );
   }
 
   #ask(address: number, sizeBytes: number): number {
     const room = this.#engine.sqlRequestRoom(sizeBytes);
     if (room === 0) throw new RangeError("the profile leaves no room for it");
-    this.#engine.HEAPU8.set(this.#bytesAt(address, sizeBytes), room);
+    this.#engine.HEAPU8.set(this.#module.bytesAt(address, sizeBytes), room);
     try {
       return (this.#responseBytes = this.#engine.sqlAnswer());
     } catch (cause) {
@@ -83,7 +69,7 @@ class SqlInstance {
   #copyResponse(address: number): void {
     const from = this.#engine.sqlResponseAddress();
     const response = this.#engine.HEAPU8.subarray(from, from + this.#responseBytes);
-    this.#bytesAt(address, response.length).set(response);
+    this.#module.bytesAt(address, response.length).set(response);
   }
 }
 

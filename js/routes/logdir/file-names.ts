@@ -49,7 +49,7 @@ export function roleOf(fileName: string): FileRole | null {
 
 /** Whether a file is worth showing to the engine. A logdir may also hold a whole data set. */
 export function mayBeProfile(fileName: string): boolean {
-  const name = fileName.replace(/\.gz$/, "");
+  const name = fileName.replace(/\.(gz|zst)$/, "");
   const hasSuffix = FORMATS.some(({ suffixes }) =>
     suffixes.some((suffix) => name.endsWith(suffix)),
   );

@@ -3,7 +3,7 @@ const DOWNLOAD_GRACE_MS = 60_000;
 
 /** A profile's title, less the suffixes of its file. */
 export function withoutSuffixes(title: string): string {
-  return title.replace(/(\.(xplane|pb|pt|trace|json|gz|zip|tar))+$/i, "");
+  return title.replace(/(\.(xplane|pb|pt|trace|json|gz|zst|zip|tar|sqlite|pftrace|pickle))+$/i, "");
 }
 
 /** A profile's title, made fit to begin a file name. */

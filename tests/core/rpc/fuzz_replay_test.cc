@@ -36,6 +36,17 @@ TEST(FuzzReplay, LegacyTrace) {
   }
 }
 
+TEST(FuzzReplay, NsightRocprofAndPerfetto) {
+  for (const std::string name : {"nsight", "rocprof", "perfetto"}) {
+    size_t exportedBytes = 0;
+    for (const std::string& bytes : corpusOf(name)) {
+      fuzzImporter(name, bytes);
+      exportedBytes += importAs(name, bytes, bytes.size() + 1).size();
+    }
+    EXPECT_GT(exportedBytes, 1000U) << name;
+  }
+}
+
 TEST(FuzzReplay, Containers) {
   for (const std::string& bytes : corpusOf("container")) fuzzLoader(bytes);
 }

@@ -57,7 +57,7 @@ std::unique_ptr<Trace> importInChunks(std::string_view bytes, size_t chunkBytes,
   if (format == nullptr) return loadBytes(bytes, chunkBytes);
   auto trace = std::make_unique<Trace>();
   HostDraft draft(*trace, {});
-  feed(*format->importer(draft), bytes, chunkBytes);
+  feed(*format->startImport(draft), bytes, chunkBytes);
   addHost(*trace, draft.finish());
   return trace;
 }
