@@ -43,7 +43,7 @@ const ONE_KERNEL = {
 
 function simulated() {
   const path = join(tempDir(), "job.sqlite");
-  writeNsightExport(path, simulateJob(5, "rank late once").ranks);
+  writeNsightExport(path, simulateJob(5, "rank stalls once").ranks);
   return path;
 }
 
@@ -87,9 +87,8 @@ test("copies, fills and whole graphs are work, and waits are not", () => {
       "CUDA graph 2|30|30",
       "Context Sync|60|840",
     ]);
-    assert.deepEqual(await lines(trace, "SELECT round(sum(duration_ms), 3) FROM kernels"), [
-      "0.055",
-    ]);
+    assert.deepEqual(await lines(trace, "SELECT name FROM kernels"), ["CUDA graph 2"]);
+    assert.match((await trace.explain()).summary, /device is busy for 6\.1%/);
     assert.deepEqual(noteCodes(trace).sort(), ["data-skipped", "opaque-graphs"]);
     assert.match(JSON.stringify(trace.info.notes), /MPI_COLLECTIVES_EVENTS/);
   });
@@ -131,6 +130,45 @@ for (const nameOf of [(n) => `iteration ${n}`, (n) => `train_step_${n}`, () => "
     );
   });
 }
+
+/** Device work one after another, from a list of `[name, microseconds, stream]`. */
+function inTurn(work, startUs = 0) {
+  return work.map(([demangledName, us, streamId = 13]) =>
+    onGpu(startUs, (startUs += us), { demangledName, streamId }),
+  );
+}
+
+test("with kernels alone, the steps are the optimizer's and not the collectives'", () => {
+  const layer = [
+    ["gemm", 9],
+    ["norm", 2],
+    ["gelu", 2],
+    ["ncclDevKernel_AllReduce", 50, 20],
+  ];
+  const update = [
+    ["multi_tensor_apply_kernel<Lerp>", 5],
+    ["fill", 1],
+    ["multi_tensor_apply_kernel<Add>", 5],
+  ];
+  const step = [["embedding", 3], ...Array(8).fill(layer).flat(), ...update];
+  const tables = { CUPTI_ACTIVITY_KIND_KERNEL: inTurn(Array(6).fill(step).flat()) };
+  return using(exportOf(tables), async (trace) => {
+    const lengthsUs = (await trace.steps()).map(({ durationMs }) => Math.round(1e3 * durationMs));
+    assert.deepEqual(lengthsUs, Array(5).fill(518));
+    assert.match((await trace.explain()).findings.at(-1).advice, /NVTX/);
+  });
+});
+
+test("copies that prepare one long kernel are no steps", () => {
+  const copy = (_, i) =>
+    onGpu(10 * i, 10 * i + 4, { bytes: 8, copyKind: 1, srcKind: 0, dstKind: 2 });
+  const tables = {
+    CUPTI_ACTIVITY_KIND_RUNTIME: Array.from({ length: 90 }, (_, i) => launch(3 * i, i)),
+    CUPTI_ACTIVITY_KIND_MEMCPY: Array.from({ length: 30 }, copy),
+    CUPTI_ACTIVITY_KIND_KERNEL: inTurn([["simulate", 1e6]], 305),
+  };
+  return using(exportOf(tables), async (trace) => assert.deepEqual(await trace.steps(), []));
+});
 
 test("NCCL's payloads give each collective its size, and each process its rank", () => {
   const fields = { "Message size [bytes]": 8, "No. of ranks": 16, Rank: 20 };

@@ -84,10 +84,10 @@ test("it reads the same however it was saved", async () => {
 test("each process is a host, in the order of their GPUs", () =>
   using(Buffer.from(textOf([processOf(9, 1), processOf(12, 0)])), ({ info }) =>
     assert.deepEqual(
-      info.hosts.map(({ name, events }) => [name, events]),
+      info.hosts.map(({ id, name }) => [name, info.processes.find(({ host }) => host === id).name]),
       [
-        ["process 12", 4],
-        ["process 9", 4],
+        ["rank 0", "GPU 0"],
+        ["rank 1", "GPU 1"],
       ],
     ),
   ));
@@ -115,5 +115,7 @@ test("a real file has its published totals", needsSharedProfiles, () =>
     const query =
       "SELECT count(*), round(sum(duration_ms), 3) FROM events WHERE category = 'kernel'";
     assert.deepEqual(await lines(trace, query), ["43915|4441.741"]);
+    // Its optimizer runs 50 times, and each step has 26 collectives.
+    assert.equal((await trace.steps()).length, 49);
   }),
 );

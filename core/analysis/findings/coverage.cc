@@ -2,16 +2,22 @@
 
 #include "core/analysis/findings/finding_context.h"
 #include "core/analysis/findings/finding_query.h"
+#include "core/base/names.h"
 
 namespace tracelane {
 namespace {
+
+constexpr std::string_view kRangeAdvice =
+    "Put each step in a numbered NVTX or ROCTx range, as torch.cuda.nvtx.range(f\"step {i}\") "
+    "does, and record those ranges.";
 
 void findMissingMarkers(FindingContext& context) {
   const Step* example = context.kinds.empty() ? nullptr : context.kinds[0].example;
   if (example != nullptr && !example->inferred) return;
   Finding& finding = context.add(example == nullptr ? "no-steps" : "steps-inferred", example);
   finding.weight = Finding::Weight::kFact;
-  finding.advice = kStepMarkerAdvice;
+  const bool hasOnlyRanges = isAnyOf(context.trace.hosts[0].format, {"nsight", "rocprof"});
+  finding.advice = hasOnlyRanges ? kRangeAdvice : kStepMarkerAdvice;
   finding.from = "steps";
   if (example == nullptr) {
     finding.summary =

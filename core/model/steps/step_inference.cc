@@ -9,6 +9,7 @@
 #include "core/base/ordering.h"
 #include "core/model/steps/step.h"
 #include "core/model/steps/step_evidence.h"
+#include "core/model/steps/stream_loops.h"
 
 namespace tracelane {
 namespace {
@@ -200,6 +201,20 @@ bool servesRequests(const Roles& roles, const std::vector<Recurrence>& candidate
   });
 }
 
+// The busiest stream may be that of the collectives, of which each step has many.
+HostSteps stepsBetweenUpdates(const Trace& trace, const Roles& roles,
+                              const std::vector<Recurrence>& candidates) {
+  const Track* fullest = candidates[0].track;
+  if (roles[*fullest].use != TrackUse::kStream) return {};
+  for (const auto& [track, repeats] : candidates) {
+    if (roles[*track].use == TrackUse::kStream && track->eventCount > fullest->eventCount)
+      fullest = track;
+  }
+  const Occurrences starts = kernelsAfterUpdates(trace, roles, *fullest);
+  const bool isLoop = starts.size() >= kMinSteps && isRegular(starts, *fullest);
+  return isLoop ? stepsFrom(trace, roles, *fullest, starts) : HostSteps();
+}
+
 }  // namespace
 
 HostSteps inferSteps(const Trace& trace, const Roles& roles, HostId host) {
@@ -231,6 +246,8 @@ HostSteps inferSteps(const Trace& trace, const Roles& roles, HostId host) {
     return -static_cast<double>(candidate.repeats[0].total) * (worker ? 1e-3 : 1);
   });
   if (candidates.empty() || servesRequests(roles, candidates)) return {};
+  if (HostSteps found = stepsBetweenUpdates(trace, roles, candidates); !found.steps.empty())
+    return found;
   candidates.resize(std::min(candidates.size(), kTracksTried));
 
   for (Recurrence& candidate : candidates) {
@@ -244,6 +261,7 @@ HostSteps inferSteps(const Trace& trace, const Roles& roles, HostId host) {
       const Track& track = *candidate.track;
       // A loop that writes summaries is no loop of steps.
       if (means(trace.name(trace.event(occurrences[0].id)), Meaning::kLogging)) return {};
+      if (roles[track].use == TrackUse::kStream && isPrelude(trace, roles, track, *first)) continue;
       const LoopEvidence evidence = weighLoop(trace, roles, track, *first);
       if (evidence.verdict == LoopEvidence::kUnlike) continue;
       if (evidence.verdict == LoopEvidence::kLayers) return {};
