@@ -15,6 +15,9 @@ const SUITES = [
   "memory",
   "hlo",
   "hosts",
+  "cores",
+  "reopen",
+  "served",
   "scaling",
   "huge",
   "frames",
@@ -28,7 +31,11 @@ const SUITES = [
 await main(async () => {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { rounds: { type: "string", default: "3" }, "no-build": { type: "boolean" } },
+    options: {
+      rounds: { type: "string", default: "3" },
+      "no-build": { type: "boolean" },
+      "trace-processor": { type: "string", default: "" },
+    },
   });
   const unknown = positionals.find((name) => !SUITES.includes(name));
   if (unknown) throw new ScriptError(`No suite "${unknown}". Choose from: ${SUITES.join(", ")}`);
@@ -36,7 +43,10 @@ await main(async () => {
   if (!(Number.isInteger(rounds) && rounds > 0)) throw new ScriptError("--rounds takes a count");
   if (!values["no-build"]) await buildProduct();
 
-  (await import("./harness/race.mjs")).settings.rounds = rounds;
+  // Every load is a first one, unless its suite says otherwise.
+  process.env.TRACELANE_CACHE = "off";
+  const { settings } = await import("./harness/race.mjs");
+  Object.assign(settings, { rounds, traceProcessor: values["trace-processor"] });
   console.log(
     `${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}, medians of ${rounds}`,
   );

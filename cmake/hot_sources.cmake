@@ -11,7 +11,8 @@ set(hot_sources
     import/xspace/event_reader import/xspace/stat_layouts
     store/arg_value store/counter_series store/cursors store/event_buffer store/event_types
     store/row store/row_builder store/row_chooser store/string_pool store/track_builder
-    store/row_sampler store/timings store/type_encoder
+    store/id_translation store/row_sampler store/timings store/type_encoder
+    import/image/store_image
     base/key_table model/links/flows model/steps/membership
     query/busy_shares query/distribution query/flame_graph query/percentiles query/search
     query/statistics query/viewport

@@ -3,6 +3,7 @@
 import { FORMATS } from "tracelane";
 import "tracelane/viewer";
 import type { TraceLaneElement } from "tracelane/viewer";
+import { offerToClearCache } from "./cache.js";
 import { byId, preferences } from "./dom.js";
 import { acceptHandOver } from "./hand-over.js";
 import { ViewerHistory } from "./history.js";
@@ -34,7 +35,10 @@ function listFormats(): void {
 }
 
 const viewer = byId<TraceLaneElement>("viewer");
-const catalogUrl = document.querySelector<HTMLMetaElement>("meta[name=tracelane-catalog]")?.content;
+const [catalogUrl, engineUrl] = ["catalog", "engine"].map(
+  (name) => document.querySelector<HTMLMetaElement>(`meta[name=tracelane-${name}]`)?.content,
+);
+if (engineUrl) viewer.setAttribute("engine-url", engineUrl);
 
 document.body.classList.toggle("embedded", linkFields(location).get("mode") === "embedded");
 byId("home").addEventListener("click", () => viewer.close());
@@ -47,6 +51,7 @@ viewer.addEventListener("load", ({ detail }) => (document.title = `${detail.titl
 viewer.addEventListener("close", () => (document.title = "Tracelane"));
 offerThemes(viewer);
 listFormats();
+offerToClearCache(viewer);
 showSamples(viewer);
 acceptLocalFiles(viewer);
 acceptHandOver(viewer);

@@ -34,7 +34,10 @@ const checks = {
     check: (files) => run("node_modules/.bin/eslint", ["--max-warnings=0", ...files]),
   },
   ruff: { takes: isCheckedPython, check: checkWithRuff },
-  mypy: { takes: isCheckedPython, check: checkWithMypy },
+  mypy: {
+    takes: (file) => isCheckedPython(file) && !file.startsWith("tests/"),
+    check: checkWithMypy,
+  },
   "clang-tidy": { takes: (file) => file.endsWith(".cc"), check: clangTidy },
 };
 

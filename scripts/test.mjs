@@ -52,7 +52,8 @@ async function runNode(files, sideBySide) {
     ...filter,
   ];
   options.push(`--test-timeout=${MOST_FILE_MS}`);
-  run(process.execPath, [...options, ...files]);
+  // Tests of the cache name a folder of their own.
+  run(process.execPath, [...options, ...files], { env: { TRACELANE_CACHE: "off" } });
 }
 
 await main(async () => {

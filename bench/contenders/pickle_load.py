@@ -6,11 +6,12 @@ import os
 import pickle
 import sys
 import time
+from pathlib import Path
 
 # The collector would only slow it.
 gc.disable()
 wall, cpu = time.perf_counter(), time.process_time()
-with open(sys.argv[1], "rb") as file:
+with Path(sys.argv[1]).open("rb") as file:
     snapshot = pickle.load(file)
 wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
 entries = len(snapshot["device_traces"][0])

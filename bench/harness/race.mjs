@@ -5,6 +5,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { compile, configureWasm } from "../../scripts/build/cmake.mjs";
 import { ensureCondaEnvironment, ensurePython } from "../../scripts/setup/conda.mjs";
+import { dist } from "../../scripts/setup/paths.mjs";
 import { timingLine } from "./report.mjs";
 import { median } from "./timing.mjs";
 
@@ -14,7 +15,8 @@ import { median } from "./timing.mjs";
  * @typedef {import("./inputs.mjs").Input} Input
  */
 
-export const settings = { rounds: 3 };
+/** `traceProcessor` is the path of a native `trace_processor_shell`, where the user has one. */
+export const settings = { rounds: 3, traceProcessor: "" };
 
 /** @type {(name: string, ...args: string[]) => string[]} */
 function script(name, ...args) {
@@ -73,6 +75,41 @@ export const perfetto = (input, ...work) => ({
   ),
   // It counts no flow or counter events, and drops slices that overlap.
   check: ({ slices }) => assert.ok(Number(slices) > Number(input.events) / 4),
+});
+
+/** Both as whole processes that load the file and count its events. @type {(input: Input) => Record<"ours" | "peer", Contender>} */
+export const besideNativePerfetto = (input) => ({
+  ours: {
+    label: "tracelane, the whole process",
+    command: script(
+      "whole-process",
+      process.execPath,
+      join(dist, "node/cli.js"),
+      "sql",
+      "SELECT count(*) FROM events",
+      input.path,
+      "--csv",
+    ),
+    check: ({ count }) => assert.ok(Number(count) > Number(input.events) / 2),
+  },
+  peer: {
+    label: "trace_processor_shell, the whole process",
+    command: script(
+      "whole-process",
+      settings.traceProcessor,
+      "-Q",
+      "SELECT count(*) FROM slice",
+      input.path,
+    ),
+    check: ({ count }) => assert.ok(Number(count) > Number(input.events) / 4),
+  },
+});
+
+/** @type {(contender: Contender, label: string, ...prefix: string[]) => Contender} */
+export const runUnder = (contender, label, ...prefix) => ({
+  ...contender,
+  label,
+  command: [...prefix, ...contender.command],
 });
 
 /** @type {(input: Input, tables: string[]) => Contender} */

@@ -17,7 +17,8 @@ export function line(label, text) {
 
 /** @type {(label: string, timing: import("./timing.mjs").Timing) => void} */
 export function timingLine(label, { wallMs, cpuMs }) {
-  line(label, `${figure(wallMs)} ms wall, ${figure(cpuMs)} ms CPU`);
+  // That of another process is not known.
+  line(label, `${figure(wallMs)} ms wall${cpuMs === undefined ? "" : `, ${figure(cpuMs)} ms CPU`}`);
 }
 
 /** @type {(label: string, value: number, target: {atLeast: number} | {atMost: number}) => void} */

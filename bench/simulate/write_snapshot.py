@@ -3,6 +3,7 @@
 import argparse
 import json
 import pickle
+from pathlib import Path
 from typing import Any
 
 MIB = 1 << 20
@@ -135,7 +136,7 @@ def main() -> None:
 
     memory = train(options)
     entries = memory.entries[-options.last_entries :]
-    with open(options.path, "wb") as file:
+    with Path(options.path).open("wb") as file:
         pickle.dump({"segments": memory.segments(), "device_traces": [entries]}, file)
     truth = {"peakBytes": memory.peak, "reservedBytes": memory.reserved, "lastBytes": memory.used}
     print(json.dumps({**truth, "blocks": memory.allocations, "entries": len(entries)}))

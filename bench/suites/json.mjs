@@ -1,7 +1,15 @@
 /** PyTorch JSON, from the first byte to the first viewport, and its memory and queries. */
 
 import { generated, repeatedPublicTrace } from "../harness/inputs.mjs";
-import { floor, jsonParse, perfetto, race, tracelane } from "../harness/race.mjs";
+import {
+  besideNativePerfetto,
+  floor,
+  jsonParse,
+  perfetto,
+  race,
+  settings,
+  tracelane,
+} from "../harness/race.mjs";
 import * as report from "../harness/report.mjs";
 
 /** Each stays below the 512 MB that a JavaScript string holds. */
@@ -26,17 +34,32 @@ function raceOn(title, input) {
   });
   report.line("Times the floor", report.figure(wallMs / results.floor.wallMs));
   report.queryLines(results.ours);
+  if (settings.traceProcessor) {
+    const { ours, peer } = race(besideNativePerfetto(input));
+    report.targetLine("Times faster than native Perfetto", peer.wallMs / ours.wallMs, {
+      atLeast: 10,
+    });
+  }
   return results.ours;
 }
 
 export async function run() {
-  const small = raceOn("Generated PyTorch JSON", await generated("json", 1e6));
   for (const [name, copies] of Object.entries(COPIES_OF_TRACE)) {
-    const input = await repeatedPublicTrace(name, copies);
-    if (input) raceOn(`${name}, ${copies} times`, input);
-    else report.heading(`${name}: skipped, since the public profiles are absent`);
+    const [input, short] = [
+      await repeatedPublicTrace(name, copies),
+      await repeatedPublicTrace(name, 5),
+    ];
+    if (!input || !short) {
+      report.heading(`${name}: skipped, since the public profiles are absent`);
+      continue;
+    }
+    const ours = raceOn(`${name}, ${copies} times`, input);
+    const { few } = race({ few: tracelane(short, "Tracelane, 5 times") });
+    const bytes = report.bytesPerFurtherEvent(few, ours, "memoryBytes");
+    report.targetLine("Peak bytes for each further event", bytes, { atMost: 30 });
   }
 
+  const small = raceOn("Generated PyTorch JSON", await generated("json", 1e6));
   const input = await generated("json", 1e7);
   report.inputHeading("Generated PyTorch JSON", input);
   const { large } = race({ large: tracelane(input, "Tracelane", "queries", "analyses") });

@@ -41,6 +41,8 @@ export class Tab {
     try {
       const page = await browser.newPage({ viewport: VIEWPORT });
       page.setDefaultTimeout(TIMEOUT_MS);
+      // Every load is a first one.
+      await page.addInitScript("delete StorageManager.prototype.getDirectory");
       await page.goto(site.url);
       await page.getByText("Drop a profile here").waitFor();
       const viewer = await page.evaluateHandle("document.querySelector('trace-lane')");

@@ -2,6 +2,8 @@
 
 // Every note that loading can leave. docs/formats.md lists them for users.
 
+#include <array>
+
 #include "core/base/notes.h"
 
 namespace tracelane::note {
@@ -105,5 +107,15 @@ inline constexpr NoteType kOpaqueGraphs{
 inline constexpr NoteType kPartialLoad{"partial-load", NoteKind::kInfo,
                                        "Only a part of the profile was loaded, as asked",
                                        "Searches, totals and analyses cover that part alone."};
+
+// An image of a trace names its notes by their place here.
+inline constexpr std::array kAllTypes = {
+    &kStringRepaired, &kSyntaxRepaired,  &kNotAnEvent,      &kPhaseMissing,    &kCutOff,
+    &kDamagedData,    &kNamesMissing,    &kBeginWithoutEnd, &kEndWithoutBegin, &kTimeMissing,
+    &kStrayTime,      &kBadDuration,     &kHostUnreadable,  &kRunUnreadable,   &kLeftOpen,
+    &kOverlongKernel, &kAggregates,      &kProfilerError,   &kProfilerWarning, &kNoEvents,
+    &kNoDeviceEvents, &kLostKernels,     &kRunChosen,       &kFileSkipped,     &kClocksUnrelated,
+    &kRanksMissing,   &kUntimedSnapshot, &kNoHistory,       &kDataSkipped,     &kOpaqueGraphs,
+    &kPartialLoad};
 
 }  // namespace tracelane::note

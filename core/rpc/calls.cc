@@ -11,9 +11,9 @@ void listCalls(Session&, const JsonValue&, Reply& out) {
 
 std::vector<Call> gatherCalls() {
   std::vector<Call> calls = {{"calls", listCalls}};
-  for (const auto& group :
-       {loadCalls(), runCalls(), queryCalls(), analysisCalls(), ownerCalls(), pathCalls(),
-        programCalls(), memoryCalls(), tableCalls(), sqlCalls(), trackCalls(), exportCalls()}) {
+  for (const auto& group : {loadCalls(), imageCalls(), runCalls(), queryCalls(), analysisCalls(),
+                            ownerCalls(), pathCalls(), programCalls(), memoryCalls(), tableCalls(),
+                            sqlCalls(), trackCalls(), exportCalls()}) {
     calls.insert(calls.end(), group.begin(), group.end());
   }
   return calls;

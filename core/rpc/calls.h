@@ -30,6 +30,7 @@ struct Call {
 };
 
 std::vector<Call> loadCalls();
+std::vector<Call> imageCalls();
 std::vector<Call> runCalls();
 std::vector<Call> queryCalls();
 std::vector<Call> analysisCalls();

@@ -114,6 +114,7 @@ std::string Endpoint::push(size_t sizeBytes) {
 void Endpoint::abandonLoad() {
   session_.sink = nullptr;
   session_.loader.reset();
+  session_.reopening.reset();
 }
 
 }  // namespace tracelane::rpc

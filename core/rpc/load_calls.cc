@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/import/load/trace_image.h"
 #include "core/rpc/calls.h"
 #include "core/rpc/open_run.h"
 #include "core/rpc/parameters.h"
@@ -12,11 +13,6 @@ namespace tracelane::rpc {
 namespace {
 
 constexpr double kLeastMemoryBytes = 8 << 20;
-
-Loader& loaderOf(Session& session) {
-  if (!session.loader) throw invalidArgument("No load is in progress.");
-  return *session.loader;
-}
 
 void begin(Session& session, const JsonValue& parameters, Reply&) {
   LoadOptions options{.openRandomFile = session.openRandomFile};
@@ -33,12 +29,13 @@ void begin(Session& session, const JsonValue& parameters, Reply&) {
     if (session.limitMemory != nullptr) session.limitMemory(session.mostMemoryBytes);
   }
   session.sink = nullptr;
+  session.reopening.reset();
   session.loader.emplace(std::move(options));
 }
 
 void nextFile(Session& session, const JsonValue&, Reply& out) {
   session.sink = nullptr;
-  const auto request = loaderOf(session).nextFile();
+  const auto request = session.load().nextFile();
   if (!request) return;
   session.sink = request->sink;
   out.beginObject().field("index", request->index);
@@ -47,7 +44,7 @@ void nextFile(Session& session, const JsonValue&, Reply& out) {
       .field("needsRandomAccess", request->needsRandomAccess);
   if (request->isLastVisit) {
     out.key("queued").beginArray();
-    for (const size_t index : loaderOf(session).queued()) out.value(index);
+    for (const size_t index : session.load().queued()) out.value(index);
     out.endArray();
   }
   out.endObject();
@@ -58,10 +55,14 @@ void endFile(Session& session, const JsonValue&, Reply&) {
   std::exchange(session.sink, nullptr)->finish();
 }
 
-void finish(Session& session, const JsonValue&, Reply& out) {
-  if (session.loaded.trace) throw invalidArgument("A trace is loaded already.");
-  session.loaded = loaderOf(session).finish();
+void finish(Session& session, const JsonValue& parameters, Reply& out) {
+  if (session.openRun || (session.loaded.trace && !session.reopening))
+    throw invalidArgument("A trace is loaded already.");
+  if (!session.loaded.trace) session.loaded = session.load().finish();
   session.loader.reset();
+  session.reopening.reset();
+  if (const auto key = optionalText(parameters, "imageKey"))
+    session.image = std::make_shared<ImageWriter>(traceImageWriter(session.loaded, *key));
   if (!session.loaded.keepsClocks) session.run().clocks.alignByCollectives();
   writeInfo(out, session.loaded);
 }

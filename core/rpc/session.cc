@@ -9,6 +9,11 @@ Trace& Session::trace() {
   return *loaded.trace;
 }
 
+Loader& Session::load() {
+  if (!loader) throw invalidArgument("No load is in progress.");
+  return *loader;
+}
+
 OpenRun& Session::run() {
   if (!openRun) openRun = std::make_shared<OpenRun>(trace());
   return *openRun;

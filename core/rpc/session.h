@@ -12,8 +12,10 @@
 #include "core/query/viewport.h"
 
 namespace tracelane {
+class ImageWriter;
+class ShardMaker;
 struct OpenRun;
-}
+}  // namespace tracelane
 
 namespace tracelane::rpc {
 
@@ -22,11 +24,15 @@ struct Session {
   // Both throw until a load has finished.
   Trace& trace();
   OpenRun& run();
+  // Throws unless one is in progress.
+  Loader& load();
 
   std::optional<Loader> loader;
   // Between "beginHead" and "endHead".
   std::unique_ptr<ByteSink> survey;
   std::vector<Candidate> surveyed;
+  // Reads a trace from its image, in the loader's place.
+  std::unique_ptr<ByteSink> reopening;
   // Of the file being fed.
   ByteSink* sink = nullptr;
   // What "begin" asked for. The platform enforces it, through `limitMemory`.
@@ -45,6 +51,9 @@ struct Session {
   std::map<uint32_t, std::unique_ptr<Exporter>> exports;
   uint32_t lastExportHandle = 0;
   std::string exportPiece;
+
+  std::shared_ptr<ShardMaker> shard;
+  std::shared_ptr<ImageWriter> image;
 };
 
 }  // namespace tracelane::rpc

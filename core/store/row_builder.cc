@@ -63,8 +63,14 @@ std::vector<Summary> summarize(const std::vector<Summary>& children) {
 
 }  // namespace
 
+void RowBuilder::addSegment(std::vector<uint8_t> blocks, std::span<const Summary> leaves) {
+  const uint8_t* segment = segments_.emplace_back(std::move(blocks)).data();
+  for (const Summary& leaf : leaves) leaves_.emplace_back(leaf).block = segment + leaf.firstChild;
+  packedCount_ = leaves_.back().firstIndex + Block(leaves_.back()).size();
+}
+
 Row RowBuilder::finish() && {
-  packSegment(true);
+  if (!staged_.events().empty()) packSegment(true);
   staged_ = {};
   leaves_.push_back(sentinel(packedCount_, 0));
   leaves_.shrink_to_fit();

@@ -3,7 +3,7 @@
 import type { Command } from "commander";
 import { Readable } from "node:stream";
 import { open, type Trace, TracelaneError } from "../engine/index.js";
-import { collect, parseCount, parseNumber } from "./flags.js";
+import { collect, parseCount, parseNumber, parsePositiveCount } from "./flags.js";
 import { applyHardwareFlags, type HardwareFlags } from "./hardware-flags.js";
 import { ProgressBar } from "./progress-bar.js";
 import { printNotes } from "./report.js";
@@ -16,6 +16,7 @@ export interface LoadFlags extends HardwareFlags {
   loadStartMs?: number;
   loadEndMs?: number;
   maxMemoryMib?: number;
+  threads?: number;
 }
 
 /** Call it after adding the command's own flags: these get a heading of their own in the help. */
@@ -26,7 +27,8 @@ export function addLoadFlags(command: Command): Command {
     .option("--host <name>", "load only this host; repeatable", collect)
     .option("--load-start-ms <ms>", "load only from this time on, to save memory", parseNumber)
     .option("--load-end-ms <ms>", "load only up to this time", parseNumber)
-    .option("--max-memory-mib <n>", "fail rather than use more memory than this", parseCount);
+    .option("--max-memory-mib <n>", "fail rather than use more memory than this", parseCount)
+    .option("--threads <n>", "how many decode (default: one a core)", parsePositiveCount);
 }
 
 function sourceOf(path: string) {
@@ -53,6 +55,7 @@ export async function withTrace<Result>(
     startMs: flags.loadStartMs,
     endMs: flags.loadEndMs,
     maxMemoryBytes: flags.maxMemoryMib === undefined ? undefined : flags.maxMemoryMib * 2 ** 20,
+    threads: flags.threads,
     onProgress: (progress) => bar.showLoad(progress),
   })
     .catch((error: unknown) => blame(paths, error))

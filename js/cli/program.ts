@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import * as cache from "./commands/cache.js";
 import * as capture from "./commands/capture.js";
 import * as diff from "./commands/diff.js";
 import * as event from "./commands/event.js";
@@ -33,6 +34,7 @@ const commands = [
   exporting,
   capture,
   monitor,
+  cache,
 ];
 
 export function createProgram(): Command {

@@ -79,7 +79,23 @@ export interface OpenOptions extends Partial<TimeRange> {
   hosts?: readonly string[];
   /** Fail with `out-of-memory` rather than grow past this. The engine's own limit is 4 GiB. */
   maxMemoryBytes?: number;
+  /** How many threads decode a run's files. By default, one for each core if the run is large. */
+  threads?: number;
+  /** `false` neither reads nor writes the cache. */
+  cache?: false | CacheOptions;
+  /** The `api/engine/` of a `tracelane serve`. A large run of its files is then opened there. */
+  engineUrl?: string | URL;
   assets?: Assets;
+}
+
+/** A profile that was slow to load is kept in decoded form, and then reopens from that. */
+export interface CacheOptions {
+  /** In Node, a path. In a browser, a name in the origin's private file system. */
+  folder?: string;
+  /** Of all entries together. The least recently used go first. 10 GiB by default. */
+  maxBytes?: number;
+  /** A quicker load is not kept. 1000 by default. */
+  minLoadMs?: number;
 }
 
 /** Where the engine's files are, for hosts that move them. By default, beside the package. */

@@ -76,6 +76,14 @@ interface NextFile {
   needsRandomAccess: boolean;
 }
 
+/** All that another engine must know to decode one file of a load. */
+export interface ShardPlan {
+  index: number;
+  path: string;
+  takesInflated: boolean;
+  jobs: { ordinal: number; path: string; hostName: string }[];
+}
+
 /** What a file's first bytes say. Only `listRuns` reads more of it than `format`. */
 export interface FileHead {
   format: TraceFormat | null;
@@ -118,7 +126,16 @@ export interface Calls {
   begin(_: LoadParameters): null;
   nextFile(_: None): NextFile | null;
   endFile(_: None): null;
-  finish(_: None): TraceInfo;
+  /** With a key, `imageNext` then gives the trace as it was loaded. */
+  finish(_: { imageKey?: string }): TraceInfo;
+
+  /** core/rpc/image_calls.cc gives the order of these. */
+  shardPlans(_: None): ShardPlan[];
+  beginShard(_: ShardPlan): null;
+  endShard(_: None): null;
+  imageNext(_: None): { bytes: Uint8Array<ArrayBuffer> };
+  expectShard(_: None): null;
+  expectImage(_: { key: string }): null;
 
   beginHead(_: None): null;
   endHead(_: None): FileHead;

@@ -1,10 +1,9 @@
 /** Numbered requests to one worker. Once it fails or closes, every request is rejected. */
 
-import type { Assets, Cancellable, Progress } from "./api.js";
+import type { Cancellable, Progress } from "./api.js";
 import type { CallName, ParametersOf, ReplyOf } from "./calls.js";
 import { TracelaneError } from "./errors.js";
-import { platform } from "./platform.browser.js";
-import type { WorkerHandle } from "./platform.js";
+import type { WorkerEvents, WorkerHandle } from "./platform.js";
 import type { Chunk, ChunkRequest, FromWorker, Request, Response } from "./protocol.js";
 import { encodeParameters, valueOf } from "./reply.js";
 
@@ -31,12 +30,18 @@ export class Connection {
   #lastId = 0;
   #failure: Error | undefined;
   #terminated: Promise<unknown> | void = undefined;
+  #caching: Promise<void> | undefined;
+  #endCaching: (() => void) | undefined;
 
-  constructor(worker: Assets["worker"]) {
-    this.#worker = platform.startWorker(worker, {
+  constructor(start: (events: WorkerEvents) => WorkerHandle) {
+    this.#worker = start({
       onMessage: (message) => this.#receive(message),
       onCrash: (cause) => this.#crash(cause),
     });
+  }
+
+  get isRemote(): boolean {
+    return this.#worker.isRemote === true;
   }
 
   request(request: Request, signal?: AbortSignal): Promise<Response> {
@@ -62,14 +67,21 @@ export class Connection {
     return valueOf(await this.request(request, signal));
   }
 
-  /** Ends the worker, which is what returns its memory. The first reason stands. */
+  /**
+   * Ends the worker, which is what returns its memory. A write to the cache is finished first. The
+   * first reason stands.
+   */
   async stop(reason: Error): Promise<void> {
     if (!this.#failure) {
       this.#failure = reason;
-      for (const pending of this.#pending.values()) pending.reject(reason);
+      for (const [id, pending] of this.#pending) {
+        if (this.#caching) this.#worker.post({ cancel: id });
+        pending.reject(reason);
+      }
       this.#pending.clear();
       this.#worker.setBusy?.(true);
-      this.#terminated = this.#worker.terminate();
+      const terminate = () => this.#worker.terminate();
+      this.#terminated = this.#caching ? this.#caching.then(terminate) : terminate();
     }
     await this.#terminated;
   }
@@ -87,16 +99,22 @@ export class Connection {
     this.#takePending(id)?.reject(reason);
   }
 
+  #setCaching(isCaching: boolean): void {
+    this.#endCaching?.();
+    this.#caching = isCaching ? new Promise((resolve) => (this.#endCaching = resolve)) : undefined;
+  }
+
   #crash(cause: string): void {
+    this.#setCaching(false);
     const message = `The engine's worker stopped: ${cause}. Open the profile again.`;
     void this.stop(new TracelaneError("worker-crashed", message));
   }
 
   #receive(message: FromWorker): void {
+    if ("crash" in message) return this.#crash(message.crash);
+    if ("isCaching" in message) return this.#setCaching(message.isCaching);
     if (this.#failure) return;
-    if ("crash" in message) {
-      this.#crash(message.crash);
-    } else if ("progress" in message) {
+    if ("progress" in message) {
       this.loadListener?.onProgress(message.progress);
     } else if ("needsSql" in message) {
       this.loadListener?.onNeedsSql();

@@ -1,7 +1,11 @@
 /** Places a program's graph. Import it on demand: it brings the layout library with it. */
 
-import { Graph, layout } from "@dagrejs/dagre";
+import * as dagre from "@dagrejs/dagre";
+import type { Graph as GraphType } from "@dagrejs/graphlib";
 import type { GraphNode, ProgramGraph } from "./program-types.js";
+
+// Its own declarations do not resolve under Node's rules for modules.
+const { Graph, layout } = dagre as { Graph: typeof GraphType; layout: (graph: GraphType) => void };
 
 const CHARACTER_WIDTH = 6.7;
 export const LINE_HEIGHT = 15;

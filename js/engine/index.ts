@@ -9,5 +9,6 @@ export type * from "./table-types.js";
 export type * from "./types.js";
 export { TracelaneError, type TracelaneErrorDetails } from "./errors.js";
 export { open } from "./open.js";
+export { type CacheUsage, cacheUsage, clearCache } from "./cache/settings.js";
 export { diff } from "./diff.js";
 export { type FormatInfo, FORMATS } from "./formats.js";

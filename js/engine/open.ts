@@ -1,9 +1,12 @@
 import type { OpenOptions, Source, Trace } from "./api.js";
+import { cacheSettings } from "./cache/settings.js";
 import type { ParametersOf } from "./calls.js";
 import { Connection, type LoadListener } from "./connection.js";
 import { messageOf, readFailure, TracelaneError } from "./errors.js";
 import type { Input } from "./input/feed.js";
 import { listInputs } from "./input/sources.js";
+import { platform } from "./platform.browser.js";
+import { openOnServer } from "./remote/open.js";
 import { encodeParameters, valueOf } from "./reply.js";
 import { WorkerTrace } from "./trace.js";
 import type { Note, TraceInfo } from "./types.js";
@@ -47,7 +50,7 @@ function listenToLoad(
 
 function connect({ assets }: OpenOptions): Connection {
   try {
-    return new Connection(assets?.worker);
+    return new Connection((events) => platform.startWorker(assets?.worker, events));
   } catch (cause) {
     if (cause instanceof TracelaneError) throw cause;
     const message = `The engine's worker did not start: ${messageOf(cause)}`;
@@ -63,6 +66,12 @@ export async function open(source: Source, options: OpenOptions = {}): Promise<T
   const { signal, run, hosts, startMs, endMs, maxMemoryBytes } = options;
   const cancellation = () =>
     new TracelaneError("cancelled", "The load was cancelled.", { cause: signal?.reason });
+  if (signal?.aborted) throw cancellation();
+  if (options.threads !== undefined && !(Number.isInteger(options.threads) && options.threads > 0))
+    throw new TracelaneError("invalid-argument", '"threads" must be a whole number above 0.');
+
+  const served = options.engineUrl !== undefined && (await openOnServer(source, options));
+  if (served) return served;
   if (signal?.aborted) throw cancellation();
 
   // The worker starts and the module compiles while the files are listed.
@@ -82,7 +91,10 @@ export async function open(source: Source, options: OpenOptions = {}): Promise<T
       ...{ run, hosts, startMs, endMs, maxMemoryBytes },
     } satisfies ParametersOf<"begin">);
     connection.loadListener = listenToLoad(connection, inputs, options, fail);
-    return valueOf(await connection.request({ kind: "load", wasm, files, parameters }));
+    // Each helper has memory of its own, which a limit does not reach.
+    const threads = maxMemoryBytes === undefined ? options.threads : 1;
+    const request = { wasm, files, parameters, threads, cache: cacheSettings(options) };
+    return valueOf(await connection.request({ kind: "load", ...request }));
   }
 
   try {

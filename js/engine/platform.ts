@@ -11,6 +11,8 @@ export interface WorkerEvents {
 }
 
 export interface WorkerHandle {
+  /** It runs on a server, which has its own Wasm modules. */
+  isRemote?: boolean;
   post(message: ToWorker, transfer?: ArrayBuffer[]): void;
   /** An idle worker does not keep a Node process alive. */
   setBusy?(busy: boolean): void;

@@ -1,7 +1,7 @@
 /** The messages between a trace and its worker. */
 
-import type { Progress } from "./api.js";
-import type { CallName } from "./calls.js";
+import type { CacheOptions, Progress } from "./api.js";
+import type { CallName, ShardPlan } from "./calls.js";
 
 export interface InputFile {
   path: string;
@@ -32,9 +32,21 @@ export interface Chunk {
   sizeBytes?: number | null;
 }
 
+export interface LoadRequest {
+  wasm: WebAssembly.Module;
+  files: InputFile[];
+  parameters: string;
+  threads?: number;
+  cache?: Required<CacheOptions>;
+}
+
 /** Parameters and replies travel as JSON text, which is cheaper to post than objects. */
 export type Request =
-  | { kind: "load"; wasm: WebAssembly.Module; files: InputFile[]; parameters: string }
+  | ({ kind: "load" } & LoadRequest)
+  /** From a load to one of its helpers. The buffers of the response are the shard's frames. */
+  | { kind: "shard"; wasm: WebAssembly.Module; file: InputFile; plan: ShardPlan }
+  /** In place of a load, to a server. Its reply is null where the caller is to load them itself. */
+  | { kind: "served"; files: { path: string; url: string }[]; parameters: string }
   /** In place of a load, for an engine that only lists runs. */
   | { kind: "start"; wasm: WebAssembly.Module }
   /** Before the first query. */
@@ -59,4 +71,6 @@ export type FromWorker =
   | { progress: Progress }
   /** A load waits for the request "sql". */
   | { needsSql: true }
+  /** While it is true, the trace is being written to the cache. */
+  | { isCaching: boolean }
   | { crash: string };

@@ -3,6 +3,7 @@
 import type { FileHead, ListedRun, ParametersOf } from "./calls.js";
 import { Connection } from "./connection.js";
 import { TracelaneError } from "./errors.js";
+import { platform } from "./platform.browser.js";
 import { valueOf } from "./reply.js";
 import { wasmModule } from "./wasm-module.js";
 
@@ -19,7 +20,7 @@ export interface RunLister {
 export async function withRunLister<Result>(
   use: (lister: RunLister) => Promise<Result>,
 ): Promise<Result> {
-  const connection = new Connection(undefined);
+  const connection = new Connection((events) => platform.startWorker(undefined, events));
   try {
     valueOf(await connection.request({ kind: "start", wasm: await wasmModule(undefined) }));
     return await use({

@@ -33,10 +33,14 @@ export class SqlClient {
   }
 
   async run(parameters: ParametersOf<"sql"> & Cancellable): Promise<ReplyOf<"sql">> {
-    await (this.#ready ??= this.#load());
+    await this.ready();
     return this.#connection.call("sql", parameters).catch((error: unknown) => {
       throw withTextOffset(error, parameters.query);
     });
+  }
+
+  async ready(): Promise<void> {
+    if (!this.#connection.isRemote) await (this.#ready ??= this.#load());
   }
 
   async #load(): Promise<unknown> {

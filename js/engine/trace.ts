@@ -6,6 +6,7 @@ import type { CallName, ParametersOf } from "./calls.js";
 import type { Connection } from "./connection.js";
 import { TracelaneError } from "./errors.js";
 import { exportStream } from "./export/stream.js";
+import type { Request, Response } from "./protocol.js";
 import { valueOf } from "./reply.js";
 import { SqlClient, sqlOptions } from "./sql.js";
 import type { Note, TraceInfo, View, ViewRequest } from "./types.js";
@@ -97,6 +98,13 @@ export class WorkerTrace implements Trace {
       b.#call("diffSummary", { signal }),
     ]);
     return a.#call("diff", { a: before, b: after, signal });
+  }
+
+  /** A request from a page whose engine this is. */
+  static async relay(trace: Trace, request: Request, signal: AbortSignal): Promise<Response> {
+    const own = trace as WorkerTrace;
+    if (request.kind === "call" && request.name === "sql") await own.#sql.ready();
+    return own.#connection.request(request, signal);
   }
 
   static csv(trace: Trace, table: ParametersOf<"csv">): Promise<string> {

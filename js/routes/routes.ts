@@ -87,10 +87,15 @@ async function answer(context: Context, request: Request): Promise<Response> {
 
 /** A handler from `Request` to `Response`. It opens nothing before a request needs it. */
 export function createRoutes(options: RoutesOptions): Routes {
+  return routesOver(new SharedState(options));
+}
+
+/** For a server that has other uses for the open traces' budget. */
+export function routesOver(shared: SharedState): Routes {
+  const { options } = shared;
   if (options.analysisService && !options.capture) {
     throw new TracelaneError("invalid-argument", "analysisService needs a capture client.");
   }
-  const shared = new SharedState(options);
   return {
     fetch: async (request) =>
       encodeFor(request, await answer(new Context(shared, request.signal), request)),

@@ -1,6 +1,6 @@
 /** Keeps traces open between requests, within a memory budget. */
 
-import { open, type Trace, TracelaneError } from "../engine/index.js";
+import { open, type OpenOptions, type Trace, TracelaneError } from "../engine/index.js";
 import type { CacheStatistics, LogdirFile } from "./types.js";
 
 /** What a trace is expected to take once its flows and tools have been asked for. */
@@ -20,6 +20,8 @@ export interface LeaseOptions {
   signal?: AbortSignal;
   /** Another trace needs this one's memory, and waits for the release. */
   onWanted?: () => void;
+  /** Opens it with these options for this user alone, who may change it. The release closes it. */
+  own?: OpenOptions;
 }
 
 interface Entry {
@@ -32,6 +34,7 @@ interface Entry {
   expectedBytes: number;
   memoryBytes: number;
   onUnused?: () => void;
+  own?: OpenOptions;
 }
 
 /** Rejects as soon as the signal fires. */
@@ -54,7 +57,8 @@ export function versionOf(files: readonly LogdirFile[]): string {
   return JSON.stringify(files.map((file) => [file.path, sizeOf(file), modified(file)]));
 }
 
-function estimateBytes(files: readonly LogdirFile[]): number {
+/** It stands for the time of the load as well. */
+export function estimateBytes(files: readonly LogdirFile[]): number {
   return files.reduce((sum, file) => {
     const unpackedBytes = sizeOf(file) * (file.path.endsWith(".gz") ? GZIP_RATIO : 1);
     const isJson = /\.json(\.gz)?$/.test(file.path);
@@ -77,6 +81,7 @@ export class TraceCache {
   #queue: Promise<unknown> = Promise.resolve();
   #peakMemoryBytes = 0;
   #loads = 0;
+  #ownCount = 0;
 
   constructor(budgetBytes: number) {
     this.#budgetBytes = budgetBytes;
@@ -84,8 +89,8 @@ export class TraceCache {
 
   async acquire(files: readonly LogdirFile[], options: LeaseOptions = {}): Promise<Lease> {
     if (this.#isClosed) throw new TracelaneError("closed", "The routes are closed.");
-    const key = versionOf(files);
-    const entry = this.#joinable.get(key) ?? this.#add(key, files);
+    const key = options.own ? `own ${++this.#ownCount}` : versionOf(files);
+    const entry = this.#joinable.get(key) ?? this.#add(key, files, options.own);
     const user = { ...options };
     entry.users.add(user);
     if (this.#loaded.delete(entry)) this.#loaded.add(entry);
@@ -134,7 +139,7 @@ export class TraceCache {
     return result;
   }
 
-  #add(key: string, files: readonly LogdirFile[]): Entry {
+  #add(key: string, files: readonly LogdirFile[], own?: OpenOptions): Entry {
     const trace: Promise<Trace> = this.#enqueue(() => this.#load(entry, files));
     const entry: Entry = {
       key,
@@ -143,6 +148,7 @@ export class TraceCache {
       abandonment: new AbortController(),
       expectedBytes: estimateBytes(files),
       memoryBytes: 0,
+      own,
     };
     this.#joinable.set(key, entry);
     return entry;
@@ -156,7 +162,7 @@ export class TraceCache {
       if (signal.aborted) throw new TracelaneError("cancelled", "The request was cancelled.");
       this.#loads++;
       const sources = files.map(({ path, data }) => ({ path, data }));
-      trace = await open(sources, { signal });
+      trace = await open(sources, { ...entry.own, signal });
       entry.memoryBytes = await trace.memoryBytes();
       this.#loaded.add(entry);
       this.#notePeak();
@@ -175,6 +181,11 @@ export class TraceCache {
     entry.memoryBytes = memoryBytes ?? 0;
     this.#notePeak();
     this.#leave(entry, user);
+    if (entry.own) {
+      this.#retire(entry);
+      await trace.close();
+      this.#loaded.delete(entry);
+    }
     if (this.#loaded.size > 1 && this.#claimedBytes() > this.#budgetBytes) {
       await this.#enqueue(() => this.#shrink(this.#budgetBytes, 1));
     }

@@ -34,7 +34,7 @@ const ElementBase =
 
 /** `<trace-lane>`: the public face of the viewer. */
 export class TraceLaneElement extends ElementBase {
-  static readonly observedAttributes = ["src", "theme", "capture-url"];
+  static readonly observedAttributes = ["engine-url", "src", "theme", "capture-url"];
 
   readonly #root = this.attachShadow({ mode: "open" });
   readonly #loader = new Loader();
@@ -203,9 +203,12 @@ export class TraceLaneElement extends ElementBase {
 
   attributeChangedCallback(name: string, _previous: string | null, value: string | null): void {
     this.#adoptEarlyProperties("assets");
+    // It holds for `src` too, whichever of the two comes first.
+    this.#loader.engineUrl = this.#compared.engineUrl =
+      this.getAttribute("engine-url") ?? undefined;
     if (name === "src") this.source = value === "" ? null : value;
     else if (name === "theme") this.#applyTheme();
-    else this.#settings.set({ captureUrl: value });
+    else if (name === "capture-url") this.#settings.set({ captureUrl: value });
   }
 
   readonly #applyTheme = (): void => {

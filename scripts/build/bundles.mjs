@@ -1,6 +1,7 @@
 /** Bundles the package for browsers and for Node, and the demo site. */
 
 import { build } from "esbuild";
+import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { basename, join } from "node:path";
 import { dist, root } from "../setup/paths.mjs";
@@ -70,7 +71,9 @@ export async function bundle(platform, entries, options) {
  */
 async function bundleWorker(platform, outdir) {
   if (!fs.existsSync(wasmBinary)) throw new ScriptError("First run: npm run build -- wasm");
-  const options = { outdir, splitting: false, minify: true };
+  const digest = createHash("sha256").update(fs.readFileSync(wasmBinary)).digest("hex");
+  const define = { ENGINE_BUILD: JSON.stringify(digest) };
+  const options = { outdir, define, splitting: false, minify: true };
   await bundle(platform, { worker: `js/engine/worker/main.${platform}.ts` }, options);
   if (platform !== "browser") return;
   for (const file of [wasmBinary, sqlBinary]) fs.copyFileSync(file, join(outdir, basename(file)));

@@ -61,15 +61,46 @@ function listRuns({ engine, call }, files) {
   call("listRuns", { files: described, otherPaths: ["old/h.op_profile.json"] });
 }
 
-function load({ engine, call }, files) {
-  call("begin", { files: files.map(({ path }) => ({ path, found: false })) });
-  for (let next = call("nextFile"); next; next = call("nextFile")) {
-    const { bytes } = files[next.index];
+function feed({ engine, call }, pieces) {
+  for (const bytes of pieces) {
     engine.reserve(bytes.length).set(bytes);
     engine.push(bytes.length);
-    call("endFile");
   }
-  return call("finish");
+  call("endFile");
+}
+
+function framesOf({ call }) {
+  const frames = [];
+  for (let frame; (frame = call("imageNext").bytes).length > 0;) frames.push(frame);
+  return frames;
+}
+
+function shardOf(helper, plan, bytes) {
+  helper.call("beginShard", plan);
+  feed(helper, [bytes]);
+  helper.call("endShard");
+  return framesOf(helper);
+}
+
+/** The first file is decoded here and the others by the helper, which then reopens the result. */
+function load(checked, helper, files) {
+  const { call } = checked;
+  const parameters = { files: files.map(({ path }) => ({ path, found: false })) };
+  let plans = [];
+  call("begin", parameters);
+  for (let next = call("nextFile"); next; next = call("nextFile")) {
+    const { bytes } = files[next.index];
+    const plan = plans.find(({ index }) => index === next.index);
+    if (plan) call("expectShard");
+    feed(checked, plan ? shardOf(helper, plan, bytes) : [bytes]);
+    plans = call("shardPlans");
+  }
+  const info = call("finish", { imageKey: "key" });
+  helper.call("begin", parameters);
+  helper.call("expectImage", { key: "key" });
+  feed(helper, framesOf(checked));
+  assert.deepEqual(helper.call("finish"), info);
+  return info;
 }
 
 /** Makes every call at least once. A new call gets a line here. */
@@ -128,7 +159,7 @@ test("every call's real replies have their declared type", async () => {
   for (const files of profiles) {
     const checked = await checkedEngine(made, faults);
     listRuns(checked, files);
-    exercise(checked.call, load(checked, files));
+    exercise(checked.call, load(checked, await checkedEngine(made, faults), files));
   }
   assert.deepEqual([...faults], []);
   assert.deepEqual([...made].sort(), [...callTypes.keys()].sort());

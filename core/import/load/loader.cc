@@ -7,9 +7,19 @@
 #include "core/base/note_types.h"
 #include "core/import/load/finishing.h"
 #include "core/import/load/run_plan.h"
+#include "core/import/load/shards.h"
 #include "core/import/load/survey.h"
 
 namespace tracelane {
+namespace {
+
+bool anyNeedsRandomAccess(const std::vector<HostJob*>& jobs) {
+  return std::any_of(jobs.begin(), jobs.end(), [](const HostJob* job) {
+    return job->file.head.format->importInPlace != nullptr;
+  });
+}
+
+}  // namespace
 
 Loader::Loader(LoadOptions options) : options_(std::move(options)) {
   for (size_t index = 0; index < options_.files.size(); ++index) queue_.push_back(index);
@@ -22,23 +32,46 @@ std::optional<Loader::Request> Loader::nextFile() {
   }
   const size_t index = queue_.front();
   queue_.pop_front();
+  current_ = index;
   bool takesInflated = false;
   bool needsRandomAccess = false;
   if (stage_ == Stage::kSurvey) {
     sink_ = surveyOf(options_.files[index], index, candidates_);
   } else {
-    std::vector<HostJob*> jobs;
-    for (HostJob& job : jobs_) {
-      if (job.file.source == index && !job.failure) jobs.push_back(&job);
-    }
+    std::vector<HostJob*> jobs = jobsOf(index);
     takesInflated = jobs[0]->file.isOnlyGzipped;
-    needsRandomAccess = std::any_of(jobs.begin(), jobs.end(), [](const HostJob* job) {
-      return job->file.head.format->importInPlace != nullptr;
-    });
+    needsRandomAccess = anyNeedsRandomAccess(jobs);
     sink_ = std::make_unique<HostPass>(*trace_, options_.files[index].path, std::move(jobs),
                                        trackCount_, options_.openRandomFile);
   }
   return Request{index, stage_ == Stage::kRead, takesInflated, needsRandomAccess, sink_.get()};
+}
+
+std::vector<HostJob*> Loader::jobsOf(size_t source) {
+  std::vector<HostJob*> jobs;
+  for (HostJob& job : jobs_) {
+    if (job.file.source == source && !job.failure) jobs.push_back(&job);
+  }
+  return jobs;
+}
+
+std::vector<ShardPlan> Loader::shardPlans() {
+  std::vector<ShardPlan> plans;
+  if (stage_ != Stage::kRead || loadsRange()) return plans;
+  for (const size_t source : queue_) {
+    const std::vector<HostJob*> jobs = jobsOf(source);
+    if (anyNeedsRandomAccess(jobs)) continue;
+    ShardPlan& plan = plans.emplace_back(
+        ShardPlan{source, options_.files[source].path, jobs[0]->file.isOnlyGzipped});
+    for (const HostJob* job : jobs)
+      plan.jobs.push_back({job->file.ordinal, job->file.path, job->file.hostName});
+  }
+  return plans;
+}
+
+ByteSink& Loader::expectShard() {
+  if (stage_ != Stage::kRead || !sink_) throw invalidArgument("No file is being read.");
+  return *(sink_ = shardReader(*trace_, jobsOf(current_), trackCount_));
 }
 
 bool Loader::startNextStage() {

@@ -12,6 +12,8 @@
 
 namespace tracelane {
 
+struct ShardPlan;
+
 struct LoadOptions {
   std::vector<SourceFile> files;
   std::optional<std::string> run;
@@ -63,12 +65,17 @@ class Loader {
   std::optional<Request> nextFile();
   // The files that this pass will ask for after the current one.
   [[nodiscard]] const std::deque<size_t>& queued() const { return queue_; }
+  // For those of them that another engine can decode.
+  std::vector<ShardPlan> shardPlans();
+  // In place of the current file's sink, one for its shard.
+  ByteSink& expectShard();
   LoadedTrace finish();
 
  private:
   enum class Stage : uint8_t { kSurvey, kMeasure, kRead };
 
   [[nodiscard]] bool loadsRange() const { return options_.range.has_value(); }
+  std::vector<HostJob*> jobsOf(size_t source);
   // False once the trace is read.
   bool startNextStage();
   void giveUpRun();
@@ -81,6 +88,7 @@ class Loader {
   LoadOptions options_;
   Stage stage_ = Stage::kSurvey;
   std::deque<size_t> queue_;
+  size_t current_ = 0;
   std::vector<Candidate> candidates_;
 
   std::vector<FoundRun> runs_;

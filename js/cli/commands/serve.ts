@@ -36,6 +36,9 @@ export function register(program: Command): void {
   const pluginApi = new Option("--plugin-api <version>", "whose shapes to answer in")
     .choices(["current", "old"])
     .default("current");
+  const engine = new Option("--engine <place>", "where profiles are decoded; auto: large ones here")
+    .choices(["auto", "server", "page"])
+    .default("auto");
   program
     .command("serve")
     .description("serve the viewer, with these files open or this logdir listed")
@@ -44,6 +47,8 @@ export function register(program: Command): void {
     .option("--host <ip>", "where to listen; beyond loopback, a token is needed", "127.0.0.1")
     .option("--base-path <path>", "the prefix of a reverse proxy's requests", parseBasePath, "/")
     .option("--allow-host <name>", "a name that the server is reached by; repeatable", collect)
+    .addOption(engine)
+    .option("--memory-budget-mib <n>", "for the traces held open", parsePositiveCount, 2048)
     .optionsGroup("Capturing:")
     .option("--allow-target <address>", "a target beyond loopback; repeatable", collect)
     .option("--remote-logdir <dir>", "the logdir's path on the targets, if it differs")
@@ -51,6 +56,5 @@ export function register(program: Command): void {
     .optionsGroup("The profile plugin's routes:")
     .addOption(pluginApi)
     .option("--analysis-service <address>", "forward streaming trace requests to it")
-    .option("--memory-budget-mib <n>", "for the traces held open", parsePositiveCount, 2048)
     .action(run);
 }

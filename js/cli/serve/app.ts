@@ -2,6 +2,7 @@
 
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { unescape } from "node:querystring";
 import { fileURLToPath } from "node:url";
 import { serveStatic } from "@hono/node-server/serve-static";
 import { type Context, type Env, Hono, type Next } from "hono";
@@ -9,9 +10,12 @@ import { bodyLimit } from "hono/body-limit";
 import { cors } from "hono/cors";
 import type { Routes } from "../../routes/index.js";
 import type { DiskFile, LogdirScanner } from "../../routes/logdir/scan.js";
+import { estimateBytes, type TraceCache } from "../../routes/trace-cache.js";
 import { catalog } from "./catalog.js";
+import { engineRoutes } from "./engines.js";
 import type { Guard } from "./guard.js";
 import type { LazyProxy } from "./lazy-proxy.js";
+import type { ServeOptions } from "./options.js";
 
 export interface Served {
   /** Starts and ends with a slash. */
@@ -23,15 +27,24 @@ export interface Served {
   named: DiskFile[];
   routes: Routes;
   proxy: LazyProxy | null;
+  engine: ServeOptions["engine"];
+  traces: TraceCache;
 }
 
 const SITE = fileURLToPath(new URL("../site/", import.meta.url));
 const CATALOG_TAG = '<meta name="tracelane-catalog" content="api/catalog">';
+const ENGINE_TAG = '<meta name="tracelane-engine" content="api/engine/">';
 const MAX_BODY_BYTES = 64 << 10;
+/** A diff sends the summaries of two traces. */
+const MAX_ENGINE_BODY_BYTES = 64 << 20;
+/** By what a trace is expected to take. That is about 50 MB of XSpace, or 200 MB of JSON. */
+const LARGE_TRACE_BYTES = 128 << 20;
 
-async function page(context: Context) {
+async function page(context: Context, { engine }: Served) {
   const html = await readFile(join(SITE, "index.html"), "utf8");
-  return context.html(html.replace("</head>", `${CATALOG_TAG}</head>`));
+  return context.html(
+    html.replace("</head>", `${CATALOG_TAG}${engine === "page" ? "" : ENGINE_TAG}</head>`),
+  );
 }
 
 function sendFile(file: DiskFile | undefined, context: Context<Env, string>, next: Next) {
@@ -45,13 +58,39 @@ async function listedFolder({ logdir, captures }: Served): Promise<LogdirScanner
   return (await captures?.scan())?.files.length ? captures : logdir;
 }
 
+/** By a URL from `api/` on. */
+async function fileAt(
+  { named, logdir, captures }: Served,
+  url: string,
+): Promise<DiskFile | undefined> {
+  const [route, first, ...rest] = url.split("/");
+  if (route === "open") return named[Number(first)];
+  if (route !== "files") return undefined;
+  return (logdir ?? captures)?.find([first, ...rest].map((part = "") => unescape(part)).join("/"));
+}
+
+/** Null where the page is to load them itself. */
+async function filesForEngine(served: Served, wanted: { path: string; url: string }[]) {
+  const files = [];
+  for (const { path, url } of wanted) {
+    const file = await fileAt(served, url);
+    if (!file) return null;
+    files.push({ ...file, path });
+  }
+  const isLarge = estimateBytes(files) >= LARGE_TRACE_BYTES;
+  return served.engine === "server" || (served.engine === "auto" && isLarge) ? files : null;
+}
+
 function addData(app: Hono, served: Served): void {
   const { basePath, guard, logdir, captures, named, routes, proxy } = served;
   // Any origin may read its answer, which without the token is a refusal.
   const sharing = cors({ exposeHeaders: ["Content-Disposition", "Tracelane-Format"] });
-  for (const path of ["/api/*", "/data/*"]) {
-    app.use(path, sharing, guard.checkCaller, bodyLimit({ maxSize: MAX_BODY_BYTES }));
-  }
+  const guarded = ["/api/*", "/data/*"];
+  for (const path of guarded) app.use(path, sharing, guard.checkCaller);
+  app.post("/api/engine/*", bodyLimit({ maxSize: MAX_ENGINE_BODY_BYTES }));
+  const filesOf = (wanted: { path: string; url: string }[]) => filesForEngine(served, wanted);
+  app.route("/api/engine", engineRoutes({ traces: served.traces, filesOf }));
+  for (const path of guarded) app.use(path, bodyLimit({ maxSize: MAX_BODY_BYTES }));
   const pathBelow = ({ req }: Context, prefix: string) =>
     new URL(req.url).pathname.slice(basePath.length + prefix.length);
 
@@ -82,7 +121,8 @@ export function createApp(served: Served): Hono {
     context.res.headers.set("X-Content-Type-Options", "nosniff");
     context.res.headers.set("Cache-Control", "no-cache");
   });
-  for (const path of [basePath, `${basePath}index.html`]) root.get(path, guard.rememberToken, page);
+  for (const path of [basePath, `${basePath}index.html`])
+    root.get(path, guard.rememberToken, (c) => page(c, served));
   // The page's URLs are relative, so they need the final slash.
   for (const path of basePath === "/" ? [] : ["/", basePath.slice(0, -1)]) {
     root.get(path, (c) => c.redirect(basePath + new URL(c.req.url).search));

@@ -15,4 +15,6 @@ export interface ServeOptions {
   pluginApi: PluginApi;
   analysisService?: string;
   memoryBudgetMib: number;
+  /** Where the page's profiles are decoded. */
+  engine: "auto" | "server" | "page";
 }

@@ -9,8 +9,9 @@ import { basename, join, resolve } from "node:path";
 import { getRequestListener } from "@hono/node-server";
 import { cacheFolder } from "../../capture/proxy/build.js";
 import { TracelaneError } from "../../engine/index.js";
-import { createRoutes } from "../../routes/index.js";
+import { SharedState } from "../../routes/context.js";
 import { type DiskFile, LogdirScanner } from "../../routes/logdir/scan.js";
+import { routesOver } from "../../routes/routes.js";
 import { announceBuild } from "../capture/proxy.js";
 import { createApp } from "./app.js";
 import { describeServed } from "./catalog.js";
@@ -67,7 +68,7 @@ export async function startServer(paths: string[], options: ServeOptions) {
   const token = process.env.TRACELANE_TOKEN || randomBytes(24).toString("hex");
   const guard = new Guard({ host: options.host, allowHosts: options.allowHost ?? [], token });
   const proxy = createProxy(options, logdir?.path);
-  const routes = createRoutes({
+  const shared = new SharedState({
     logdir: logdir?.path ?? named,
     pluginApi: options.pluginApi,
     memoryBudgetBytes: options.memoryBudgetMib * 2 ** 20,
@@ -75,9 +76,21 @@ export async function startServer(paths: string[], options: ServeOptions) {
     analysisService: options.analysisService,
   });
 
-  const { basePath } = options;
+  const routes = routesOver(shared);
+
+  const { basePath, engine } = options;
   const captures = proxy && !logdir ? new LogdirScanner(defaultCaptureFolder()) : null;
-  const app = createApp({ basePath, guard, logdir, captures, named, routes, proxy });
+  const app = createApp({
+    basePath,
+    guard,
+    logdir,
+    captures,
+    named,
+    routes,
+    proxy,
+    engine,
+    traces: shared.cache,
+  });
   const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const server = createServer((request, response) => void listener(request, response));
   await listen(server, options.host, options.port);

@@ -2,11 +2,22 @@
 
 import type { CallName } from "../calls.js";
 import { messageOf, TracelaneError } from "../errors.js";
-import type { Chunk, ChunkRequest, FromWorker, Request, Response, ToWorker } from "../protocol.js";
+import type {
+  Chunk,
+  ChunkRequest,
+  FromWorker,
+  LoadRequest,
+  Request,
+  Response,
+  ToWorker,
+} from "../protocol.js";
 import { errorReply } from "../reply.js";
+import { CachedTrace } from "./cached-trace.js";
 import { Engine } from "./engine.js";
-import { load } from "./load.js";
+import { makeShard } from "./helpers/make-shard.js";
+import { decode } from "./load.js";
 import { feedChunks, type Pass } from "./pass.js";
+import { ProgressReporter } from "./progress.js";
 
 export interface WorkerScope {
   post(message: FromWorker, transfer?: ArrayBuffer[]): void;
@@ -23,6 +34,7 @@ export function createDispatcher(scope: WorkerScope): (message: ToWorker) => voi
   const pulls = new Map<number, (chunk: Chunk) => void>();
   let lastPullId = 0;
   const paused = new Set<number>();
+  let lastShard: Promise<Response> | undefined;
   let sqlWasm: Promise<WebAssembly.Module> | undefined;
   let receiveSqlWasm: ((wasm: WebAssembly.Module) => void) | undefined;
 
@@ -44,6 +56,21 @@ export function createDispatcher(scope: WorkerScope): (message: ToWorker) => voi
     engine = await Engine.start(wasm, (line) => (lastErrorLine = line));
   }
 
+  async function load(request: LoadRequest): Promise<Response> {
+    const [cached] = await Promise.all([CachedTrace.of(request), start(request.wasm)]);
+    const progress = new ProgressReporter(request.files, (each) => scope.post({ progress: each }));
+    const isReopened = await cached?.reopen(engine, progress);
+    if (!isReopened) await decode(engine, request, { feed, sqlWasm: askForSqlWasm }, progress);
+    progress.end();
+    if (isReopened || !cached?.wasSlow) return engine.respondAtOnce("finish");
+
+    const response = engine.respondAtOnce("finish", JSON.stringify({ imageKey: cached.key }));
+    scope.post({ isCaching: true });
+    const saved = cached.save(engine, () => scope.nextTurn()).catch(() => {});
+    void saved.then(() => scope.post({ isCaching: false }));
+    return response;
+  }
+
   /** Null where it was cancelled. Messages are taken in between the slices of a long call. */
   async function call(id: number, name: CallName, parameters: string): Promise<Response | null> {
     let response = engine.respond(id, name, parameters);
@@ -59,10 +86,14 @@ export function createDispatcher(scope: WorkerScope): (message: ToWorker) => voi
   async function respond(id: number, request: Request): Promise<Response | null> {
     switch (request.kind) {
       case "load":
-        await start(request.wasm);
-        return load(engine, request, { feed, sqlWasm: askForSqlWasm }, (progress) =>
-          scope.post({ progress }),
-        );
+        return load(request);
+      case "shard": {
+        // One after another, in one engine.
+        const started = lastShard?.catch(() => {}) ?? start(request.wasm);
+        return (lastShard = started.then(() => makeShard(engine, request, feed)));
+      }
+      case "served":
+        throw new TracelaneError("invalid-argument", "Only a server opens its own files.");
       case "start":
         await start(request.wasm);
         return { reply: JSON.stringify({ value: null }) };

@@ -76,6 +76,11 @@ export class Engine {
     return valueOf(this.respondAtOnce(name, parameters));
   }
 
+  /** Those of the image that is being written. Other calls may come between them. */
+  *imageFrames(): Generator<Uint8Array<ArrayBuffer>> {
+    for (let frame; (frame = this.value("imageNext").bytes).length > 0;) yield frame;
+  }
+
   /** Room in the heap for the next `push`. */
   reserve(sizeBytes: number): Uint8Array {
     const address = this.#endpoint.reserve(sizeBytes);

@@ -1,23 +1,13 @@
-/** Feeds the engine the files it asks for, until it has a trace. */
+/** Feeds the engine the files it asks for, until only "finish" is left to call. */
 
-import type { Progress } from "../api.js";
-import type { InputFile, Response } from "../protocol.js";
+import type { LoadRequest } from "../protocol.js";
 import type { Engine } from "./engine.js";
+import { Helpers, type Shard } from "./helpers/helpers.js";
 import { isWorthShortcut, ShortcutFailed } from "./inflate/shortcut.js";
 import type { Pass } from "./pass.js";
+import type { ProgressReporter } from "./progress.js";
 import { RandomAccess } from "./random-access.js";
 import { openSeekable } from "./seekable.browser.js";
-
-const PROGRESS_INTERVAL_MS = 40;
-
-function totalBytesOf(files: (InputFile | undefined)[]): number | null {
-  let total = 0;
-  for (const file of files) {
-    if (typeof file?.sizeBytes !== "number") return null;
-    total += file.sizeBytes;
-  }
-  return total;
-}
 
 export interface PassReader {
   feed(pass: Pass): Promise<void> | void;
@@ -39,63 +29,57 @@ async function readFile(pass: Pass, reader: PassReader, needsRandomAccess: boole
   }
 }
 
-export async function load(
-  engine: Engine,
-  { files, parameters }: { files: InputFile[]; parameters: string },
-  reader: PassReader,
-  onProgress: (progress: Progress) => void,
-  // A stream could not be read a second time.
-  mayInflateElsewhere = !files.some((file) => file.isStream),
-): Promise<Response> {
-  let phase: Progress["phase"] = "scanning";
-  let filesOfPhase: (InputFile | undefined)[] = files;
-  let loadedBytes = 0;
-  let reportedAtMs = -Infinity;
-  let lateReport: ReturnType<typeof setTimeout> | undefined;
-  function cancelLateReport(): void {
-    clearTimeout(lateReport);
-    lateReport = undefined;
+function takeShard({ engine, file, onBytes }: Pass, shard: Shard): void {
+  engine.value("expectShard");
+  for (const frame of shard) {
+    engine.reserve(frame.length).set(frame);
+    engine.push(frame.length);
   }
-  function report(): void {
-    cancelLateReport();
-    reportedAtMs = performance.now();
-    const totalBytes = totalBytesOf(filesOfPhase);
-    // A scan may pass over a file twice.
-    onProgress({ phase, loadedBytes: Math.min(loadedBytes, totalBytes ?? Infinity), totalBytes });
-  }
-  function onBytes(count: number): void {
-    loadedBytes += count;
-    if (performance.now() - reportedAtMs >= PROGRESS_INTERVAL_MS) report();
-    // The source may stall after these bytes.
-    else lateReport ??= setTimeout(report, PROGRESS_INTERVAL_MS);
-  }
+  engine.value("endFile");
+  onBytes(file.sizeBytes ?? 0);
+}
 
-  engine.value("begin", parameters);
-  for (let next; (next = engine.value("nextFile"));) {
-    const { index, queued } = next;
-    if (next.phase !== phase) {
-      phase = next.phase;
-      filesOfPhase = queued ? [index, ...queued].map((each) => files[each]) : files;
-      loadedBytes = 0;
-      report();
+export async function decode(
+  engine: Engine,
+  request: LoadRequest,
+  reader: PassReader,
+  progress: ProgressReporter,
+  // A stream could not be read a second time.
+  mayInflateElsewhere = !request.files.some((file) => file.isStream),
+): Promise<void> {
+  const { files, parameters } = request;
+  let helpers: Helpers | undefined;
+  try {
+    engine.value("begin", parameters);
+    for (let next; (next = engine.value("nextFile"));) {
+      const { index, queued, phase } = next;
+      if (phase !== progress.phase)
+        progress.begin(phase, queued ? [index, ...queued].map((each) => files[each]) : files);
+      if (queued?.length && request.threads !== 1)
+        helpers ??= new Helpers(request, next, engine.value("shardPlans"));
+
+      const file = files[index]!;
+      const inflatesElsewhere = mayInflateElsewhere && next.takesInflated && isWorthShortcut(file);
+      const isLastPass = phase === "reading";
+      const pass = {
+        engine,
+        file,
+        index,
+        isLastPass,
+        inflatesElsewhere,
+        onBytes: progress.onBytes,
+      };
+      const shard = helpers && (await helpers.shardOf(index));
+      if (shard) takeShard(pass, shard);
+      else await readFile(pass, reader, next.needsRandomAccess);
     }
-    const file = files[index]!;
-    const inflatesElsewhere = mayInflateElsewhere && next.takesInflated && isWorthShortcut(file);
-    const isLastPass = phase === "reading";
-    try {
-      await readFile(
-        { engine, file, index, isLastPass, inflatesElsewhere, onBytes },
-        reader,
-        next.needsRandomAccess,
-      );
-    } catch (error) {
-      cancelLateReport();
-      if (!(error instanceof ShortcutFailed)) throw error;
-      return load(engine, { files, parameters }, reader, onProgress, false);
-    }
+  } catch (error) {
+    progress.cancel();
+    if (!(error instanceof ShortcutFailed)) throw error;
+    helpers?.stop();
+    progress.begin("scanning", files);
+    return await decode(engine, request, reader, progress, false);
+  } finally {
+    helpers?.stop();
   }
-  phase = "indexing";
-  loadedBytes = totalBytesOf(filesOfPhase) ?? loadedBytes;
-  report();
-  return engine.respondAtOnce("finish");
 }

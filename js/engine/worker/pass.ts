@@ -16,7 +16,7 @@ export interface Pass {
   isLastPass: boolean;
   /** The engine is to get the file's gzip already inflated. */
   inflatesElsewhere: boolean;
-  onBytes(count: number): void;
+  onBytes: (count: number) => void;
 }
 
 type Read = (request: ChunkRequest) => Promise<Chunk> | Chunk;

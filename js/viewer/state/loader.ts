@@ -35,6 +35,7 @@ export class Loader extends Observable {
   failure: (LoadRequest & { error: unknown; engineStarted: boolean }) | null = null;
 
   assets: Assets | undefined;
+  engineUrl: string | undefined;
 
   #abort = new AbortController();
 
@@ -59,7 +60,8 @@ export class Loader extends Observable {
     this.failure = null;
     onProgress(null);
     try {
-      const trace = await open(source, { assets: this.assets, ...openOptions, signal, onProgress });
+      const { assets, engineUrl } = this;
+      const trace = await open(source, { assets, engineUrl, ...openOptions, signal, onProgress });
       if (signal.aborted) {
         await trace.close();
         return null;

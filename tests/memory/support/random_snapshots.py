@@ -4,6 +4,7 @@ import json
 import pickle
 import random
 import sys
+from pathlib import Path
 
 TEXTS = ["", "a", "é☃𝄞", "x" * 255, "y" * 256, "size", "frames"]
 NUMBERS = [0, 1, 255, 256, 65535, 65536, 2**29, 2**31 - 1, 2**31, -1, -(2**31), 2**64 - 1, -(2**90)]
@@ -66,7 +67,7 @@ def snapshot(seed):
 expected = []
 for seed in range(int(sys.argv[2])):
     data, blocks = snapshot(seed)
-    with open(f"{sys.argv[1]}/{seed}.pickle", "wb") as file:
+    with Path(f"{sys.argv[1]}/{seed}.pickle").open("wb") as file:
         file.write(data)
     expected.append(blocks)
 print(json.dumps(expected))
