@@ -30,7 +30,9 @@ function offerThemes(viewer: TraceLaneElement): void {
 }
 
 function listFormats(): void {
-  const titles = FORMATS.toReversed().map(({ title, suffixes }) => `${title} (${suffixes[0]})`);
+  const titles = FORMATS.toReversed().map(({ title, suffixes }) =>
+    `${title} (${suffixes[0]})`.replaceAll(" ", "\u00a0"),
+  );
   byId("formats").textContent = titles.join(" · ");
 }
 

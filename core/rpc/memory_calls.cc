@@ -151,12 +151,15 @@ void memoryCall(Session& session, const JsonValue& parameters, Reply& out) {
         .field("largestBytes", pieces.largestBytes)
         .endObject();
   }
+  std::array<bool, kBlockRoleCount> occurs{};
+  for (const MemoryBlock& block : map.blocks) occurs[static_cast<size_t>(block.role)] = true;
   out.key("roles").beginArray();
   const std::array<double, kBlockRoleCount> roles = bytesByRole(holdings);
   for (uint8_t role = 0; role < kBlockRoleCount; ++role)
     out.beginObject()
         .field("role", nameOf(BlockRole{role}))
         .field("bytes", roles[role])
+        .field("occurs", occurs[role])
         .endObject();
   out.endArray().key("tree").beginArray();
   for (const MemoryNode& node : memoryTree(map, moment, readGrouping(parameters))) {

@@ -77,7 +77,12 @@ export interface Memory extends AllocatorName {
   /** What is reserved and not used. Only a snapshot says where it lies. */
   freePieces: { count: number; totalBytes: number; largestBytes: number } | null;
   /** All roles, in the order that a chart numbers them. They add up to `usedBytes`. */
-  roles: { role: string; bytes: number }[];
+  roles: {
+    role: string;
+    bytes: number;
+    /** At any moment. */
+    occurs: boolean;
+  }[];
   tree: MemoryNode[];
 }
 

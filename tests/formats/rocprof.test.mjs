@@ -101,6 +101,24 @@ test("a cut file keeps its whole records, and says what it lost", async () => {
   await assert.rejects(open(Buffer.from(text.slice(0, 60))), { code: "no-events" });
 });
 
+test("a crowd of streams that are hardly used shares its queue's track", () => {
+  const process = processOf(9, 0);
+  const [kernel] = process.buffer_records.kernel_dispatch;
+  const on = (handle, i) => ({
+    ...kernel,
+    ...record(100 * i, 100 * i + 9, i),
+    stream_id: { handle },
+  });
+  const streams = [...Array(9).fill(3), ...Array.from({ length: 50 }, (_, i) => 10 + i)];
+  process.buffer_records = { kernel_dispatch: streams.map(on) };
+  return using(Buffer.from(textOf([process])), async (trace) =>
+    assert.deepEqual(await lines(trace, "SELECT track, count(*) FROM events GROUP BY 1"), [
+      "Queue 1|50",
+      "Stream 3|9",
+    ]),
+  );
+});
+
 test("records of other kinds are counted in a note", () => {
   const process = processOf(9, 0);
   process.buffer_records.scratch_memory = [record(1, 2, 5), record(3, 4, 6)];

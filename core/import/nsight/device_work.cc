@@ -112,6 +112,7 @@ class DeviceReader {
 
   void readWaits() {
     enum : uint8_t { kKind = kOwn, kEventId, kSyncId };
+    constexpr int64_t kStreamWaitsKind = 2;
     struct Mark {
       int64_t stream = 0;
       int64_t correlation = 0;
@@ -140,7 +141,9 @@ class DeviceReader {
           ArgList& args = begin(row);
           if (const uint32_t mark = index.find(keyOf(row)); mark != KeyTable::kAbsent)
             args.integer(streamKey, marks[mark].stream).integer(markKey, marks[mark].correlation);
-          add(row, {intern(nameIn(kWaitKinds, row[kKind], kWaitKinds[0])), words_->wait});
+          // On its stream, a wait of the host would lie around the kernels that it waits for.
+          const int64_t stream = row[kKind].integer == kStreamWaitsKind ? streamOf(row) : -1;
+          add(row, {intern(nameIn(kWaitKinds, row[kKind], kWaitKinds[0])), words_->wait}, stream);
         });
   }
 
@@ -167,11 +170,13 @@ class DeviceReader {
                : args.integer(words_->correlation, row[kCorrelation].integer);
   }
 
-  void add(SqliteRow row, const EventHead& head) {
+  void add(SqliteRow row, const EventHead& head) { add(row, head, streamOf(row)); }
+
+  void add(SqliteRow row, const EventHead& head, int64_t stream) {
     TimelineBuilder& timeline = file_->timeline;
-    TimelineBuilder::Lane& lane = timeline.lane(timeline.gpu(pidOf(row), row[kDevice].bits()),
-                                                static_cast<uint64_t>(streamOf(row)));
-    if (streamOf(row) < 0) lane.name = "Waits of the host";
+    TimelineBuilder::Lane& lane =
+        timeline.lane(timeline.gpu(pidOf(row), row[kDevice].bits()), static_cast<uint64_t>(stream));
+    if (stream < 0) lane.name = "Waits of the host";
     file_->add(lane, row[kStart].integer, row[kEnd].integer, head);
   }
 

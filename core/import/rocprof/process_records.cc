@@ -185,6 +185,16 @@ class ProcessRecords::Writer {
 
 void ProcessRecords::addTo(TimelineBuilder& timeline, HostDraft& draft) {
   if (records_.empty()) return;
+  // A library may make hundreds of streams for a kernel or two each. Those go by their queues.
+  constexpr size_t kManyStreams = 32;
+  constexpr uint32_t kFewRecords = 4;
+  std::map<uint32_t, uint32_t> countOfStream;
+  for (const Record& record : records_) ++countOfStream[record.stream];
+  for (Record& record : records_) {
+    if (countOfStream.size() > kManyStreams && countOfStream[record.stream] <= kFewRecords)
+      record.stream = 0;
+  }
+
   Writer writer(*this, timeline, draft);
   for (; !records_.empty(); records_.pop_front()) writer.write(records_.front());
   std::vector<DeviceEntry> devices;

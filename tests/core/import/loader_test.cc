@@ -52,7 +52,7 @@ TEST(Loader, RefusesEachKnownImpostorByName) {
 }
 
 TEST(Loader, GoesByContentAndNotByName) {
-  EXPECT_EQ(loadFiles({{"a.json", recordedSpace()}}).trace->hosts[0].format, TraceFormat::kXSpace);
+  EXPECT_EQ(loadFiles({{"a.json", recordedSpace()}}).trace->hosts[0].format, format::kXSpace);
   EXPECT_EQ(loadFiles({{"a.xplane.pb", gzip(traceOf("a"))}}).trace->idCount(), 1);
 }
 

@@ -241,7 +241,7 @@ TEST(LegacyTrace, ReadsDevicesResourcesAndArguments) {
   }
   const std::string bytes = legacy.SerializeAsString();
   const auto trace = loadBytes(bytes);
-  EXPECT_EQ(trace->hosts[0].format, TraceFormat::kLegacyTrace);
+  EXPECT_EQ(trace->hosts[0].format, format::kLegacyTrace);
   EXPECT_EQ(trace->processes[0].kind, ProcessKind::kGpu);
   EXPECT_THAT(plainEvents(*trace),
               ElementsAre(PlainEvent{"gemm", 0, 50, {{"shape", "8x8"}}, "Stream #7"},
