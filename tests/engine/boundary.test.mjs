@@ -91,8 +91,17 @@ function load(checked, helper, files) {
   for (let next = call("nextFile"); next; next = call("nextFile")) {
     const { bytes } = files[next.index];
     const plan = plans.find(({ index }) => index === next.index);
-    if (plan) call("expectShard");
-    feed(checked, plan ? shardOf(helper, plan, bytes) : [bytes]);
+    if (plan) {
+      call("expectShard");
+      feed(checked, shardOf(helper, plan, bytes));
+    } else if (next.takesRelay && next.phase === "reading") {
+      helper.call("beginRelay");
+      feed(helper, [bytes]);
+      call("expectRelay");
+      feed(checked, [helper.call("relayNext").bytes]);
+    } else {
+      feed(checked, [bytes]);
+    }
     plans = call("shardPlans");
   }
   const info = call("finish", { imageKey: "key" });
@@ -170,6 +179,7 @@ test("the check finds a missing, an extra and a mistyped member", () => {
   assert.deepEqual(faultsOf(wrong, callTypes.get("nextFile").reply, "it"), [
     "it.takesInflated is missing",
     "it.needsRandomAccess is missing",
+    "it.takesRelay is missing",
     "it.index is not number",
     'it.phase is not "scanning" | "reading"',
     "it.queued[] is not number",

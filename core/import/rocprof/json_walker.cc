@@ -65,8 +65,11 @@ JsonText JsonText::operator[](std::string_view wanted) const {
 }
 
 std::optional<int64_t> JsonText::integer() const {
-  const std::optional<uint64_t> bits = parseUnsigned(text_);
-  return bits ? static_cast<int64_t>(*bits) : parseInteger(text_);
+  // A script that saves the file again may quote a large number, or give it a point.
+  std::string_view digits = text_.starts_with('"') ? text_.substr(1, text_.size() - 2) : text_;
+  if (digits.ends_with(".0")) digits.remove_suffix(2);
+  const std::optional<uint64_t> bits = parseUnsigned(digits);
+  return bits ? static_cast<int64_t>(*bits) : parseInteger(digits);
 }
 
 std::string JsonText::text() const {

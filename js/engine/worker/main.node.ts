@@ -34,6 +34,7 @@ async function feedDirectly(pass: Pass): Promise<void> {
       const wantsMore = engine.push(count);
       pass.onBytes(count);
       if (!wantsMore) return;
+      if (pass.afterPush) await pass.afterPush();
     }
   } finally {
     closeSync(descriptor);
