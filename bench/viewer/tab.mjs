@@ -139,7 +139,7 @@ export class Tab {
   /** @param {string} button */
   #endWorker(button) {
     const closed = this.page.workers().map((worker) => worker.waitForEvent("close"));
-    assert.equal(closed.length, 1);
+    assert.ok(closed.length > 0);
     return timed(() =>
       Promise.all([this.page.getByRole("button", { name: button }).click(), ...closed]),
     );

@@ -159,7 +159,7 @@ void memoryCall(Session& session, const JsonValue& parameters, Reply& out) {
     out.beginObject()
         .field("role", nameOf(BlockRole{role}))
         .field("bytes", roles[role])
-        .field("occurs", occurs[role])
+        .field("occurs", occurs[role] || roles[role] > 0)
         .endObject();
   out.endArray().key("tree").beginArray();
   for (const MemoryNode& node : memoryTree(map, moment, readGrouping(parameters))) {

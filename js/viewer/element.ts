@@ -34,7 +34,7 @@ const ElementBase =
 
 /** `<trace-lane>`: the public face of the viewer. */
 export class TraceLaneElement extends ElementBase {
-  static readonly observedAttributes = ["engine-url", "src", "theme", "capture-url"];
+  static readonly observedAttributes = ["src", "theme", "capture-url", "engine-url"];
 
   readonly #root = this.attachShadow({ mode: "open" });
   readonly #loader = new Loader();

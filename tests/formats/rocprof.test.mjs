@@ -78,7 +78,11 @@ test("kernels, calls, markers and copies, linked as in any other profile", () =>
 test("it reads the same however it was saved", async () => {
   const pretty = textOf([processOf(9, 0)], 2).replaceAll("\n", "\r\n");
   const respelt = ['"$&"', "$&.0"].map((form) => Buffer.from(pretty.replace(/(?<=": )\d+/g, form)));
-  for (const bytes of [...respelt, Buffer.from(`\ufeff${pretty}\n`), Buffer.from(`\ufeff${pretty}`, "utf16le")])
+  for (const bytes of [
+    ...respelt,
+    Buffer.from(`\ufeff${pretty}\n`),
+    Buffer.from(`\ufeff${pretty}`, "utf16le"),
+  ])
     assert.deepEqual(await using(bytes, timeline), EVENTS);
 });
 

@@ -65,7 +65,7 @@ test("blocks have their op, module, line and role", () =>
     const { usedBytes, reservedBytes, roles } = await trace.memory();
     assert.deepEqual(
       [usedBytes, reservedBytes, roles[0]],
-      [8070, 20_000, { role: "unknown", bytes: 5000 }],
+      [8070, 20_000, { role: "unknown", bytes: 5000, occurs: true }],
     );
   }));
 

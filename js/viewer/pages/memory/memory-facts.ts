@@ -71,7 +71,7 @@ export function renderRoles(theme: Theme, { roles, reservedBytes }: Memory): Tem
   const entry = (colour: string, text: string): TemplateResult =>
     html`<li class="row"><span class="swatch" .style=${`background:${colour}`}></span>${text}</li>`;
   return html`<ul class="legend">
-    ${roles.filter(({ bytes, occurs }) => bytes > 0 || occurs).map(({ role, bytes }) => entry(roleColour(theme, role), `${role} ${formatBytes(bytes)}`))}
+    ${roles.filter(({ occurs }) => occurs).map(({ role, bytes }) => entry(roleColour(theme, role), `${role} ${formatBytes(bytes)}`))}
     ${reservedBytes === null ? nothing : entry(theme.colours.hover, "reserved")}
     <li class="muted grow">Click to pick a moment. Drag, Ctrl+wheel or W, A, S and D move.</li>
   </ul>`;
