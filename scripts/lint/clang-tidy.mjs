@@ -25,9 +25,14 @@ function privateNames(file) {
   const blocks = readFileSync(file, "utf8").match(/^namespace \{$.*?^\} +\/\/ namespace$/gms) ?? [];
   const declaration =
     /^(?:class|struct|using|enum(?: class)?) (\w+)(?!::)\b|^(?!TEST)[\w[].*?(\w+)(?:\(| =|\{)/gm;
-  return [...blocks.join("\n").matchAll(declaration)].map(([, type, other]) =>
-    String(type ?? other),
-  );
+  const text = blocks.join("\n");
+  const enumerators =
+    text
+      .match(/^enum \w+ : \w+ \{[^}]*/gm)
+      ?.join()
+      .match(/\bk[A-Z]\w+/g) ?? [];
+  const declared = [...text.matchAll(declaration)].map(([, type, other]) => String(type ?? other));
+  return [...declared, ...enumerators];
 }
 
 /** @param {cmake.CompileCommand[]} commands */
