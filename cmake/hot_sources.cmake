@@ -2,7 +2,7 @@
 set(hot_sources
     base/json_value base/json_writer base/numbers base/ordering base/text base/wire
     import/host_draft import/message_stream
-    import/json/event_relay import/json/event_router import/json/fast_parser import/json/json_event
+    import/json/event_router import/json/fast_parser import/json/json_event
     import/json/json_importer import/json/json_time import/json/layout_trie
     import/snapshot/device_history import/snapshot/entry_writer import/snapshot/pickle_reader
     import/snapshot/pickle_values import/snapshot/snapshot_view model/memory/memory_chart

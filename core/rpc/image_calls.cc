@@ -3,13 +3,9 @@
 // In a helper: "beginShard", pushes, "endFile", "endShard", then "imageNext" until it is empty. In
 // the load: "expectShard" after "nextFile", and then the image is pushed in the file's place.
 //
-// For one JSON file, in a helper: "beginRelay", then "relayNext" after each push and after
-// "endFile". In the load: "expectRelay", and what that gave is pushed.
-//
 // For the cache: "finish" with a key, then "imageNext". To reopen: "begin", "expectImage", pushes,
 // "endFile" and "finish".
 
-#include "core/import/load/relayed_file.h"
 #include "core/import/load/shards.h"
 #include "core/import/load/trace_image.h"
 #include "core/rpc/calls.h"
@@ -17,11 +13,6 @@
 
 namespace tracelane::rpc {
 namespace {
-
-void writeBytes(Reply& out, std::string_view bytes) {
-  out.beginObject().endObject();
-  out.attach("bytes", std::span(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()));
-}
 
 void shardPlans(Session& session, const JsonValue&, Reply& out) {
   out.beginArray();
@@ -53,21 +44,9 @@ void endShard(Session& session, const JsonValue&, Reply&) {
 
 void imageNext(Session& session, const JsonValue&, Reply& out) {
   if (!session.image) throw invalidArgument("No image is being written.");
-  writeBytes(out, session.exportPiece = session.image->next());
-}
-
-void beginRelay(Session& session, const JsonValue&, Reply&) {
-  session.relay = std::make_shared<FileRelay>();
-  session.sink = &session.relay->sink();
-}
-
-void relayNext(Session& session, const JsonValue&, Reply& out) {
-  if (!session.relay) throw invalidArgument("No relay has begun.");
-  writeBytes(out, session.relay->take());
-}
-
-void expectRelay(Session& session, const JsonValue&, Reply&) {
-  session.sink = &session.load().expectRelay();
+  const std::string& frame = session.exportPiece = session.image->next();
+  out.beginObject().endObject();
+  out.attach("bytes", std::span(reinterpret_cast<const uint8_t*>(frame.data()), frame.size()));
 }
 
 void expectShard(Session& session, const JsonValue&, Reply&) {
@@ -86,7 +65,6 @@ std::vector<Call> imageCalls() {
   return {
       {"shardPlans", shardPlans}, {"beginShard", beginShard},   {"endShard", endShard},
       {"imageNext", imageNext},   {"expectShard", expectShard}, {"expectImage", expectImage},
-      {"beginRelay", beginRelay}, {"relayNext", relayNext},     {"expectRelay", expectRelay},
   };
 }
 

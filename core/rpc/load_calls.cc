@@ -41,8 +41,7 @@ void nextFile(Session& session, const JsonValue&, Reply& out) {
   out.beginObject().field("index", request->index);
   out.field("phase", request->isLastVisit ? "reading" : "scanning");
   out.field("takesInflated", request->takesInflated)
-      .field("needsRandomAccess", request->needsRandomAccess)
-      .field("takesRelay", request->takesRelay);
+      .field("needsRandomAccess", request->needsRandomAccess);
   if (request->isLastVisit) {
     out.key("queued").beginArray();
     for (const size_t index : session.load().queued()) out.value(index);

@@ -12,7 +12,6 @@
 #include "core/query/viewport.h"
 
 namespace tracelane {
-class FileRelay;
 class ImageWriter;
 class ShardMaker;
 struct OpenRun;
@@ -53,7 +52,6 @@ struct Session {
   uint32_t lastExportHandle = 0;
   std::string exportPiece;
 
-  std::shared_ptr<FileRelay> relay;
   std::shared_ptr<ShardMaker> shard;
   std::shared_ptr<ImageWriter> image;
 };

@@ -10,6 +10,10 @@ namespace {
 // Columns are read and written eight bytes at a time.
 constexpr size_t kOverrunBytes = 8;
 
+bool holdsStringId(ArgKind kind) {
+  return kind == ArgKind::kText || kind == ArgKind::kJson || kind == ArgKind::kBytes;
+}
+
 }  // namespace
 
 IdTranslation::IdTranslation(StringPool& strings, EventTypes& types)
@@ -24,6 +28,12 @@ void IdTranslation::addString(std::string_view text) {
 void IdTranslation::addTextTable(EventTypes::TextTable table) {
   for (auto& [key, text] : table) text = string(text);
   textTables_.push_back(textTables_.empty() ? 0 : types_->addTextTable(std::move(table)));
+}
+
+RawArg IdTranslation::arg(RawArg foreign) const {
+  foreign.tag.key = string(foreign.tag.key);
+  if (holdsStringId(foreign.tag.kind)) foreign.bits = string(foreign.bits);
+  return foreign;
 }
 
 // Wide enough for every string that the field could name.

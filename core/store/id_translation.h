@@ -24,11 +24,7 @@ class IdTranslation {
     return id < stringIds_.size() ? stringIds_[static_cast<size_t>(id)] : kEmptyString;
   }
   [[nodiscard]] TypeId type(TypeId id) const { return firstType_ + id; }
-  [[nodiscard]] RawArg arg(RawArg foreign) const {
-    foreign.tag.key = string(foreign.tag.key);
-    if (holdsStringId(foreign.tag.kind)) foreign.bits = string(foreign.bits);
-    return foreign;
-  }
+  [[nodiscard]] RawArg arg(RawArg foreign) const;
 
   // What `packBlocks` gave. It must be readable for eight bytes past its end.
   void addBlocks(std::string_view packed, RowBuilder& row);
@@ -38,10 +34,6 @@ class IdTranslation {
     uint64_t highBits = 0;
     uint64_t lowMask = 0;
   };
-
-  static bool holdsStringId(ArgKind kind) {
-    return kind == ArgKind::kText || kind == ArgKind::kJson || kind == ArgKind::kBytes;
-  }
 
   TextRange rangeOf(const ArgField& foreign);
   std::vector<uint8_t> translateBlocks(const uint8_t* bytes);

@@ -74,8 +74,6 @@ interface NextFile {
   takesInflated: boolean;
   /** It holds a database, which the engine reads at any place. */
   needsRandomAccess: boolean;
-  /** It is one JSON file, which another engine may parse. */
-  takesRelay: boolean;
 }
 
 /** All that another engine must know to decode one file of a load. */
@@ -138,9 +136,6 @@ export interface Calls {
   imageNext(_: None): { bytes: Uint8Array<ArrayBuffer> };
   expectShard(_: None): null;
   expectImage(_: { key: string }): null;
-  beginRelay(_: None): null;
-  relayNext(_: None): { bytes: Uint8Array<ArrayBuffer> };
-  expectRelay(_: None): null;
 
   beginHead(_: None): null;
   endHead(_: None): FileHead;

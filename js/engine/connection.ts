@@ -122,7 +122,7 @@ export class Connection {
       this.loadListener?.onPull(message.pull, (chunk) => {
         this.#worker.post({ id: message.id, chunk }, chunk.bytes ? [chunk.bytes.buffer] : []);
       });
-    } else if ("response" in message) {
+    } else {
       this.#takePending(message.id)?.resolve(message.response);
     }
   }

@@ -45,8 +45,6 @@ export type Request =
   | ({ kind: "load" } & LoadRequest)
   /** From a load to one of its helpers. The buffers of the response are the shard's frames. */
   | { kind: "shard"; wasm: WebAssembly.Module; file: InputFile; plan: ShardPlan }
-  /** Likewise. The parsed events come as `relayed`, before the response. */
-  | { kind: "relay"; wasm: WebAssembly.Module; file: InputFile; isGzipped: boolean }
   /** In place of a load, to a server. Its reply is null where the caller is to load them itself. */
   | { kind: "served"; files: { path: string; url: string }[]; parameters: string }
   /** In place of a load, for an engine that only lists runs. */
@@ -65,16 +63,11 @@ export interface Response {
 }
 
 export type ToWorker =
-  | { id: number; request: Request }
-  | { id: number; chunk: Chunk }
-  | { cancel: number }
-  /** The load has used one more `relayed`. */
-  | { taken: true };
+  { id: number; request: Request } | { id: number; chunk: Chunk } | { cancel: number };
 
 export type FromWorker =
   | { id: number; response: Response }
   | { id: number; pull: ChunkRequest }
-  | { relayed: Uint8Array<ArrayBuffer>; readBytes: number }
   | { progress: Progress }
   /** A load waits for the request "sql". */
   | { needsSql: true }

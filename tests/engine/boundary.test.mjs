@@ -91,17 +91,8 @@ function load(checked, helper, files) {
   for (let next = call("nextFile"); next; next = call("nextFile")) {
     const { bytes } = files[next.index];
     const plan = plans.find(({ index }) => index === next.index);
-    if (plan) {
-      call("expectShard");
-      feed(checked, shardOf(helper, plan, bytes));
-    } else if (next.takesRelay && next.phase === "reading") {
-      helper.call("beginRelay");
-      feed(helper, [bytes]);
-      call("expectRelay");
-      feed(checked, [helper.call("relayNext").bytes]);
-    } else {
-      feed(checked, [bytes]);
-    }
+    if (plan) call("expectShard");
+    feed(checked, plan ? shardOf(helper, plan, bytes) : [bytes]);
     plans = call("shardPlans");
   }
   const info = call("finish", { imageKey: "key" });
@@ -179,7 +170,6 @@ test("the check finds a missing, an extra and a mistyped member", () => {
   assert.deepEqual(faultsOf(wrong, callTypes.get("nextFile").reply, "it"), [
     "it.takesInflated is missing",
     "it.needsRandomAccess is missing",
-    "it.takesRelay is missing",
     "it.index is not number",
     'it.phase is not "scanning" | "reading"',
     "it.queued[] is not number",

@@ -3,20 +3,12 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { gzipSync } from "node:zlib";
 import { cacheUsage, open } from "tracelane";
 import { generateProfile } from "../../bench/generate/index.mjs";
-import { using } from "../analysis/support/tables.mjs";
 import { saved } from "../formats/support/reading.mjs";
-import {
-  fixture,
-  needsSharedProfiles,
-  publicProfiles,
-  sharedProfile,
-} from "../support/profiles.mjs";
+import { fixture, needsSharedProfiles, sharedProfile } from "../support/profiles.mjs";
 import { importSource } from "../support/source.mjs";
 import { tempDir } from "../support/temp.mjs";
-import { regularTrace } from "../support/traces.mjs";
 import { answersOf, newCache, openNoting, runFolder, settle } from "./support/answers.mjs";
 
 delete process.env.TRACELANE_CACHE;
@@ -46,28 +38,6 @@ test("recorded and generated XSpaces, with their programs", async () => {
       host,
     });
   await checkAllWays(folder, 3);
-});
-
-test("one JSON file, parsed by a helper", async () => {
-  for (const seed of [1, 2, 3]) await checkAllWays(runFolder(seed).paths[seed % 2], 2);
-  const long = regularTrace(150_000);
-  await checkAllWays(saved("long.json", long), 2);
-  const packed = gzipSync(regularTrace(3000));
-  const { info } = await checkAllWays(saved("cut.json.gz", packed.subarray(0, -900)), 2);
-  assert.ok(info.notes.some(({ code }) => code === "cut-off"));
-  await assert.rejects(open(saved("other.json", '{"a": 1}'), { threads: 2 }), {
-    code: "not-a-trace",
-  });
-});
-
-test("each real JSON file, parsed by a helper", needsSharedProfiles, async () => {
-  const summary = async (trace) => [trace.info, await trace.explain(), await trace.statistics()];
-  for (const { name, path } of publicProfiles().filter((each) => /\.json/.test(each.name))) {
-    const [one, two] = await Promise.all(
-      [1, 2].map((threads) => using(path, summary, { threads, cache: false })),
-    );
-    assert.deepEqual(two, one, name);
-  }
 });
 
 test("some hosts, and a range", async () => {

@@ -62,14 +62,6 @@ test("ranks decode side by side, reopen from the browser's storage, and can be c
   assert.deepEqual(await page.evaluate(entrySizes, false), []);
 });
 
-test("one JSON file is parsed on a second thread", async (t) => {
-  const { page, element } = await site.open(t, paths[0]);
-  const expected = await element.evaluate(loadAgain, { threads: 1 });
-  let workers = 0;
-  page.on("worker", () => workers++);
-  assert.deepEqual([await element.evaluate(loadAgain, { threads: 2 }), workers], [expected, 2]);
-});
-
 test("a served run is drawn with none of its files sent, and a reload leaves one trace open", async (t) => {
   const server = startCli(["serve", folder, "--port", "0", "--no-capture", "--engine", "server"]);
   const [url] = await server.waitFor(/http:\S+/);

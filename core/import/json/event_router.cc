@@ -14,10 +14,6 @@ constexpr int64_t kMaxSpanMicros = kMaxSpan / kPicosPerMicro - 1;
 // Time zero is a stray where the rest lies more than a day from it.
 constexpr int64_t kStrayGapMicros = int64_t{86'400} * 1'000'000;
 
-// A "ts" between these, 2001 and 2096, is Unix time.
-constexpr int64_t kFirstUnixMicros = 1'000'000'000'000'000;
-constexpr int64_t kLastUnixMicros = 4 * kFirstUnixMicros;
-
 bool isUsableDuration(const JsonTime& dur) {
   return dur.isValid() && dur.micros >= 0 && dur.picos >= 0 && dur.micros < kMaxSpanMicros;
 }
@@ -187,20 +183,10 @@ void EventRouter::placeUntimed(const JsonEvent& event, const NoteType& why, uint
       .add(0, 0, {event.head.name, event.head.category, 'i'}, args, encoder_);
 }
 
-void EventRouter::finish(JsonTime baseTimeNs) {
+void EventRouter::finish() {
   if (!baseMicros_) chooseBase();
   pairer_.finish(clock_->last, [this](const SpanPairer::Span& span) { addSpan(span); });
   tracks_.finish(*clock_);
-  setWallClock(baseTimeNs);
-}
-
-void EventRouter::setWallClock(JsonTime baseTimeNs) {
-  draft_->fileZeroSeconds = static_cast<double>(baseMicros_.value_or(0)) / 1e6;
-  // parseJsonTime serves for any large decimal. Here its "micros" are nanoseconds.
-  const int64_t baseNs = baseTimeNs.isValid() ? baseTimeNs.micros : 0;
-  const int64_t micros = baseNs / 1000 + baseMicros_.value_or(0);
-  if (micros < kFirstUnixMicros || micros > kLastUnixMicros) return;
-  draft_->wallClockZeroNs = micros * 1000 + baseNs % 1000;
 }
 
 void EventRouter::addSpan(const SpanPairer::Span& span) {

@@ -14,8 +14,7 @@ class EventRouter {
   explicit EventRouter(HostDraft& draft);
 
   void add(const JsonEvent& event, uint64_t offset);
-  // With the file's "baseTimeNanoseconds".
-  void finish(JsonTime baseTimeNs);
+  void finish();
 
   [[nodiscard]] bool isPartial() const {
     return clock_->keep.start > -kForever || clock_->keep.end < kForever;
@@ -24,6 +23,8 @@ class EventRouter {
   [[nodiscard]] bool leavesOut(const JsonEvent& event) const;
   // Whether any entry had a "ph", which tells a trace from other JSON.
   [[nodiscard]] bool sawPhase() const { return sawPhase_; }
+  // The "ts" that the clock counts from.
+  [[nodiscard]] int64_t baseMicros() const { return baseMicros_.value_or(0); }
 
  private:
   struct Held {
@@ -36,7 +37,6 @@ class EventRouter {
   void addCounterEntries(const JsonEvent& event, const JsonValue& entries, uint64_t offset);
   void hold(const JsonEvent& event, uint64_t offset);
   void chooseBase();
-  void setWallClock(JsonTime baseTimeNs);
   // Nothing for a stray.
   [[nodiscard]] std::optional<Picos> timeOf(const JsonEvent& event) const;
   void place(const JsonEvent& event, uint64_t offset);
@@ -55,7 +55,6 @@ class EventRouter {
   TypeEncoder encoder_;
   JsonTracks tracks_;
   SpanPairer pairer_;
-  // The "ts" that the clock counts from.
   std::optional<int64_t> baseMicros_;
   // The first events wait, since any one of them could be a stray and must not set the base.
   std::vector<Held> held_;

@@ -6,7 +6,6 @@
 #include "core/base/note_types.h"
 #include "core/base/text.h"
 #include "core/import/importers.h"
-#include "core/import/json/event_relay.h"
 #include "core/import/json/event_router.h"
 #include "core/import/json/fast_parser.h"
 #include "core/import/json/tolerant_parser.h"
@@ -18,11 +17,14 @@ constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 // Other JSON is refused after this many entries, rather than at the end of a huge file.
 constexpr uint64_t kMostEntriesBeforePhase = 10'000;
 constexpr size_t kMostStringsBeforeSkimming = 20'000;
+// A "ts" between these, 2001 and 2096, is Unix time.
+constexpr int64_t kFirstUnixMicros = 1'000'000'000'000'000;
+constexpr int64_t kLastUnixMicros = 4 * kFirstUnixMicros;
 
 class JsonImporter final : public BufferedSink {
  public:
-  explicit JsonImporter(HostDraft& draft, EventRelay* relay = nullptr)
-      : draft_(&draft), parser_(draft.strings()), router_(draft), relay_(relay) {}
+  explicit JsonImporter(HostDraft& draft)
+      : draft_(&draft), parser_(draft.strings()), router_(draft) {}
 
  private:
   enum class Place : uint8_t { kOutside, kMembers, kEvents };
@@ -67,7 +69,7 @@ class JsonImporter final : public BufferedSink {
 
   void addEvent(const JsonEvent& event) {
     beginItem();
-    relay_ != nullptr ? relay_->add(event, position_) : router_.add(event, position_);
+    router_.add(event, position_);
     countEntry();
   }
 
@@ -165,12 +167,8 @@ class JsonImporter final : public BufferedSink {
 
   [[nodiscard]] bool mustWait(const Lookahead& input) const { return input.starved() && !atEnd_; }
 
-  [[nodiscard]] bool sawPhase() const {
-    return relay_ != nullptr ? relay_->sawPhase() : router_.sawPhase();
-  }
-
   void countEntry() {
-    if (++entryCount_ == kMostEntriesBeforePhase && !sawPhase()) throw notATrace();
+    if (++entryCount_ == kMostEntriesBeforePhase && !router_.sawPhase()) throw notATrace();
   }
 
   void beginItem() {
@@ -198,13 +196,23 @@ class JsonImporter final : public BufferedSink {
     // An object that is cut before "traceEvents" may well have been a trace.
     const bool isOtherJson =
         sawEventArray_ ? !draft_->notes.all().empty() && entryCount_ > 0 : !leftOpen;
-    if (!sawPhase() && isOtherJson) throw notATrace();
+    if (!router_.sawPhase() && isOtherJson) throw notATrace();
     if (cut_ || (leftOpen && draft_->host.eventCount == 0)) {
       reportCut(*draft_, offset());
     } else if (leftOpen && inObject_) {
       draft_->notes.add(place_ == Place::kEvents ? note::kLeftOpen : note::kCutOff, offset());
     }
-    relay_ != nullptr ? relay_->end(baseTimeNs_) : router_.finish(baseTimeNs_);
+    router_.finish();
+    setWallClock();
+  }
+
+  void setWallClock() {
+    draft_->fileZeroSeconds = static_cast<double>(router_.baseMicros()) / 1e6;
+    // parseJsonTime serves for any large decimal. Here its "micros" are nanoseconds.
+    const int64_t baseNs = baseTimeNs_.isValid() ? baseTimeNs_.micros : 0;
+    const int64_t micros = baseNs / 1000 + router_.baseMicros();
+    if (micros < kFirstUnixMicros || micros > kLastUnixMicros) return;
+    draft_->wallClockZeroNs = micros * 1000 + baseNs % 1000;
   }
 
   [[nodiscard]] Error notATrace() const {
@@ -224,8 +232,6 @@ class JsonImporter final : public BufferedSink {
   HostDraft* draft_;
   FastParser parser_;
   EventRouter router_;
-  // Where there is one, it takes the events in the router's place.
-  EventRelay* relay_;
   std::vector<RawArg> args_;
   Place place_ = Place::kOutside;
   uint64_t position_ = 0;
@@ -240,10 +246,6 @@ class JsonImporter final : public BufferedSink {
 };
 
 }  // namespace
-
-std::unique_ptr<ByteSink> jsonParser(HostDraft& draft, EventRelay& relay) {
-  return std::make_unique<JsonImporter>(draft, &relay);
-}
 
 FormatReader jsonReader() {
   return {[](Content content, std::string_view) { return content == Content::kJson; },

@@ -6,7 +6,6 @@
 
 #include "core/base/note_types.h"
 #include "core/import/load/finishing.h"
-#include "core/import/load/relayed_file.h"
 #include "core/import/load/run_plan.h"
 #include "core/import/load/shards.h"
 #include "core/import/load/survey.h"
@@ -36,21 +35,16 @@ std::optional<Loader::Request> Loader::nextFile() {
   current_ = index;
   bool takesInflated = false;
   bool needsRandomAccess = false;
-  bool takesRelay = false;
   if (stage_ == Stage::kSurvey) {
     sink_ = surveyOf(options_.files[index], index, candidates_);
   } else {
     std::vector<HostJob*> jobs = jobsOf(index);
     takesInflated = jobs[0]->file.isOnlyGzipped;
     needsRandomAccess = anyNeedsRandomAccess(jobs);
-    const Candidate& file = jobs[0]->file;
-    takesRelay = !loadsRange() && file.head.is(format::kJson) &&
-                 file.path == options_.files[index].path && jobs.size() == 1;
     sink_ = std::make_unique<HostPass>(*trace_, options_.files[index].path, std::move(jobs),
                                        trackCount_, options_.openRandomFile);
   }
-  return Request{index,      stage_ == Stage::kRead, takesInflated, needsRandomAccess, takesRelay,
-                 sink_.get()};
+  return Request{index, stage_ == Stage::kRead, takesInflated, needsRandomAccess, sink_.get()};
 }
 
 std::vector<HostJob*> Loader::jobsOf(size_t source) {
@@ -78,12 +72,6 @@ std::vector<ShardPlan> Loader::shardPlans() {
 ByteSink& Loader::expectShard() {
   if (stage_ != Stage::kRead || !sink_) throw invalidArgument("No file is being read.");
   return *(sink_ = shardReader(*trace_, jobsOf(current_), trackCount_));
-}
-
-ByteSink& Loader::expectRelay() {
-  const std::vector<HostJob*> jobs = jobsOf(current_);
-  if (stage_ != Stage::kRead || jobs.empty()) throw invalidArgument("No file is being read.");
-  return *(sink_ = relayedFileReader(*trace_, *jobs[0], trackCount_));
 }
 
 bool Loader::startNextStage() {

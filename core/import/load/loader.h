@@ -57,8 +57,6 @@ class Loader {
     bool takesInflated;
     // `openRandomFile` will be called while it is fed.
     bool needsRandomAccess;
-    // It is one JSON file, which another engine may parse.
-    bool takesRelay;
     ByteSink* sink;
   };
 
@@ -71,8 +69,6 @@ class Loader {
   std::vector<ShardPlan> shardPlans();
   // In place of the current file's sink, one for its shard.
   ByteSink& expectShard();
-  // Likewise, for its relayed events.
-  ByteSink& expectRelay();
   LoadedTrace finish();
 
  private:

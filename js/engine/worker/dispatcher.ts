@@ -15,7 +15,6 @@ import { errorReply } from "../reply.js";
 import { CachedTrace } from "./cached-trace.js";
 import { Engine } from "./engine.js";
 import { makeShard } from "./helpers/make-shard.js";
-import { Relay } from "./helpers/relay.js";
 import { decode } from "./load.js";
 import { feedChunks, type Pass } from "./pass.js";
 import { ProgressReporter } from "./progress.js";
@@ -35,7 +34,6 @@ export function createDispatcher(scope: WorkerScope): (message: ToWorker) => voi
   const pulls = new Map<number, (chunk: Chunk) => void>();
   let lastPullId = 0;
   const paused = new Set<number>();
-  const relay = new Relay((message, transfer) => scope.post(message, transfer));
   let lastShard: Promise<Response> | undefined;
   let sqlWasm: Promise<WebAssembly.Module> | undefined;
   let receiveSqlWasm: ((wasm: WebAssembly.Module) => void) | undefined;
@@ -94,9 +92,6 @@ export function createDispatcher(scope: WorkerScope): (message: ToWorker) => voi
         const started = lastShard?.catch(() => {}) ?? start(request.wasm);
         return (lastShard = started.then(() => makeShard(engine, request, feed)));
       }
-      case "relay":
-        await start(request.wasm);
-        return relay.run(engine, request, feed);
       case "served":
         throw new TracelaneError("invalid-argument", "Only a server opens its own files.");
       case "start":
@@ -137,8 +132,6 @@ export function createDispatcher(scope: WorkerScope): (message: ToWorker) => voi
       void serve(message.id, message.request);
     } else if ("cancel" in message) {
       if (paused.delete(message.cancel)) engine.cancel(message.cancel);
-    } else if ("taken" in message) {
-      relay.onTaken();
     } else {
       pulls.get(message.id)?.(message.chunk);
       pulls.delete(message.id);

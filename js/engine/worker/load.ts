@@ -3,7 +3,6 @@
 import type { LoadRequest } from "../protocol.js";
 import type { Engine } from "./engine.js";
 import { Helpers, type Shard } from "./helpers/helpers.js";
-import { isWorthRelay, readRelayed } from "./helpers/relay.js";
 import { isWorthShortcut, ShortcutFailed } from "./inflate/shortcut.js";
 import type { Pass } from "./pass.js";
 import type { ProgressReporter } from "./progress.js";
@@ -46,7 +45,7 @@ export async function decode(
   reader: PassReader,
   progress: ProgressReporter,
   // A stream could not be read a second time.
-  takesShortcuts = !request.files.some((file) => file.isStream),
+  mayInflateElsewhere = !request.files.some((file) => file.isStream),
 ): Promise<void> {
   const { files, parameters } = request;
   let helpers: Helpers | undefined;
@@ -60,7 +59,7 @@ export async function decode(
         helpers ??= new Helpers(request, next, engine.value("shardPlans"));
 
       const file = files[index]!;
-      const inflatesElsewhere = takesShortcuts && next.takesInflated && isWorthShortcut(file);
+      const inflatesElsewhere = mayInflateElsewhere && next.takesInflated && isWorthShortcut(file);
       const isLastPass = phase === "reading";
       const pass = {
         engine,
@@ -71,14 +70,7 @@ export async function decode(
         onBytes: progress.onBytes,
       };
       const shard = helpers && (await helpers.shardOf(index));
-      // Among several files, each core has one of its own.
-      const isRelayed =
-        !helpers &&
-        takesShortcuts &&
-        next.takesRelay &&
-        isWorthRelay(request, file, next.takesInflated);
       if (shard) takeShard(pass, shard);
-      else if (isRelayed) await readRelayed(pass, request.wasm, next.takesInflated);
       else await readFile(pass, reader, next.needsRandomAccess);
     }
   } catch (error) {

@@ -34,7 +34,6 @@ async function feedDirectly(pass: Pass): Promise<void> {
       const wantsMore = engine.push(count);
       pass.onBytes(count);
       if (!wantsMore) return;
-      if (pass.afterPush) await pass.afterPush();
     }
   } finally {
     closeSync(descriptor);

@@ -17,8 +17,6 @@ export interface Pass {
   /** The engine is to get the file's gzip already inflated. */
   inflatesElsewhere: boolean;
   onBytes: (count: number) => void;
-  /** The pass waits for it before it goes on. */
-  afterPush?: () => Promise<void>;
 }
 
 type Read = (request: ChunkRequest) => Promise<Chunk> | Chunk;
@@ -58,7 +56,6 @@ export async function feedChunks(pass: Pass, read: Read): Promise<void> {
       const part = bytes.subarray(start, start + CHUNK_BYTES);
       pass.engine.reserve(part.length).set(part);
       if (!pass.engine.push(part.length)) return;
-      if (pass.afterPush) await pass.afterPush();
     }
   }
 }

@@ -1,7 +1,6 @@
 #include <gtest/gtest.h>
 
 #include "core/base/note_types.h"
-#include "core/import/load/relayed_file.h"
 #include "core/import/load/shards.h"
 #include "core/import/load/trace_image.h"
 #include "tests/fuzz/fuzz_load.h"
@@ -70,29 +69,6 @@ TEST(Image, ReopensOnlyWholeAndUnderItsOwnKey) {
   ASSERT_EQ(again.trace, nullptr);
   feed(*traceImageReader(again, "key"), image, 4096);
   EXPECT_TRUE(exercise(*again.trace) == exercise(*loaded.trace));
-}
-
-TEST(Image, RelayedJsonIsWhatItsFileIs) {
-  const std::string repaired =
-      R"({"traceEvents":[{"ph":"X","name":"a"b","pid":"p","ts":1,"dur":-1},,
-    {"name":"c","ts":2,"args":{"x":inf}}, 7, {"ph":"B","name":"d","ts":3}], "rank": 1, "cut)";
-  for (const std::string& text : {mixedRun().back().bytes, repaired}) {
-    Loader loader({.files = {{"a.json"}}});
-    feed(*loader.nextFile()->sink, text, 99);
-    ASSERT_TRUE(loader.nextFile()->takesRelay);
-    FileRelay relay;
-    feed(relay.sink(), text, 99);
-    feed(loader.expectRelay(), relay.take(), 77);
-    const auto notesOf = [](const Trace& trace) {
-      std::string all;
-      for (const Note& note : trace.notes.all()) all += note.message() + std::to_string(note.count);
-      return all;
-    };
-    const LoadedTrace relayed = loader.finish();
-    const LoadedTrace plain = loadFiles({{"a.json", text}});
-    EXPECT_EQ(notesOf(*relayed.trace), notesOf(*plain.trace));
-    EXPECT_TRUE(exercise(*relayed.trace) == exercise(*plain.trace));
-  }
 }
 
 TEST(Image, KnowsEveryTypeOfNote) {
