@@ -43,8 +43,14 @@ export interface LoadRequest {
 /** Parameters and replies travel as JSON text, which is cheaper to post than objects. */
 export type Request =
   | ({ kind: "load" } & LoadRequest)
-  /** From a load to one of its helpers. The buffers of the response are the shard's frames. */
-  | { kind: "shard"; wasm: WebAssembly.Module; file: InputFile; plan: ShardPlan }
+  /** From a load to one of its helpers. The buffers of the response are the shard, in pieces. */
+  | {
+      kind: "shard";
+      wasm: WebAssembly.Module;
+      file: InputFile;
+      plan: ShardPlan;
+      spare: ArrayBuffer[];
+    }
   /** In place of a load, to a server. Its reply is null where the caller is to load them itself. */
   | { kind: "served"; files: { path: string; url: string }[]; parameters: string }
   /** In place of a load, for an engine that only lists runs. */

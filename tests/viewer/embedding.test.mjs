@@ -27,7 +27,12 @@ async function visitHost(t) {
 
 test("importing the viewer where there is no DOM does nothing", async () => {
   const { TraceLaneElement } = await import("tracelane/viewer");
-  assert.deepEqual(TraceLaneElement.observedAttributes, ["src", "theme", "capture-url", "engine-url"]);
+  assert.deepEqual(TraceLaneElement.observedAttributes, [
+    "src",
+    "theme",
+    "capture-url",
+    "engine-url",
+  ]);
   assert.equal(globalThis.customElements, undefined);
 });
 

@@ -76,9 +76,14 @@ export class Engine {
     return valueOf(this.respondAtOnce(name, parameters));
   }
 
-  /** Those of the image that is being written. Other calls may come between them. */
-  *imageFrames(): Generator<Uint8Array<ArrayBuffer>> {
-    for (let frame; (frame = this.value("imageNext").bytes).length > 0;) yield frame;
+  /** Those of the image that is being written. Each lies in the heap, and lasts until the next call. */
+  *imageFrames(): Generator<Uint8Array> {
+    for (;;) {
+      valueOf({ reply: utf8.decode(this.#endpoint.call(0, "imageNext", "{}")) });
+      const frame = this.#endpoint.buffers().bytes as Uint8Array;
+      if (frame.length === 0) return;
+      yield frame;
+    }
   }
 
   /** Room in the heap for the next `push`. */

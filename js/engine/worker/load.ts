@@ -31,9 +31,9 @@ async function readFile(pass: Pass, reader: PassReader, needsRandomAccess: boole
 
 function takeShard({ engine, file, onBytes }: Pass, shard: Shard): void {
   engine.value("expectShard");
-  for (const frame of shard) {
-    engine.reserve(frame.length).set(frame);
-    engine.push(frame.length);
+  for (const piece of shard) {
+    engine.reserve(piece.length).set(piece);
+    engine.push(piece.length);
   }
   engine.value("endFile");
   onBytes(file.sizeBytes ?? 0);
@@ -69,9 +69,8 @@ export async function decode(
         inflatesElsewhere,
         onBytes: progress.onBytes,
       };
-      const shard = helpers && (await helpers.shardOf(index));
-      if (shard) takeShard(pass, shard);
-      else await readFile(pass, reader, next.needsRandomAccess);
+      const isTaken = helpers && (await helpers.useShard(index, (shard) => takeShard(pass, shard)));
+      if (!isTaken) await readFile(pass, reader, next.needsRandomAccess);
     }
   } catch (error) {
     progress.cancel();

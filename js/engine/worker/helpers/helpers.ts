@@ -13,8 +13,8 @@ import { coreCount, startHelper } from "./threads.browser.js";
 const SHARDS_AHEAD = 2;
 const USUAL_GZIP_RATIO = 10;
 
-/** An image's frames. */
-export type Shard = Uint8Array[];
+/** An image, in pieces. */
+export type Shard = Uint8Array<ArrayBuffer>[];
 
 class Helper {
   readonly waiting: ShardPlan[] = [];
@@ -25,21 +25,26 @@ class Helper {
 
   constructor(private readonly load: LoadRequest) {}
 
-  sendMore(): void {
+  sendMore(spare: ArrayBuffer[] = []): void {
     try {
       while (!this.#hasFailed && this.#shards.size < SHARDS_AHEAD && this.waiting.length > 0)
-        this.#send(this.waiting.shift()!);
+        this.#send(this.waiting.shift()!, spare.splice(0));
     } catch {
       // A page's policy may forbid the worker.
       this.stop();
     }
   }
 
-  async take(index: number): Promise<Shard | null> {
+  async take(index: number, use: (shard: Shard) => void): Promise<boolean> {
     const shard = await this.#shards.get(index);
     this.#shards.delete(index);
-    this.sendMore();
-    return shard ?? null;
+    if (!shard) {
+      this.sendMore();
+      return false;
+    }
+    use(shard);
+    this.sendMore(shard.map(({ buffer }) => buffer));
+    return true;
   }
 
   stop(): void {
@@ -48,7 +53,7 @@ class Helper {
     void this.#worker?.terminate();
   }
 
-  #send(plan: ShardPlan): void {
+  #send(plan: ShardPlan, spare: ArrayBuffer[]): void {
     const { wasm, files } = this.load;
     this.#worker ??= startHelper({
       onMessage: (message) => {
@@ -59,7 +64,8 @@ class Helper {
     });
     const { index } = plan;
     this.#shards.set(index, new Promise((resolve) => this.#resolvers.set(index, resolve)));
-    this.#worker.post({ id: index, request: { kind: "shard", wasm, file: files[index]!, plan } });
+    const request = { kind: "shard", wasm, file: files[index]!, plan, spare } as const;
+    this.#worker.post({ id: index, request }, spare);
   }
 
   #receive(index: number, { buffers }: Response): void {
@@ -98,9 +104,9 @@ export class Helpers {
     for (const helper of helpers.values()) helper.sendMore();
   }
 
-  /** Null where the load is to read the file itself. */
-  async shardOf(index: number): Promise<Shard | null> {
-    return (await this.#ofFiles.get(index)?.take(index)) ?? null;
+  /** False where the load is to read the file itself. */
+  async useShard(index: number, use: (shard: Shard) => void): Promise<boolean> {
+    return (await this.#ofFiles.get(index)?.take(index, use)) ?? false;
   }
 
   stop(): void {

@@ -12,5 +12,8 @@ export function startHelper(events: WorkerEvents): WorkerHandle {
     event.preventDefault();
     events.onCrash(event.message);
   };
-  return { post: (message) => worker.postMessage(message), terminate: () => worker.terminate() };
+  return {
+    post: (message, transfer = []) => worker.postMessage(message, transfer),
+    terminate: () => worker.terminate(),
+  };
 }

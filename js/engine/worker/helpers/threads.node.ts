@@ -11,5 +11,8 @@ export function startHelper(events: WorkerEvents): WorkerHandle {
   worker.on("message", (message: FromWorker) => events.onMessage(message));
   worker.on("error", (error) => events.onCrash(error.message));
   worker.on("exit", () => events.onCrash("it exited"));
-  return { post: (message) => worker.postMessage(message), terminate: () => worker.terminate() };
+  return {
+    post: (message, transfer) => worker.postMessage(message, transfer),
+    terminate: () => worker.terminate(),
+  };
 }
