@@ -253,7 +253,7 @@ test("the job's environment, command line and output reach no answer or export",
   });
 });
 
-test("an export is the same as a file, as bytes, gzipped, piped, in a logdir and after a session with a log", async () => {
+test("an export is the same as a file, as bytes, gzipped, piped, in a logdir and with a write-ahead log", async () => {
   const path = simulated();
   const bytes = readFileSync(path);
   const summary = (source) =>
