@@ -22,6 +22,10 @@ export function jsonText(value: unknown): string {
   return safeLines(JSON.stringify(value, null, 2));
 }
 
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
 export function formatCount(count: number): string {
   return count.toLocaleString("en-US");
 }

@@ -1,4 +1,5 @@
-// The SQL module's surface for reading a database, which js/engine/worker/sqlite-file.ts describes.
+// The SQL module's surface for reading a database, which js/engine/worker/random-access.ts
+// describes.
 
 #include <emscripten/emscripten.h>
 

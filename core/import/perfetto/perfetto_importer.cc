@@ -217,9 +217,8 @@ class PerfettoImporter final : public PacketStream {
 // An XSpace and a stored result start with field 1 too. Only a packet has these inside.
 bool isPerfetto(Content content, std::string_view head) {
   constexpr int kPacketsTried = 16;
-  const bool isText =
-      std::none_of(head.begin(), head.end(), [](char c) { return static_cast<uint8_t>(c) < '\t'; });
-  if (isText && content == Content::kJson) return false;
+  const auto isControl = [](char c) { return static_cast<uint8_t>(c) < '\t'; };
+  if (content == Content::kJson && std::none_of(head.begin(), head.end(), isControl)) return false;
   WireReader packets(head);
   for (int i = 0; i < kPacketsTried && packets.next() && packets->is(1, WireType::kBytes); ++i) {
     WireReader fields(packets->bytes);

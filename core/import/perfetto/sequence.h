@@ -21,7 +21,6 @@ enum class Interned : uint8_t {
   kGpuName,
   kKernelName,
   kKernelArgName,
-  kCount
 };
 
 // What one writer's packets have said so far, and later ones rely on.

@@ -4,10 +4,10 @@ import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, readdir, readFile, rename, rm } from "node:fs/promises";
-import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { cacheFolder } from "../../engine/cache/user-folder.node.js";
 import { TracelaneError } from "../../engine/errors.js";
 
 const PROGRAM = "tracelane-proxy";
@@ -16,10 +16,6 @@ const DEBIAN_PACKAGES =
   "libcpp-httplib-dev nlohmann-json3-dev";
 
 const run = promisify(execFile);
-
-export function cacheFolder(): string {
-  return join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "tracelane");
-}
 
 async function hashSources(root: string): Promise<string> {
   const hash = createHash("sha256").update(process.arch);

@@ -1,14 +1,14 @@
 import type { Command } from "commander";
 import { cacheUsage, clearCache } from "../../engine/index.js";
 import { print } from "../report.js";
-import { safeLines } from "../text.js";
+import { counted, safeLines } from "../text.js";
 
 async function run(flags: { clear?: boolean; json?: boolean }): Promise<void> {
   const usage = await (flags.clear ? clearCache() : cacheUsage());
   const { folder, entries, sizeBytes } = usage;
   if (flags.json) return print(JSON.stringify(usage));
   if (folder === null) return print("The cache is off, or its folder is not yours alone.");
-  const profiles = entries === 1 ? "1 profile" : `${entries} profiles`;
+  const profiles = counted(entries, "profile");
   print(safeLines(`${profiles}, ${Math.ceil(sizeBytes / 2 ** 20)} MiB, in ${folder}`));
 }
 

@@ -4,12 +4,9 @@ import { basename } from "node:path";
 import { FORMATS } from "../../engine/index.js";
 import { modulesOf, timelinesOf } from "../../routes/logdir/runs.js";
 import type { DiskFile, LogdirScanner, Scan } from "../../routes/logdir/scan.js";
+import { counted } from "../text.js";
 
 const LISTED_EXAMPLES = 5;
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
 
 function examples(paths: string[]): string {
   const more = paths.length - LISTED_EXAMPLES;

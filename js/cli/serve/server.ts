@@ -7,7 +7,7 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { basename, join, resolve } from "node:path";
 import { getRequestListener } from "@hono/node-server";
-import { cacheFolder } from "../../capture/proxy/build.js";
+import { cacheFolder } from "../../engine/cache/user-folder.node.js";
 import { TracelaneError } from "../../engine/index.js";
 import { SharedState } from "../../routes/context.js";
 import { type DiskFile, LogdirScanner } from "../../routes/logdir/scan.js";

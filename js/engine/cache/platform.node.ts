@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { mkdir, readdir, rm, stat, statfs, utimes } from "node:fs/promises";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { type CacheFolder, type CachePlatform, ENTRY_NAME, type EntryWriter } from "./folder.js";
+import { cacheFolder } from "./user-folder.node.js";
 
 /** An entry has its name only once it is whole, so others never see a part of it. */
 function createEntry(path: string): EntryWriter {
@@ -49,10 +49,9 @@ async function openFolder(folder: string): Promise<CacheFolder> {
 
 export const cachePlatform: CachePlatform = {
   defaults() {
-    const { TRACELANE_CACHE: setting, TRACELANE_CACHE_MIB: mib, XDG_CACHE_HOME } = process.env;
+    const { TRACELANE_CACHE: setting, TRACELANE_CACHE_MIB: mib } = process.env;
     if (setting === "off") return false;
-    const folder =
-      setting || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "tracelane/profiles");
+    const folder = setting || join(cacheFolder(), "profiles");
     return { folder, maxBytes: Number(mib) > 0 ? Number(mib) * 2 ** 20 : undefined };
   },
   openFolder,

@@ -103,8 +103,7 @@ export function createDispatcher(scope: WorkerScope): (message: ToWorker) => voi
         return { reply: JSON.stringify({ value: null }) };
       case "head":
         engine.value("beginHead");
-        engine.reserve(request.bytes.length).set(request.bytes);
-        engine.push(request.bytes.length);
+        engine.write(request.bytes);
         return engine.respondAtOnce("endHead");
       case "call":
         return call(id, request.name, request.parameters);

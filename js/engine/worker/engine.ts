@@ -94,6 +94,12 @@ export class Engine {
     return this.#module.HEAPU8.subarray(address, address + sizeBytes);
   }
 
+  /** `push` for bytes that lie outside the heap. */
+  write(bytes: Uint8Array): boolean {
+    this.reserve(bytes.length).set(bytes);
+    return this.push(bytes.length);
+  }
+
   /** Decodes that many reserved bytes. False once the rest of the file is not needed. */
   push(sizeBytes: number): boolean {
     return valueOf({ reply: this.#endpoint.push(sizeBytes) });

@@ -7,7 +7,6 @@ import { isWorthShortcut, ShortcutFailed } from "./inflate/shortcut.js";
 import type { Pass } from "./pass.js";
 import type { ProgressReporter } from "./progress.js";
 import { RandomAccess } from "./random-access.js";
-import { openSeekable } from "./seekable.browser.js";
 
 export interface PassReader {
   feed(pass: Pass): Promise<void> | void;
@@ -16,9 +15,7 @@ export interface PassReader {
 }
 
 async function readFile(pass: Pass, reader: PassReader, needsRandomAccess: boolean): Promise<void> {
-  const access = needsRandomAccess
-    ? new RandomAccess(pass, openSeekable, await reader.sqlWasm())
-    : undefined;
+  const access = needsRandomAccess ? new RandomAccess(pass, await reader.sqlWasm()) : undefined;
   pass.engine.setRandomAccess(access);
   try {
     await reader.feed(pass);
@@ -31,10 +28,7 @@ async function readFile(pass: Pass, reader: PassReader, needsRandomAccess: boole
 
 function takeShard({ engine, file, onBytes }: Pass, shard: Shard): void {
   engine.value("expectShard");
-  for (const piece of shard) {
-    engine.reserve(piece.length).set(piece);
-    engine.push(piece.length);
-  }
+  for (const piece of shard) engine.write(piece);
   engine.value("endFile");
   onBytes(file.sizeBytes ?? 0);
 }

@@ -53,9 +53,7 @@ export async function feedChunks(pass: Pass, read: Read): Promise<void> {
   const chunks = chunksOf(pass, read);
   for await (const bytes of pass.inflatesElsewhere ? inflated(pass.file, chunks) : chunks) {
     for (let start = 0; start < bytes.length; start += CHUNK_BYTES) {
-      const part = bytes.subarray(start, start + CHUNK_BYTES);
-      pass.engine.reserve(part.length).set(part);
-      if (!pass.engine.push(part.length)) return;
+      if (!pass.engine.write(bytes.subarray(start, start + CHUNK_BYTES))) return;
     }
   }
 }

@@ -6,6 +6,7 @@
 import type { TracelaneModule } from "../../../wasm/module.js";
 import { readFailure } from "../errors.js";
 import type { Pass } from "./pass.js";
+import { openSeekable } from "./seekable.browser.js";
 import { SqlModule } from "./sql-module.js";
 
 /** In a browser each read is a trip to another process, and SQLite asks for 4 KiB at a time. */
@@ -14,7 +15,7 @@ const BLOCKS_KEPT = 64;
 /** `SqliteFile::Status::kFailed` */
 const FAILED_BATCH = Uint8Array.of(2);
 
-/** What a platform reads a file by. */
+/** What `openSeekable` gives: the source itself or, without one, an empty file for a copy. */
 export interface SeekableFile {
   readonly sizeBytes: number;
   append(bytes: Uint8Array): void;
@@ -22,9 +23,6 @@ export interface SeekableFile {
   read(offset: number, sizeBytes: number): Uint8Array;
   close(): void;
 }
-
-/** Opens the source itself or, without one, an empty file for a copy. */
-export type OpenSeekable = (direct?: Blob | string) => SeekableFile;
 
 /** wasm/sql/file_exports.cc */
 interface FileExports {
@@ -46,14 +44,13 @@ export class RandomAccess implements NonNullable<TracelaneModule["randomAccess"]
 
   constructor(
     private readonly pass: Pass,
-    private readonly openSeekable: OpenSeekable,
     private readonly sqlWasm: WebAssembly.Module,
   ) {}
 
   open(mayBeInPlace: boolean): boolean {
     const direct = mayBeInPlace && !this.pass.inflatesElsewhere ? this.pass.file.direct : undefined;
     this.close();
-    this.#guarded(() => (this.#file = this.openSeekable(direct)));
+    this.#guarded(() => (this.#file = openSeekable(direct)));
     return (this.#isInPlace = direct !== undefined);
   }
 
