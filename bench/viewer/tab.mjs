@@ -139,7 +139,7 @@ export class Tab {
   /** @param {string} button */
   #endWorker(button) {
     const closed = this.page.workers().map((worker) => worker.waitForEvent("close"));
-    assert.ok(closed.length > 0);
+    assert.equal(closed.length, 1);
     return timed(() =>
       Promise.all([this.page.getByRole("button", { name: button }).click(), ...closed]),
     );
