@@ -20,6 +20,7 @@ endif()
 include(cmake/schemas.cmake)
 include(cmake/formats.cmake)
 include(cmake/precompiled_headers.cmake)
+include(cmake/units.cmake)
 
 add_compile_options(-Wall -Wextra -Werror=switch -Wno-missing-field-initializers)
 
@@ -33,6 +34,11 @@ foreach(part hot cold)
   target_link_libraries(core_${part} PRIVATE tracelane_proto ZLIB::ZLIB zstd)
   tracelane_precompile(core_${part})
 endforeach()
+tracelane_compile_in_units(core_cold)
+# In Wasm, what is inlined into the hot loops is tuned file by file.
+if(NOT EMSCRIPTEN)
+  tracelane_compile_in_units(core_hot)
+endif()
 
 add_library(tracelane_core STATIC $<TARGET_OBJECTS:core_hot> $<TARGET_OBJECTS:core_cold>)
 target_include_directories(tracelane_core PUBLIC ${PROJECT_SOURCE_DIR})

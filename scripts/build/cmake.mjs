@@ -2,16 +2,22 @@
 
 import * as fs from "node:fs";
 import { availableParallelism } from "node:os";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { ensureDebianPackages, ensurePrograms, PROXY_PACKAGES } from "../setup/debian.mjs";
 import { ensureEmscripten } from "../setup/emscripten.mjs";
+import { projectFiles } from "../setup/files.mjs";
 import { builds, root } from "../setup/paths.mjs";
 import { run, say, which } from "../setup/process.mjs";
 import { ensureProtoc, ensureSource } from "../setup/sources.mjs";
+import { batchesOf } from "./batches.mjs";
 import { pausableSqlite } from "./sqlite.mjs";
 
 /** Builds see the checkout through this link, so that ccache finds the same paths in every clone. */
 const sourceLink = join(builds, "source");
+
+/** With debug information, ccache would else count the build's folder as an input. */
+const CCACHE_SETTINGS = { CCACHE_BASEDIR: builds, CCACHE_DEPEND: "1", CCACHE_NOHASHDIR: "1" };
+const MOST_UNIT_FILES = 24;
 
 /** @typedef {{file: string, command: string}} CompileCommand */
 /** @typedef {{folder: string, env: NodeJS.ProcessEnv}} BuildTree */
@@ -28,8 +34,8 @@ function configure(name, options, { launcher = "env", env, project = "." } = {})
   fs.mkdirSync(folder, { recursive: true });
   if (!fs.existsSync(sourceLink)) fs.symlinkSync(root, sourceLink);
 
-  const tree = { folder, env: { ...env, CCACHE_BASEDIR: builds, CCACHE_DEPEND: "1" } };
-  const ccache = which("ccache") ?? "";
+  const tree = { folder, env: { ...env, ...CCACHE_SETTINGS } };
+  const ccache = process.env.CCACHE_DISABLE ? "" : (which("ccache") ?? "");
   const args = ["cmake", "-G", "Ninja", "-S", join(sourceLink, project), "-B", folder, ...options];
   args.push(`-DCMAKE_C_COMPILER_LAUNCHER=${ccache}`, `-DCMAKE_CXX_COMPILER_LAUNCHER=${ccache}`);
 
@@ -64,8 +70,22 @@ export async function configureWasm({ quick = false } = {}) {
     `-DTRACELANE_SQLITE_SOURCE=${await pausableSqlite()}`,
     `-DTRACELANE_PROTOC=${await ensureProtoc()}`,
     `-DTRACELANE_QUICK_LINK=${quick ? "ON" : "OFF"}`,
+    unitsOption(),
   ];
   return configure(name, options, { launcher: "emcmake", env });
+}
+
+/** The option that has a build compile the core in batches, several times sooner. */
+export function unitsOption() {
+  const sources = projectFiles(["core"]).filter((file) => file.endsWith(".cc"));
+  // A change in one stage then regroups no other.
+  const stageOf = (/** @type {string} */ file) => String(file.split("/")[1]);
+  const batches = batchesOf(
+    sources.map((file) => ({ file: join(root, file), kind: stageOf(file) })),
+    MOST_UNIT_FILES,
+  );
+  const units = batches.map(({ files }) => files.map((file) => relative(root, file)).join(","));
+  return `-DTRACELANE_UNITS=${units.join(";")}`;
 }
 
 const nativeOptions = {
@@ -80,7 +100,8 @@ export function configureNative(kind) {
   ensureDebianPackages(["libprotobuf-dev", "zlib1g-dev", "libzstd-dev", "libsqlite3-dev"]);
   ensureDebianPackages(["libgtest-dev", "libgmock-dev"]);
   if (kind === "fuzz") ensureDebianPackages(["clang", "libclang-rt-dev"]);
-  return configure(kind, nativeOptions[kind]);
+  // The plain tree gives editors and the linter a command for each file.
+  return configure(kind, [...nativeOptions[kind], ...(kind === "native" ? [] : [unitsOption()])]);
 }
 
 /** The proxy's own project, for the linter and editors. The package builds the proxy itself. */

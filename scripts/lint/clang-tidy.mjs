@@ -1,13 +1,11 @@
-/**
- * Runs clang-tidy over C++ sources, and through them over our headers. Most of its time goes to
- * the standard library's headers, so files are checked many at once, as one translation unit.
- */
+/** Runs clang-tidy over batches of C++ sources, and through them over our headers. */
 
 import { execFile } from "node:child_process";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { batchesOf } from "../build/batches.mjs";
 import * as cmake from "../build/cmake.mjs";
 import { ensurePrograms } from "../setup/debian.mjs";
 import { builds, root } from "../setup/paths.mjs";
@@ -15,51 +13,12 @@ import { say, ScriptError } from "../setup/process.mjs";
 
 const MOST_BATCH_FILES = 32;
 
-/** @typedef {{files: string[], flags: string, names: Set<string>}} Batch */
-
-/**
- * Roughly, the names that a file keeps to itself. Two files with one such name cannot share a unit.
- * @param {string} file
- */
-function privateNames(file) {
-  const blocks = readFileSync(file, "utf8").match(/^namespace \{$.*?^\} +\/\/ namespace$/gms) ?? [];
-  const declaration =
-    /^(?:class|struct|using|enum(?: class)?) (\w+)(?!::)\b|^(?!TEST)[\w[].*?(\w+)(?:\(| =|\{)/gm;
-  const text = blocks.join("\n");
-  const enumerators =
-    text
-      .match(/^enum \w+ : \w+ \{[^}]*/gm)
-      ?.join()
-      .match(/\bk[A-Z]\w+/g) ?? [];
-  const declared = [...text.matchAll(declaration)].map(([, type, other]) => String(type ?? other));
-  return [...declared, ...enumerators];
-}
-
-/** @param {cmake.CompileCommand[]} commands */
-function batchesOf(commands) {
-  /** @type {Batch[]} */
-  const batches = [];
-  for (const { file, command } of commands) {
-    const flags = command.slice(0, command.lastIndexOf(" -o "));
-    const names = privateNames(file);
-    const fits = (/** @type {Batch} */ batch) =>
-      batch.files.length < MOST_BATCH_FILES &&
-      batch.flags === flags &&
-      !names.some((name) => batch.names.has(name));
-    let batch = batches.find(fits);
-    if (!batch) batches.push((batch = { files: [], flags, names: new Set() }));
-    batch.files.push(file);
-    for (const name of names) batch.names.add(name);
-  }
-  return batches;
-}
-
 /**
  * The findings, or null for none.
- * @param {Batch} batch
+ * @param {{files: string[], kind: string}} batch Its kind is its compiler and flags.
  * @param {string} folder
  */
-function check({ files, flags }, folder) {
+function check({ files, kind: flags }, folder) {
   const unit = join(folder, "unit.cc");
   const commands = [{ directory: folder, file: unit, command: `${flags} -c "${unit}"` }];
   mkdirSync(folder, { recursive: true });
@@ -89,7 +48,11 @@ function commandsFor(files) {
  */
 export async function clangTidy(files) {
   ensurePrograms({ "clang-tidy": "clang-tidy" });
-  const queue = batchesOf(commandsFor(files));
+  const sources = commandsFor(files).map(({ file, command }) => ({
+    file,
+    kind: command.slice(0, command.lastIndexOf(" -o ")),
+  }));
+  const queue = batchesOf(sources, MOST_BATCH_FILES);
   let hasFindings = false;
 
   async function work(/** @type {number} */ worker) {
