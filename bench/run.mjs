@@ -20,6 +20,7 @@ const SUITES = [
   "served",
   "scaling",
   "huge",
+  "pod",
   "frames",
   "tab",
   "size",

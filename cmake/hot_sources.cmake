@@ -12,13 +12,13 @@ set(hot_sources
     store/arg_value store/counter_series store/cursors store/event_buffer store/event_types
     store/row store/row_builder store/row_chooser store/string_pool store/track_builder
     store/id_translation store/row_sampler store/timings store/type_encoder
-    import/image/store_image
+    base/page import/image/image_pages import/image/store_image
     base/key_table model/links/flows model/steps/membership
     query/busy_shares query/distribution query/flame_graph query/percentiles query/search
     query/statistics query/viewport
     store/duration_within store/name_index analysis/tables/event_table
     sql/source/event_filter sql/source/event_scan sql/source/table_source
-    tables/table_view tables/writers xprof/step_categories
+    export/event_table tables/table_view tables/writers xprof/step_categories
     model/account/activity_lane model/account/device_account model/account/host_account
     model/account/thread_reasons model/tracks/launch_queue
     analysis/path/rank_lanes analysis/path/replay analysis/path/step_graph

@@ -5,6 +5,7 @@
 #include "core/rpc/endpoint.h"
 #include "wasm/file_bridge.h"
 #include "wasm/memory.h"
+#include "wasm/page_bridge.h"
 
 namespace tracelane {
 namespace {
@@ -41,7 +42,10 @@ class Binding {
   std::string push(size_t sizeBytes) { return endpoint_.push(sizeBytes); }
 
  private:
-  rpc::Endpoint endpoint_{{.limitMemory = limitMemory, .openRandomFile = openWorkerFile}};
+  rpc::Endpoint endpoint_{{.limitMemory = limitMemory,
+                           .openRandomFile = openWorkerFile,
+                           .spillFile = &workerSpillFile(),
+                           .imageFile = &workerImageFile()}};
   const rpc::Answer* answer_ = nullptr;
 };
 

@@ -20,9 +20,27 @@ export interface Endpoint {
   push(sizeBytes: number): Reply;
 }
 
+/** core/base/page.h. The views alias the heap. Whatever these throw ends the engine. */
+export interface SpillFile {
+  /** False where there is no room. */
+  write(offset: number, bytes: Uint8Array): boolean;
+  read(offset: number, into: Uint8Array): void;
+}
+
+/** core/import/image/image_pages.h, likewise. */
+export interface ImageFile {
+  sizeBytes: number;
+  read(offset: number, into: Uint8Array): void;
+  abandon(): void;
+}
+
 export interface TracelaneModule {
   HEAPU8: Uint8Array;
   Endpoint: new () => Endpoint;
+
+  /** wasm/page_bridge.cc calls these. */
+  spillFile: SpillFile;
+  imageFile?: ImageFile;
 
   /** wasm/file_bridge.cc calls it while a file that needs random access is fed. The views alias the heap. */
   randomAccess?: {

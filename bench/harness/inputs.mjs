@@ -69,6 +69,20 @@ export async function manyHosts(hosts, events) {
   return [run, joined];
 }
 
+/**
+ * A folder of hosts that are all links to one file, to spare the disk.
+ * @type {(hosts: number, eventsEach: number) => Promise<Input>}
+ */
+export async function linkedHosts(hosts, eventsEach) {
+  const { path: file, events = NaN, needleStartMs } = await generated("xspace", eventsEach);
+  return cachedInput(`linked-${hosts}-${eventsEach}`, (path) => {
+    fs.rmSync(path, { recursive: true, force: true });
+    fs.mkdirSync(path);
+    for (let host = 0; host < hosts; host++) fs.linkSync(file, join(path, `host${host}.xplane.pb`));
+    return { events: hosts * events, needleStartMs };
+  });
+}
+
 /** A recording of the JAX job that the capture tests use. */
 export function jaxRecording() {
   return cachedInput("jax-recording.xplane.pb", (path) => {

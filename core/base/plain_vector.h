@@ -46,14 +46,6 @@ class PlainVector {
 
   void dropFirst(size_t count) { end_ = std::copy(data() + count, end_, data()); }
   void shrink() { reallocate(size()); }
-
-  [[nodiscard]] T* data() const { return items_.get(); }
-  [[nodiscard]] size_t size() const { return static_cast<size_t>(end_ - data()); }
-  [[nodiscard]] std::span<T> items() const { return {data(), end_}; }
-
- private:
-  using Items = std::unique_ptr<T[]>;  // NOLINT(*-avoid-c-arrays)
-
   [[gnu::noinline]] void reallocate(size_t capacity) {
     // Half of a 32-bit heap, below which sizes cannot wrap.
     if (capacity > INT32_MAX / sizeof(T)) throw std::bad_alloc();
@@ -62,6 +54,15 @@ class PlainVector {
     limit_ = items.get() + capacity;
     items_ = std::move(items);
   }
+
+  [[nodiscard]] T* data() const { return items_.get(); }
+  [[nodiscard]] T* end() const { return end_; }
+  [[nodiscard]] bool isFull() const { return end_ == limit_; }
+  [[nodiscard]] size_t size() const { return static_cast<size_t>(end_ - data()); }
+  [[nodiscard]] std::span<T> items() const { return {data(), end_}; }
+
+ private:
+  using Items = std::unique_ptr<T[]>;  // NOLINT(*-avoid-c-arrays)
 
   Items items_;
   T* end_ = nullptr;

@@ -55,22 +55,21 @@ void SelectedEvents::thinSlices(const Track& track) {
 void SelectedEvents::thinCounter(const Track& track) {
   using Sample = CounterSeries::Sample;
   for (const CounterSeries& series : track.series) {
-    const Sample* const end = series.samples().data() + series.samples().size();
-    const auto firstFrom = [&](const Sample* from, Picos time) {
-      return std::partition_point(from, end,
-                                  [&](const Sample& sample) { return sample.time < time; });
-    };
+    const PagedArray<Sample>& samples = series.samples();
     const Picos lastTime = range_.end - track.shift;
-    const Sample* from = firstFrom(series.samples().data(), range_.start - track.shift);
-    while (from != end && from->time <= lastTime) {
-      const Picos edge = (from->time & -grid_->width()) + grid_->width();
-      const Sample* to = firstFrom(from, std::min(edge, lastTime + 1));
-      const auto [low, high] = std::minmax_element(
-          from, to, [](const Sample& a, const Sample& b) { return a.value < b.value; });
-      for (const Sample* kept : {low, high, to - 1}) {
-        thinned_.push_back(trace_->event(track.firstIdOfRow[0] + kept->eventIndex));
+    size_t from = series.firstFrom(range_.start - track.shift);
+    while (from < samples.size() && samples[from].time <= lastTime) {
+      Sample low = samples[from];
+      Sample high = low;
+      const Picos edge = (low.time & -grid_->width()) + grid_->width();
+      for (const size_t to = series.firstFrom(std::min(edge, lastTime + 1), from); from < to;
+           ++from) {
+        const Sample sample = samples[from];
+        if (sample.value < low.value) low = sample;
+        if (sample.value >= high.value) high = sample;
       }
-      from = to;
+      for (const Sample& kept : {low, high, samples[from - 1]})
+        thinned_.push_back(trace_->event(track.firstIdOfRow[0] + kept.eventIndex));
     }
   }
 }

@@ -1,8 +1,10 @@
 #include "core/import/host_draft.h"
 
+#include <map>
 #include <utility>
 
 #include "core/base/limits.h"
+#include "core/import/file_part.h"
 
 namespace tracelane {
 
@@ -37,6 +39,34 @@ void HostDraft::addUntimedTrack(TrackBuilder builder, ProcessId process) {
   track.sortIndex = INT32_MAX;
   tracks.push_back(std::move(track));
   clockOfTrack_.push_back(nullptr);
+}
+
+FilePart HostDraft::takeAsPart() {
+  FilePart part{.content = std::move(static_cast<ImportedHost&>(*this))};
+  std::map<const Clock*, uint32_t> indexOf{{nullptr, FilePart::kNoClock}};
+  for (const Clock& clock : clocks_) {
+    indexOf[&clock] = static_cast<uint32_t>(part.clocks.size());
+    part.clocks.push_back(clock);
+  }
+  for (const Clock* clock : clockOfTrack_) part.clockOfTrack.push_back(indexOf[clock]);
+  return part;
+}
+
+void HostDraft::appendPart(FilePart& part) {
+  const size_t firstClock = clocks_.size();
+  const auto firstProcess = static_cast<ProcessId>(processes.size());
+  const auto firstTrack = static_cast<TrackId>(tracks.size());
+  host.eventCount += part.content.host.eventCount;
+  for (const Clock& clock : part.clocks) addClock() = clock;
+  for (Process& process : part.content.processes) processes.push_back(std::move(process));
+  const uint32_t* clock = part.clockOfTrack.data();
+  for (Track& track : part.content.tracks) {
+    track.process += firstProcess;
+    if (track.kind == TrackKind::kFlow) track.flowsOf += firstTrack;
+    tracks.push_back(std::move(track));
+    clockOfTrack_.push_back(*clock == FilePart::kNoClock ? nullptr : &clocks_[firstClock + *clock]);
+    ++clock;
+  }
 }
 
 ImportedHost HostDraft::finish() {

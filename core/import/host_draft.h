@@ -12,6 +12,8 @@
 namespace tracelane {
 
 class ExpansionBudget;
+class SplitImporter;
+struct FilePart;
 
 // A time base of a file. JSON has one, and an XSpace one for each line.
 struct Clock {
@@ -44,12 +46,17 @@ class HostDraft : public ImportedHost {
   [[nodiscard]] EventTypes& types() const { return trace_->types; }
 
   Clock& addClock();
+  Clock& clock(size_t index) { return clocks_[index]; }
   [[nodiscard]] const std::deque<Clock>& clocks() const { return clocks_; }
   // Importers call it for each track that they begin, so that the limit stops them early.
   void countTrack(uint64_t offset);
   // `track.process` indexes `processes`, and `track.flowsOf` is a result of this function.
   TrackId addTrack(Track track, const Clock& clock);
   void addUntimedTrack(TrackBuilder builder, ProcessId process);
+
+  // All that it holds so far, for another draft of the same file to append.
+  FilePart takeAsPart();
+  void appendPart(FilePart& part);
 
   // Hands everything over, with the host's first event at time zero.
   ImportedHost finish();
@@ -60,6 +67,8 @@ class HostDraft : public ImportedHost {
   size_t earlierTrackCount = 0;
   // That of the wrappers around the file, if any.
   ExpansionBudget* expansionBudget = nullptr;
+  // Set by an importer that is one.
+  SplitImporter* splitImporter = nullptr;
   Notes notes;
   // The Unix time at which the clocks' shifted times are zero.
   std::optional<int64_t> wallClockZeroNs;

@@ -29,6 +29,11 @@ class MessageStream : public BufferedSink {
   [[nodiscard]] HostDraft& draft() const { return *draft_; }
   // Of the field being handled.
   [[nodiscard]] uint64_t position() const { return position_; }
+  // Whether all up to there has been read, and it lies between the outermost message's fields.
+  bool isBetweenFieldsAt(uint64_t offset) {
+    return drain() && ends_.empty() && position_ == offset;
+  }
+  void resumeAt(uint64_t offset) { skipTo(position_ = offset); }
 
  private:
   size_t consume(std::string_view bytes, bool atEnd) final;

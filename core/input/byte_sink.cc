@@ -34,6 +34,13 @@ void BufferedSink::commit(size_t sizeBytes) {
   retrySize_ = std::min(2 * size_, kMaxRecordBytes + 1);
 }
 
+bool BufferedSink::drain() {
+  reserve(0);
+  if (wantsMore()) offer(false);
+  retrySize_ = 0;
+  return wantsMore() && size_ == 0;
+}
+
 void BufferedSink::finish() {
   reserve(0);
   if (wantsMore()) offer(true);

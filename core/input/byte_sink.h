@@ -47,6 +47,10 @@ class BufferedSink : public ByteSink {
   // Of the first byte that is not used yet.
   [[nodiscard]] uint64_t offset() const { return offset_; }
   void stop() { stopped_ = true; }
+  // Offers all that it holds, and says whether all was used.
+  bool drain();
+  // Once drained: the next bytes are from there on.
+  void skipTo(uint64_t offset) { offset_ = offset; }
 
  private:
   void offer(bool atEnd);

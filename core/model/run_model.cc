@@ -114,6 +114,17 @@ std::vector<MeasuredStep> RunModel::measuredSteps(HostId host) {
   return measured;
 }
 
+double RunModel::analysedShare() const {
+  constexpr double kPasses = 4;
+  double done = 0;
+  for (const OfHost& host : hosts_) {
+    for (const bool isDone :
+         {host.steps != nullptr, host.assigned, host.tallies != nullptr, host.account != nullptr})
+      done += isDone ? 1 : 0;
+  }
+  return hosts_.empty() ? 1 : done / kPasses / static_cast<double>(hosts_.size());
+}
+
 void RunModel::checkHost(HostId host) const {
   if (host >= hosts_.size())
     throw invalidArgument("There is no host " + std::to_string(host) + ".");

@@ -55,6 +55,8 @@ class RunModel {
   // For a caller that wants to watch the pass, or to narrow it.
   TallyPass newTallyPass(HostId host, TallyPass::Options options);
 
+  // How much of the passes over all events is done, from 0 to 1.
+  [[nodiscard]] double analysedShare() const;
   // Throws for an id that a caller made up.
   void checkHost(HostId host) const;
   // Use this in place of `Trace::setClocks`, so that steps move with their hosts.

@@ -11,17 +11,12 @@ namespace {
 
 std::optional<EventId> sampleAt(const Track& track, const CounterSeries& series, Picos time,
                                 Picos tolerance) {
-  const auto& samples = series.samples();
   const Picos own = time - track.shift;
   // A value holds until the next sample.
-  auto sample = std::partition_point(samples.begin(), samples.end(),
-                                     [&](const auto& candidate) { return candidate.time <= own; });
-  if (sample != samples.begin()) {
-    --sample;
-  } else if (sample->time - tolerance > own) {
-    return {};
-  }
-  return track.firstIdOfRow[0] + sample->eventIndex;
+  const size_t after = series.firstFrom(own + 1);
+  const CounterSeries::Sample sample = series.samples()[after > 0 ? after - 1 : 0];
+  if (after == 0 && sample.time - tolerance > own) return {};
+  return track.firstIdOfRow[0] + sample.eventIndex;
 }
 
 // An event that has just ended may be one that an ancestor overruns.

@@ -14,19 +14,9 @@ constexpr double kMostPixels = 1e9;
 void sampleSeries(const Track& track, const CounterSeries& series, const BucketGrid& grid,
                   ViewCounters& out) {
   const auto& samples = series.samples();
-  // Gallops, as the next edge is usually near.
-  const auto firstFrom = [&](size_t from, Picos time) {
-    size_t step = 1;
-    for (; from + step < samples.size() && samples[from + step].time < time; step *= 2)
-      from += step;
-    const auto* last = samples.data() + std::min(samples.size(), from + step);
-    return static_cast<size_t>(std::partition_point(samples.data() + from, last,
-                                                    [&](const auto& s) { return s.time < time; }) -
-                               samples.data());
-  };
   const auto emit = [&](size_t from, size_t to) {
     const Extremes extremes = series.extremes(from, to);
-    const CounterSeries::Sample& last = samples[to - 1];
+    const CounterSeries::Sample last = samples[to - 1];
     out.id.push_back(track.firstIdOfRow[0] + last.eventIndex);
     out.timeMs.push_back(toMillis(last.time + track.shift));
     out.min.push_back(extremes.min);
@@ -34,10 +24,10 @@ void sampleSeries(const Track& track, const CounterSeries& series, const BucketG
     out.last.push_back(last.value);
   };
   const TimeRange window = grid.snappedFor(track);
-  size_t from = firstFrom(0, window.start);
+  size_t from = series.firstFrom(window.start);
   if (from > 0) emit(from - 1, from);
   while (from < samples.size() && samples[from].time < window.end) {
-    const size_t to = firstFrom(from, (samples[from].time & -grid.width()) + grid.width());
+    const size_t to = series.firstFrom((samples[from].time & -grid.width()) + grid.width(), from);
     emit(from, to);
     from = to;
   }

@@ -19,9 +19,12 @@ Answer errorAnswer(const Error& error) {
 }
 
 Error outOfMemory(uint64_t mostBytes) {
+  const std::string cause =
+      pageCounts().isFileFull ? ", and there is no room on disk for the rest" : "";
   return {"out-of-memory",
           "The profile does not fit the limit on memory (" + std::to_string(mostBytes >> 20) +
-              " MiB). Load only a time range or some hosts: with --load-start-ms, --load-end-ms or "
+              " MiB)" + cause +
+              ". Load only a time range or some hosts: with --load-start-ms, --load-end-ms or "
               "--host on the command line, or the options startMs, endMs or hosts of open()."};
 }
 
@@ -37,6 +40,8 @@ const Call& callNamed(std::string_view name) {
 Endpoint::Endpoint(const Options& options) : slice_(options.slice) {
   session_.limitMemory = options.limitMemory;
   session_.openRandomFile = options.openRandomFile;
+  session_.spillFile = options.spillFile;
+  session_.imageFile = options.imageFile;
 }
 
 template <class Work>
@@ -113,6 +118,7 @@ std::string Endpoint::push(size_t sizeBytes) {
 
 void Endpoint::abandonLoad() {
   session_.sink = nullptr;
+  session_.partReader.reset();
   session_.loader.reset();
   session_.reopening.reset();
 }

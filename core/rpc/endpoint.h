@@ -31,6 +31,9 @@ class Endpoint {
     // Makes allocations past that many bytes throw std::bad_alloc.
     void (*limitMemory)(uint64_t mostBytes) = nullptr;
     RandomFileOpener openRandomFile = copyInMemory;
+    // Without the first nothing is paged, and without the second nothing is reopened.
+    SpillFile* spillFile = nullptr;
+    ImageFile* imageFile = nullptr;
   };
 
   explicit Endpoint(const Options& options);

@@ -13,6 +13,14 @@ namespace tracelane::rpc {
 namespace {
 
 constexpr double kLeastMemoryBytes = 8 << 20;
+// Under a lower limit, the buffers of a load would leave no room for pages to take turns in.
+constexpr uint64_t kLeastPagedLimitBytes = 64 << 20;
+
+// The other half is for names, for what the analyses keep of each step, and for answers.
+uint64_t pageBudgetBytes(uint64_t limitBytes, std::optional<double> wantedBytes) {
+  if (!wantedBytes) return limitBytes < kLeastPagedLimitBytes ? limitBytes : limitBytes / 2;
+  return static_cast<uint64_t>(std::clamp(*wantedBytes, 0.0, static_cast<double>(limitBytes) / 2));
+}
 
 void begin(Session& session, const JsonValue& parameters, Reply&) {
   LoadOptions options{.openRandomFile = session.openRandomFile};
@@ -27,6 +35,10 @@ void begin(Session& session, const JsonValue& parameters, Reply&) {
     const auto most = static_cast<double>(session.mostMemoryBytes);
     session.mostMemoryBytes = static_cast<uint64_t>(std::clamp(*bytes, kLeastMemoryBytes, most));
     if (session.limitMemory != nullptr) session.limitMemory(session.mostMemoryBytes);
+  }
+  if (session.spillFile != nullptr) {
+    setPageBudget(session.spillFile, pageBudgetBytes(session.mostMemoryBytes,
+                                                     optionalNumber(parameters, "residentBytes")));
   }
   session.sink = nullptr;
   session.reopening.reset();
@@ -67,14 +79,19 @@ void finish(Session& session, const JsonValue& parameters, Reply& out) {
   writeInfo(out, session.loaded);
 }
 
+void usage(Session& session, const JsonValue&, Reply& out) {
+  const PageCounts pages = pageCounts();
+  out.beginObject().field("residentBytes", pages.residentBytes);
+  out.field("spilledBytes", pages.spilledBytes);
+  out.field("analysedShare", session.run().model.analysedShare()).endObject();
+}
+
 }  // namespace
 
 std::vector<Call> loadCalls() {
   return {
-      {"begin", begin},
-      {"nextFile", nextFile},
-      {"endFile", endFile},
-      {"finish", finish},
+      {"begin", begin},   {"nextFile", nextFile}, {"endFile", endFile},
+      {"finish", finish}, {"usage", usage},
   };
 }
 

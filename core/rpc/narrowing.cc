@@ -69,7 +69,7 @@ EventTest readNarrowing(Session& session, const JsonValue& parameters) {
     const StringId category = model->trace().types[event.type].category;
     if (!categories.empty() && std::count(categories.begin(), categories.end(), category) == 0)
       return false;
-    if (owners != nullptr && owners->workOf(event.id) == nullptr) return false;
+    if (owners != nullptr && !owners->workOf(event.id)) return false;
     const Step* own = step.empty() ? nullptr : model->stepOf(track, event);
     return step.empty() || (own != nullptr && own->isCalled(step));
   };

@@ -31,7 +31,7 @@ void ownerCall(Session& session, const JsonValue& parameters, Reply& out) {
   const EventId id = requiredIndex(parameters, "id");
   const Owners& owners = session.run().model.owners(trace.tracks()[trace.locate(id).track].host);
   const Owner owner = owners.of(id);
-  const DeviceWork* work = owners.workOf(id);
+  const std::optional<DeviceWork> work = owners.workOf(id);
   const auto writeText = [&](std::string_view key, std::string_view text) {
     out.key(key);
     text.empty() ? out.null() : out.value(text);
@@ -41,12 +41,12 @@ void ownerCall(Session& session, const JsonValue& parameters, Reply& out) {
   writeText("shapes", onOneLine(owners.shapesOf(id)));
   writeText("module", owner.module);
   writeText("source", owner.source);
-  writeText("family", work != nullptr ? familyName(owner.family) : "");
+  writeText("family", work ? familyName(owner.family) : "");
   const Track& track = trace.tracks()[trace.locate(id).track];
   const OpOrigin origin = instructionAt(session.run().model, track, id);
   writeText("program", origin.file != nullptr ? origin.file->label() : "");
   writeText("instruction", origin.file != nullptr ? origin.instruction->name : "");
-  out.field("backward", owner.backward).field("replayed", work != nullptr && work->isReplayed);
+  out.field("backward", owner.backward).field("replayed", work && work->isReplayed);
   writeSummary(out.key("launch"), trace, ifAny(owner.launch));
   writeSummary(out.key("opEvent"), trace, ifAny(owner.opEvent));
   out.endObject();

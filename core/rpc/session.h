@@ -12,7 +12,9 @@
 #include "core/query/viewport.h"
 
 namespace tracelane {
+class ImageFile;
 class ImageWriter;
+class PartMaker;
 class ShardMaker;
 struct OpenRun;
 }  // namespace tracelane
@@ -39,6 +41,8 @@ struct Session {
   uint64_t mostMemoryBytes = uint64_t{4} << 30;
   void (*limitMemory)(uint64_t mostBytes) = nullptr;
   RandomFileOpener openRandomFile = copyInMemory;
+  SpillFile* spillFile = nullptr;
+  ImageFile* imageFile = nullptr;
 
   LoadedTrace loaded;
   std::shared_ptr<OpenRun> openRun;
@@ -53,6 +57,10 @@ struct Session {
   std::string exportPiece;
 
   std::shared_ptr<ShardMaker> shard;
+  std::shared_ptr<PartMaker> part;
+  // Between "expectPart" and "takePart".
+  std::unique_ptr<ByteSink> partReader;
+  uint64_t partEndByte = 0;
   std::shared_ptr<ImageWriter> image;
 };
 

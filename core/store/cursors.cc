@@ -13,22 +13,29 @@ IndexRange eventsMeeting(const Track& track, uint32_t row, TimeRange range) {
 }
 
 RowCursor::RowCursor(const EventTypes& types, const Track& track, uint32_t row, uint32_t firstIndex)
-    : types_(&types), id_(track.firstIdOfRow[row] + firstIndex), shift_(track.shift) {
-  enter(track.rows[row].leafOf(firstIndex));
+    : types_(&types),
+      leaf_(track.rows[row], firstIndex),
+      id_(track.firstIdOfRow[row] + firstIndex),
+      shift_(track.shift) {
+  openBlock();
   for (; leaf_->firstIndex + position_ < firstIndex; ++position_) {
-    payload_ += types.payloadBytes(block_.type(position_));
+    payloadOffset_ += types.payloadBytes(block_.type(position_));
   }
 }
 
-void RowCursor::enter(const Summary* leaf) {
-  leaf_ = leaf;
+void RowCursor::openBlock() {
   position_ = 0;
-  if (leaf->firstStart == INT64_MAX) {
+  if (leaf_->isSentinel()) {
     block_ = {};
     return;
   }
-  block_ = Block(*leaf);
-  payload_ = block_.payloads();
+  block_ = Block(*leaf_);
+  payloadOffset_ = static_cast<uint32_t>(block_.payloads() - leaf_.pageStart());
+}
+
+void RowCursor::openNextBlock() {
+  leaf_.advance();
+  openBlock();
 }
 
 TrackCursor::TrackCursor(const EventTypes& types, const Track& track, TimeRange range)

@@ -17,9 +17,14 @@ struct Event {
   Picos duration = 0;
   TypeId type = 0;
   EventId id = kNoEvent;
-  // Stays valid as long as the track does.
-  const uint8_t* payload = nullptr;
+  // Where its arguments are, for as long as the track lives.
+  const Page* page = nullptr;
+  uint32_t payloadOffset = 0;
 
+  // The address lasts until any page is made or read.
+  [[nodiscard, gnu::always_inline]] const uint8_t* payload() const {
+    return page->bytes() + payloadOffset;
+  }
   [[nodiscard]] Picos end() const { return start + duration; }
   // Whether a later event of the same track lies inside this one. An instant at the end does not.
   [[nodiscard]] bool contains(const Event& later) const { return later.liesBefore(end()); }
@@ -53,22 +58,27 @@ class RowCursor {
   // Gives the next event and moves past it.
   Event take() {
     assert(!atEnd());
-    const Event event{block_.start(position_) + shift_, block_.duration(position_),
-                      block_.type(position_), id_++, payload_};
-    payload_ += types_->payloadBytes(event.type);
-    if (++position_ == block_.size()) enter(leaf_ + 1);
+    const Event event{block_.start(position_) + shift_,
+                      block_.duration(position_),
+                      block_.type(position_),
+                      id_++,
+                      &leaf_.page(),
+                      payloadOffset_};
+    payloadOffset_ += types_->payloadBytes(event.type);
+    if (++position_ == block_.size()) openNextBlock();
     return event;
   }
 
  private:
-  void enter(const Summary* leaf);
+  void openBlock();
+  void openNextBlock();
 
   const EventTypes* types_;
-  const Summary* leaf_ = nullptr;
+  LeafCursor leaf_;
   Block block_;
   uint32_t position_ = 0;
   EventId id_;
-  const uint8_t* payload_ = nullptr;
+  uint32_t payloadOffset_ = 0;
   Picos shift_;
 };
 

@@ -27,7 +27,7 @@ struct EventRef {
 
 // The raw value of one of the event's arguments: equal for equal values.
 inline uint64_t argBits(const Event& event, const ArgField& field) {
-  return field.bits(event.payload);
+  return field.isConstant() ? field.highBits : field.bits(event.payload());
 }
 
 }  // namespace tracelane

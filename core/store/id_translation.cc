@@ -69,6 +69,7 @@ void IdTranslation::addType(EventType type) {
     }
   }
   hasTextInPayload_.push_back(hasText ? 1 : 0);
+  anyHasText_ |= hasText;
   foreignTypes_.add(std::move(type));
   const TypeId id = types_->add(std::move(own));
   mostPayloadBytes_ = std::max(mostPayloadBytes_, types_->payloadBytes(id));
@@ -82,30 +83,27 @@ void IdTranslation::translatePayload(TypeId foreign, const uint8_t* payload, uin
   }
 }
 
+void IdTranslation::shiftTypes(uint8_t* block) const {
+  store(block + Block::kLeastTypeAt, type(load<TypeId>(block + Block::kLeastTypeAt)));
+}
+
+bool IdTranslation::holdsText(const uint8_t* page) const {
+  if (!anyHasText_) return false;
+  for (const uint8_t* at = page; !load<Summary>(at).isSentinel(); at += sizeof(Summary)) {
+    const Block block(0, at + load<Summary>(at).below);
+    uint8_t hasText = 0;
+    for (size_t i = 0; i < block.size(); ++i) hasText |= hasTextInPayload_[block.type(i)];
+    if (hasText != 0) return true;
+  }
+  return false;
+}
+
 uint8_t* IdTranslation::translateBlock(const Block& block, const uint8_t* bytes,
                                        uint8_t* out) const {
-  constexpr size_t kTypeWidthAt = 2;
   const size_t size = block.size();
-  TypeId typeBits = 0;
-  size_t payloadBytes = 0;
-  uint8_t hasText = 0;
-  for (size_t i = 0; i < size; ++i) {
-    const TypeId foreign = block.type(i);
-    typeBits |= type(foreign);
-    payloadBytes += foreignTypes_.payloadBytes(foreign);
-    hasText |= hasTextInPayload_[foreign];
-  }
-
-  const auto timingBytes =
-      static_cast<size_t>(block.payloads() - bytes) - size * bytes[kTypeWidthAt];
-  const uint8_t typeWidth = bytesNeeded(typeBits);
-  std::memcpy(out, bytes, timingBytes);
-  out[kTypeWidthAt] = typeWidth;
-  out += timingBytes;
-  for (size_t i = 0; i < size; ++i) store(std::exchange(out, out + typeWidth), type(block.type(i)));
-
   const uint8_t* payload = block.payloads();
-  if (hasText == 0) return std::copy_n(payload, payloadBytes, out);
+  shiftTypes(static_cast<uint8_t*>(std::memcpy(out, bytes, static_cast<size_t>(payload - bytes))));
+  out += payload - bytes;
   for (size_t i = 0; i < size; ++i) {
     const TypeId foreign = block.type(i);
     const uint32_t sizeBytes = foreignTypes_.payloadBytes(foreign);
@@ -120,56 +118,33 @@ uint8_t* IdTranslation::translateBlock(const Block& block, const uint8_t* bytes,
   return out;
 }
 
-std::vector<uint8_t> IdTranslation::translateBlocks(const uint8_t* bytes) {
+void IdTranslation::addSegment(std::string_view page, RowBuilder& row) {
+  const auto* const bytes = reinterpret_cast<const uint8_t*>(page.data());
+  if (!holdsText(bytes)) {
+    Page own = Page::blank(page.size());
+    auto* leaf = static_cast<Summary*>(std::memcpy(own.edit(), bytes, page.size()));
+    for (; !leaf->isSentinel(); ++leaf) {
+      leaf->longestType = type(leaf->longestType);
+      shiftTypes(reinterpret_cast<uint8_t*>(leaf) + leaf->below);
+    }
+    return row.addSegment(std::move(own));
+  }
+  leaves_.clear();
   size_t usedBytes = 0;
-  for (Summary& leaf : leaves_) {
+  for (const uint8_t* at = bytes; !load<Summary>(at).isSentinel(); at += sizeof(Summary)) {
     // The two times, the type and the payload.
     const size_t mostBytes =
         usedBytes + Block::kHeaderBytes + kOverrunBytes +
         kMaxBlockEvents * (2 * sizeof(Picos) + sizeof(TypeId) + mostPayloadBytes_);
     if (scratch_.size() < mostBytes) scratch_.resize(mostBytes);
-    Summary foreign = leaf;
-    foreign.block = bytes + leaf.firstChild;
-    leaf.firstChild = static_cast<uint32_t>(usedBytes);
+    Summary& leaf = leaves_.emplace_back(load<Summary>(at));
+    const uint8_t* const block = at + std::exchange(leaf.below, usedBytes);
     leaf.longestType = type(leaf.longestType);
     usedBytes = static_cast<size_t>(
-        translateBlock(Block(foreign), foreign.block, &scratch_[usedBytes]) - scratch_.data());
+        translateBlock(Block(leaf.firstStart, block), block, &scratch_[usedBytes]) -
+        scratch_.data());
   }
-  return {scratch_.data(), scratch_.data() + usedBytes + kOverrunBytes};
-}
-
-void IdTranslation::addBlocks(std::string_view packed, RowBuilder& row) {
-  leaves_.resize(static_cast<uint8_t>(packed[0]));
-  const size_t leafBytes = leaves_.size() * sizeof(Summary);
-  std::memcpy(leaves_.data(), &packed[1], leafBytes);
-  const auto* bytes = reinterpret_cast<const uint8_t*>(&packed[1 + leafBytes]);
-  const bool keepsIds = keepsStringIds_ && firstType_ == 0;
-  std::vector<uint8_t> segment = keepsIds
-                                     ? std::vector(bytes, bytes + (packed.size() - 1 - leafBytes))
-                                     : translateBlocks(bytes);
-  row.addSegment(std::move(segment), leaves_);
-}
-
-// A count, that many leaves, and their blocks.
-void packBlocks(const EventTypes& types, const Row& row, size_t& position, std::string& out) {
-  constexpr size_t kMostLeaves = 64;
-  const size_t leafCount = row.leaves().size() - 1;
-  const size_t count = std::min(kMostLeaves, leafCount - position);
-  const size_t firstBlockAt = 1 + count * sizeof(Summary);
-  out.resize(firstBlockAt);
-  out[0] = static_cast<char>(count);
-  for (size_t index = 0; index < count; ++index) {
-    Summary leaf = row.leaves()[position + index];
-    const Block block(leaf);
-    const uint8_t* const first = std::exchange(leaf.block, nullptr);
-    const uint8_t* end = block.payloads();
-    for (size_t i = 0; i < block.size(); ++i) end += types.payloadBytes(block.type(i));
-    leaf.firstChild = static_cast<uint32_t>(out.size() - firstBlockAt);
-    store(&out[1 + index * sizeof leaf], leaf);
-    out.append(reinterpret_cast<const char*>(first), static_cast<size_t>(end - first));
-  }
-  out.append(kOverrunBytes, '\0');
-  position = (position + count) % leafCount;
+  row.addSegment(leaves_, {scratch_.data(), usedBytes + kOverrunBytes});
 }
 
 }  // namespace tracelane

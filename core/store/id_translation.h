@@ -24,10 +24,11 @@ class IdTranslation {
     return id < stringIds_.size() ? stringIds_[static_cast<size_t>(id)] : kEmptyString;
   }
   [[nodiscard]] TypeId type(TypeId id) const { return firstType_ + id; }
+  [[nodiscard]] bool keepsIds() const { return keepsStringIds_ && firstType_ == 0; }
   [[nodiscard]] RawArg arg(RawArg foreign) const;
 
-  // What `packBlocks` gave. It must be readable for eight bytes past its end.
-  void addBlocks(std::string_view packed, RowBuilder& row);
+  // The bytes of a segment's page.
+  void addSegment(std::string_view page, RowBuilder& row);
 
  private:
   struct TextRange {
@@ -36,7 +37,9 @@ class IdTranslation {
   };
 
   TextRange rangeOf(const ArgField& foreign);
-  std::vector<uint8_t> translateBlocks(const uint8_t* bytes);
+  void shiftTypes(uint8_t* block) const;
+  // Whether any payload of a segment names a string.
+  [[nodiscard]] bool holdsText(const uint8_t* page) const;
   uint8_t* translateBlock(const Block& block, const uint8_t* bytes, uint8_t* out) const;
   void translatePayload(TypeId foreign, const uint8_t* payload, uint8_t* out) const;
 
@@ -49,15 +52,12 @@ class IdTranslation {
   EventTypes foreignTypes_;
   // By foreign type.
   std::vector<uint8_t> hasTextInPayload_;
+  bool anyHasText_ = false;
   uint32_t mostPayloadBytes_ = 0;
   KeyTable rangeIndex_;
   std::vector<TextRange> ranges_;
   std::vector<Summary> leaves_;
   std::vector<uint8_t> scratch_;
 };
-
-// Puts the next few dozen blocks of a row in `out`, and moves `position` past them. It is 0 at the
-// row's start, and again once the row has ended.
-void packBlocks(const EventTypes& types, const Row& row, size_t& position, std::string& out);
 
 }  // namespace tracelane

@@ -9,25 +9,7 @@
 
 namespace tracelane {
 
-Block NameIndex::BlockPlace::open() const {
-  Summary leaf;
-  leaf.firstStart = firstStart;
-  leaf.block = bytes;
-  return Block(leaf);
-}
-
 NameIndex::NameIndex(const Trace& trace) : trace_(&trace) {
-  for (const Track& track : trace.tracks()) {
-    for (size_t row = 0; row < track.rows.size() && !track.derived; ++row) {
-      const std::vector<Summary>& leaves = track.rows[row].leaves();
-      for (const Summary& leaf : std::span(leaves).first(leaves.size() - 1)) {
-        blocks_.push_back(
-            {leaf.firstStart, leaf.block, &track, track.firstIdOfRow[row] + leaf.firstIndex});
-      }
-    }
-  }
-  blocks_.shrink_to_fit();
-
   std::vector<uint32_t> rankOfName(trace.strings.size(), UINT32_MAX);
   for (TypeId type = 0; type < trace.types.size(); ++type) {
     const StringId name = trace.types.name(type);
@@ -43,12 +25,28 @@ NameIndex::NameIndex(const Trace& trace) : trace_(&trace) {
   ends_.resize(names_.size());
 }
 
+void NameIndex::listBlocks() {
+  while (listedTracks_ < trace_->tracks().size()) {
+    const Track& track = trace_->tracks()[listedTracks_++];
+    for (size_t row = 0; row < track.rows.size() && !track.derived; ++row) {
+      for (LeafCursor leaf(track.rows[row], 0); !leaf->isSentinel(); leaf.advance()) {
+        blocks_.push({leaf->firstStart, &leaf.page(),
+                      static_cast<uint32_t>(leaf->block() - leaf.pageStart()), &track,
+                      track.firstIdOfRow[row] + leaf->firstIndex});
+      }
+    }
+    pauseIfDue();
+  }
+}
+
 // Calls `visit(end, entry)` for each event, with its name's cell of `ends_`.
 template <class Visit>
 void NameIndex::pass(size_t& nextBlock, Visit visit) {
   repeatWithPauses([&] {
     if (nextBlock == blocks_.size()) return false;
-    const Block block = blocks_[nextBlock].open();
+    const BlockPlace place = blocks_[nextBlock];
+    const PagePin pin = place.page->pin();
+    const Block block = place.open();
     const auto firstEntry = static_cast<uint32_t>(nextBlock++ * kMaxBlockEvents);
     for (uint32_t i = 0; i < block.size(); ++i)
       visit(ends_[rankOfType_[block.type(i)]], firstEntry + i);
@@ -58,13 +56,15 @@ void NameIndex::pass(size_t& nextBlock, Visit visit) {
 
 void NameIndex::build() {
   if (isBuilt()) return;
+  listBlocks();
   pass(countedBlocks_, [](uint32_t& count, uint32_t) { ++count; });
-  if (entries_.empty()) {
-    entries_.resize(std::accumulate(ends_.begin(), ends_.end(), size_t{0}));
+  if (entries_.size() == 0) {
+    entries_ = PagedArray<uint32_t>(std::accumulate(ends_.begin(), ends_.end(), size_t{0}));
     uint32_t start = 0;
     for (uint32_t& cell : ends_) start += std::exchange(cell, start);
   }
-  pass(placedBlocks_, [this](uint32_t& next, uint32_t entry) { entries_[next++] = entry; });
+  pass(placedBlocks_, [this](uint32_t& next, uint32_t entry) { entries_.edit(next++) = entry; });
+  isBuilt_ = true;
 }
 
 EventId NameIndex::idOf(uint32_t entry) const {
@@ -78,11 +78,9 @@ IndexRange NameIndex::find(StringId name, IndexRange ids) const {
   if (found == names_.end() || *found != name) return {0, 0};
   const auto rank = static_cast<size_t>(found - names_.begin());
   const auto firstFrom = [&](EventId id) {
-    const uint32_t* const entries = entries_.data();
     return static_cast<uint32_t>(
-        std::partition_point(entries + (rank == 0 ? 0 : ends_[rank - 1]), entries + ends_[rank],
-                             [&](uint32_t entry) { return idOf(entry) < id; }) -
-        entries);
+        entries_.partitionPoint(rank == 0 ? 0 : ends_[rank - 1], ends_[rank],
+                                [&](uint32_t entry) { return idOf(entry) < id; }));
   };
   return {firstFrom(ids.from), firstFrom(ids.to)};
 }
@@ -93,12 +91,16 @@ void NameIndex::read(uint32_t position, std::span<TrackEvent> out) const {
   constexpr size_t kStride = 64;
   const auto touch = [](const volatile uint8_t* at) { return *at; };
   for (size_t done = 0; done < out.size(); done += kStride) {
-    const auto entries =
-        std::span(entries_).subspan(position + done, std::min(kStride, out.size() - done));
-    for (const uint32_t entry : entries) touch(blocks_[entry / kMaxBlockEvents].bytes);
+    const size_t from = position + done;
+    const size_t to = from + std::min(kStride, out.size() - done);
+    for (size_t at = from; at < to; ++at) {
+      const BlockPlace place = blocks_[entries_[at] / kMaxBlockEvents];
+      touch(place.page->bytes() + place.offset);
+    }
     TrackEvent* next = &out[done];
-    for (const uint32_t entry : entries) {
-      const BlockPlace& place = blocks_[entry / kMaxBlockEvents];
+    for (size_t at = from; at < to; ++at) {
+      const uint32_t entry = entries_[at];
+      const BlockPlace place = blocks_[entry / kMaxBlockEvents];
       const Block block = place.open();
       const uint32_t i = entry % kMaxBlockEvents;
       *next++ = {place.track, Event{block.start(i) + place.track->shift, block.duration(i),

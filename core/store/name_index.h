@@ -21,7 +21,7 @@ class NameIndex {
 
   // It may pause, and goes on where it stopped. The other functions need it done.
   void build();
-  [[nodiscard]] bool isBuilt() const { return placedBlocks_ == blocks_.size(); }
+  [[nodiscard]] bool isBuilt() const { return isBuilt_; }
 
   // These are positions in the index.
   [[nodiscard]] IndexRange all() const { return {0, static_cast<uint32_t>(entries_.size())}; }
@@ -34,25 +34,30 @@ class NameIndex {
  private:
   struct BlockPlace {
     Picos firstStart;
-    const uint8_t* bytes;
+    const Page* page;
+    uint32_t offset;
     const Track* track;
     EventId firstId;
 
-    [[nodiscard]] Block open() const;
+    // It lasts until any page is made or read.
+    [[nodiscard]] Block open() const { return {firstStart, page->bytes() + offset}; }
   };
 
+  void listBlocks();
   template <class Visit>
   void pass(size_t& nextBlock, Visit visit);
   [[nodiscard]] EventId idOf(uint32_t entry) const;
 
   const Trace* trace_;
-  std::vector<BlockPlace> blocks_;
+  PagedArray<BlockPlace> blocks_;
   // Distinct and sorted. A name's rank is its place here.
   std::vector<StringId> names_;
   std::vector<uint32_t> rankOfType_;
   // By rank: a count, then where the next entry goes, and so at last where the entries end.
   std::vector<uint32_t> ends_;
-  std::vector<uint32_t> entries_;
+  PagedArray<uint32_t> entries_;
+  size_t listedTracks_ = 0;
+  bool isBuilt_ = false;
   size_t countedBlocks_ = 0;
   size_t placedBlocks_ = 0;
 };

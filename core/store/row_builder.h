@@ -16,9 +16,11 @@ class RowBuilder {
     return staged_;
   }
 
-  // Blocks that are packed already, in place of events. Each leaf's `firstChild` is the offset of
-  // its block, and eight bytes follow the last.
-  void addSegment(std::vector<uint8_t> blocks, std::span<const Summary> leaves);
+  // Blocks that are packed already, in place of events. Each leaf's `below` is the offset of its
+  // block, and eight bytes follow the last.
+  void addSegment(std::span<const Summary> leaves, std::span<const uint8_t> blocks);
+  // The same, laid out as a segment's page.
+  void addSegment(Page page);
 
   Row finish() &&;
 
@@ -26,11 +28,13 @@ class RowBuilder {
   static constexpr size_t kSegmentEvents = 512;
 
   void packSegment(bool all);
-  uint8_t* packBlock(size_t from, size_t to, uint8_t* out);
+  uint8_t* packBlock(size_t from, size_t to, Summary& leaf, uint8_t* out);
 
   EventBuffer staged_;
-  std::vector<Summary> leaves_;
-  std::vector<std::vector<uint8_t>> segments_;
+  std::vector<Segment> segments_;
+  // The leaves that have no parent yet. Their `below` is their own position.
+  std::vector<Summary> orphans_;
+  std::vector<Summary> parents_;
   uint32_t packedCount_ = 0;
 };
 

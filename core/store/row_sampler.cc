@@ -29,8 +29,7 @@ class RowSampler {
     const uint64_t buckets = static_cast<uint64_t>(window_.duration() / width_);
     reserve(1 + static_cast<size_t>(std::min<uint64_t>(buckets, row_->size())));
     addLeftEdge();
-    const size_t top = row_->levels().size() - 1;
-    visit(top, 0, static_cast<uint32_t>(row_->levels()[top].size() - 1));
+    visit(row_->topLevel(), 0, row_->topEnd());
     emit(last_ + 1);
   }
 
@@ -88,7 +87,7 @@ class RowSampler {
     const uint32_t first = row_->firstStartingFrom(window_.start);
     batch_[0] = {window_.start - 1, 0, window_.start, 0, 0, 0, first};
     if (first == 0) return;
-    const Summary* leaf = row_->leafOf(first - 1);
+    const LeafCursor leaf(*row_, first - 1);
     const Block block(*leaf);
     const uint32_t i = first - 1 - leaf->firstIndex;
     batch_[0].lastEnd = block.start(i) + block.duration(i);
@@ -98,8 +97,11 @@ class RowSampler {
   }
 
   void visit(size_t level, uint32_t from, uint32_t to) {
-    const Summary* nodes = row_->levels()[level].data();
-    for (const Summary* node = nodes + from; node != nodes + to; ++node) {
+    while (from < to) visitRun(level, row_->takeRun(level, from, to));
+  }
+
+  [[gnu::always_inline]] void visitRun(size_t level, const SummaryRun& run) {
+    for (const Summary* node = run.first; node != run.last; ++node) {
       if (node->lastStart < window_.start) continue;
       if (node->firstStart >= window_.end) break;
       if (last_ >= &batch_[kBatchBuckets]) emitAllButLast();
@@ -111,7 +113,7 @@ class RowSampler {
       } else if (level == 0) {
         addEvents(*node);
       } else {
-        visit(level - 1, node->firstChild, node[1].firstChild);
+        visit(level - 1, node->below, node[1].below);
       }
     }
   }

@@ -42,20 +42,20 @@ void repeatWithPauses(Turn turn) {
 // cost only a look at their type.
 template <class Wanted, class Visit>
 void forEachOfTypes(const Trace& trace, const Track& track, Wanted wanted, Visit visit) {
-  auto readBlock = [&](const Summary* leaf, EventId firstId) {
-    const Block block(*leaf);
-    const uint8_t* payload = block.payloads();
+  auto readBlock = [&](const LeafCursor* leaf, EventId firstId) {
+    const Block block(**leaf);
+    auto payloadOffset = static_cast<uint32_t>(block.payloads() - leaf->pageStart());
     for (uint32_t i = 0, passed = 0; i < block.size(); ++i) {
       const TypeId type = block.type(i);
       if (!wanted(type)) continue;
-      for (; passed < i; ++passed) payload += trace.types.payloadBytes(block.type(passed));
-      visit(Event{block.start(i) + track.shift, block.duration(i), type, firstId + i, payload});
+      for (; passed < i; ++passed) payloadOffset += trace.types.payloadBytes(block.type(passed));
+      visit(Event{block.start(i) + track.shift, block.duration(i), type, firstId + i, &leaf->page(),
+                  payloadOffset});
     }
   };
   for (size_t row = 0; row < track.rows.size(); ++row) {
-    const std::vector<Summary>& leaves = track.rows[row].leaves();
-    for (size_t i = 0; i + 1 < leaves.size(); ++i) {
-      callOutOfLine(readBlock, &leaves[i], track.firstIdOfRow[row] + leaves[i].firstIndex);
+    for (LeafCursor leaf(track.rows[row], 0); !leaf->isSentinel(); leaf.advance()) {
+      callOutOfLine(readBlock, &leaf, track.firstIdOfRow[row] + leaf->firstIndex);
     }
   }
 }
@@ -65,10 +65,10 @@ void forEachOfTypes(const Trace& trace, const Track& track, Wanted wanted, Visit
 template <class Visit>
 void forEachLongEvent(const Track& track, Picos least, Visit visit) {
   for (size_t row = 0; row < track.rows.size(); ++row) {
-    for (const Summary& leaf : track.rows[row].leaves()) {
-      if (leaf.longestDuration == 0 || leaf.longestDuration < least) continue;
-      const Block block(leaf);
-      const EventId firstId = track.firstIdOfRow[row] + leaf.firstIndex;
+    for (LeafCursor leaf(track.rows[row], 0); !leaf->isSentinel(); leaf.advance()) {
+      if (leaf->longestDuration == 0 || leaf->longestDuration < least) continue;
+      const Block block(*leaf);
+      const EventId firstId = track.firstIdOfRow[row] + leaf->firstIndex;
       for (uint32_t i = 0; i < block.size(); ++i) {
         if (block.duration(i) < least) continue;
         visit(EventRef(
@@ -83,12 +83,12 @@ void forEachLongEvent(const Track& track, Picos least, Visit visit) {
 template <class Wanted, class Visit>
 void forFirstOfTypes(const Trace& trace, const Track& track, uint32_t row, size_t most,
                      Wanted wanted, Visit visit) {
-  for (const Summary& leaf : track.rows[row].leaves()) {
-    if (leaf.longestDuration == 0) continue;
-    const Block block(leaf);
+  for (LeafCursor leaf(track.rows[row], 0); !leaf->isSentinel(); leaf.advance()) {
+    if (leaf->longestDuration == 0) continue;
+    const Block block(*leaf);
     for (uint32_t i = 0; i < block.size(); ++i) {
       if (!wanted(block.type(i))) continue;
-      visit(RowCursor(trace.types, track, row, leaf.firstIndex + i).take());
+      visit(RowCursor(trace.types, track, row, leaf->firstIndex + i).take());
       if (--most == 0) return;
     }
   }

@@ -48,20 +48,20 @@ void forEachTiming(const Row& row, IndexRange indexes, Visit visit) {
     }
   };
   if (indexes.from >= indexes.to) return;
-  const Summary* const end = row.leafOf(indexes.to - 1) + 1;
-  for (const Summary *from = row.leafOf(indexes.from), *to = from; from != end; from = to) {
-    to += std::min<ptrdiff_t>(end - from, kFetchBatchBlocks);
-    visitBatch(from, to);
+  for (LeafCursor leaf(row, indexes.from); leaf->firstIndex < indexes.to;) {
+    const Summary* to = leaf.runEnd();
+    while (to[-1].firstIndex >= indexes.to) --to;
+    visitBatch(&*leaf, to);
+    leaf.advance(to - &*leaf);
   }
 }
 
 // Adds up a row's durations, stretch after stretch.
 class DurationSummer {
  public:
-  DurationSummer(const Row& row, Picos from) {
-    const uint32_t index = row.firstStartingFrom(from);
-    enter(row.leafOf(index));
-    position_ = index - leaf_->firstIndex;
+  DurationSummer(const Row& row, Picos from) : leaf_(LeafCursor::startingFrom(row, from)) {
+    openBlock();
+    while (!leaf_->isSentinel() && block_.start(position_) < from) ++position_;
   }
 
   // The total duration of the events that start before `end`, which it moves past.
@@ -73,7 +73,8 @@ class DurationSummer {
       } else {
         for (; position_ < block_.size(); ++position_) total += block_.duration(position_);
       }
-      enter(leaf_ + 1);
+      leaf_.advance();
+      openBlock();
     }
     if (leaf_->firstStart >= end) return total;
     for (; block_.start(position_) < end; ++position_) total += block_.duration(position_);
@@ -81,13 +82,12 @@ class DurationSummer {
   }
 
  private:
-  void enter(const Summary* leaf) {
-    leaf_ = leaf;
+  void openBlock() {
     position_ = 0;
-    if (leaf->firstStart != INT64_MAX) block_ = Block(*leaf);
+    if (!leaf_->isSentinel()) block_ = Block(*leaf_);
   }
 
-  const Summary* leaf_ = nullptr;
+  LeafCursor leaf_;
   Block block_;
   uint32_t position_ = 0;
 };

@@ -13,14 +13,14 @@ namespace {
 
 std::vector<CounterSeries> indexSeries(const Trace& trace, const Track& track) {
   std::map<StringId, size_t> indexOfKey;
-  std::vector<std::pair<StringId, std::vector<CounterSeries::Sample>>> found;
+  std::vector<std::pair<StringId, PagedArray<CounterSeries::Sample>>> found;
   forEachEvent(trace.types, track, {}, [&](const Event& event) {
     for (const ArgField& field : trace.types[event.type].fields) {
       const double value = trace.arg(event, &field).number().value_or(NAN);
       if (field.tag.place == ArgPlace::kOuter || !std::isfinite(value)) continue;
       const auto [entry, added] = indexOfKey.try_emplace(field.tag.key, found.size());
       if (added) found.emplace_back().first = field.tag.key;
-      found[entry->second].second.push_back(
+      found[entry->second].second.push(
           {event.start - track.shift, value, event.id - track.firstIdOfRow[0]});
     }
   });
@@ -37,7 +37,7 @@ uint32_t lastAtOrBelow(const std::vector<EventId>& firstIds, EventId id) {
 
 }  // namespace
 
-TrackId Trace::addTrack(Track track) {
+TrackId Trace::addTrack(Track track, bool hasSeries) {
   if (track.eventCount >= kNoEvent - idCount_) throw limitExceeded("events", kNoEvent, "events");
   assert(track.process < processes.size());
   assert(track.firstIdOfRow.size() == track.rows.size());
@@ -45,7 +45,7 @@ TrackId Trace::addTrack(Track track) {
   track.id = static_cast<TrackId>(tracks_.size());
   track.host = processes[track.process].host;
   for (EventId& first : track.firstIdOfRow) first += idCount_;
-  if (track.kind == TrackKind::kCounter) track.series = indexSeries(*this, track);
+  if (track.kind == TrackKind::kCounter && !hasSeries) track.series = indexSeries(*this, track);
   firstIdOfTrack_.push_back(idCount_);
   idCount_ += track.eventCount;
   return tracks_.emplace_back(std::move(track)).id;

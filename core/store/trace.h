@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -103,11 +104,13 @@ class Trace {
   std::vector<Host> hosts;
   std::vector<Process> processes;
   Notes notes;
+  // Where the pages of a trace from the cache are.
+  std::shared_ptr<PageSource> pageSource;
 
   // References stay valid as tracks are added.
   [[nodiscard]] const std::deque<Track>& tracks() const { return tracks_; }
   // The track's process must exist, and its times plus its shift must be trace time.
-  TrackId addTrack(Track track);
+  TrackId addTrack(Track track, bool hasSeries = false);
   // One more than the highest event id, derived tracks included.
   [[nodiscard]] EventId idCount() const { return idCount_; }
 
@@ -128,7 +131,7 @@ class Trace {
     return {rawArg(event, *field), strings};
   }
   [[nodiscard]] RawArg rawArg(const Event& event, const ArgField& field) const {
-    return types.read(event.type, field, event.payload);
+    return types.read(event.type, field, field.isConstant() ? nullptr : event.payload());
   }
   [[nodiscard]] ArgValue arg(const Event& event, std::string_view key,
                              ArgPlace place = ArgPlace::kArgs) const {

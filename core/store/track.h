@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/base/plain_vector.h"
+#include "core/base/paged_array.h"
 #include "core/base/time.h"
 #include "core/store/counter_series.h"
 #include "core/store/row.h"
@@ -35,24 +35,32 @@ enum class TrackKind {
 class RowOrder {
  public:
   [[gnu::always_inline]] void push(uint32_t row) {
-    if (row <= UINT8_MAX && wide_.size() == 0) {
+    if (row <= UINT8_MAX && !isWide_) {
       narrow_.push(static_cast<uint8_t>(row));
     } else {
+      isWide_ = true;
       wide_.push(row);
     }
   }
-  uint32_t operator[](size_t position) const {
-    return position < narrow_.size() ? narrow_.data()[position]
-                                     : wide_.data()[position - narrow_.size()];
+  [[gnu::always_inline]] uint32_t operator[](size_t position) const {
+    return !isWide_ || position < narrow_.size() ? narrow_[position]
+                                                 : wide_[position - narrow_.size()];
   }
   void shrink() {
     narrow_.shrink();
     wide_.shrink();
   }
 
+  // For an image: see core/import/image/archive.h.
+  template <class Archive>
+  void transferParts(Archive& archive) {
+    archive(narrow_, wide_, isWide_);
+  }
+
  private:
-  PlainVector<uint8_t> narrow_;
-  PlainVector<uint32_t> wide_;
+  PagedArray<uint8_t> narrow_;
+  PagedArray<uint32_t> wide_;
+  bool isWide_ = false;
 };
 
 struct Track {

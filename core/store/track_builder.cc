@@ -2,9 +2,18 @@
 
 #include <utility>
 
-#include "core/store/cursors.h"
+#include "core/store/scans.h"
 
 namespace tracelane {
+
+void TrackBuilder::addCopies(const Track& track) {
+  TrackCursor cursor(*types_, track);
+  repeatInBatches([&] {
+    if (!cursor.next()) return false;
+    addCopy(cursor.event());
+    return true;
+  });
+}
 
 Track TrackBuilder::finish() && {
   Track sortedPart = finishRows();
@@ -24,7 +33,7 @@ Track TrackBuilder::finish() && {
   for (TrackCursor cursor(*types_, sortedPart); cursor.next();) {
     const Event& event = cursor.event();
     addRestBefore(event.start, event.duration);
-    merged.addPacked(event.start, event.duration, event.type, event.payload);
+    merged.addCopy(event);
   }
   addRestBefore(INT64_MAX, 0);
   return merged.finishRows();

@@ -43,10 +43,13 @@ class TrackBuilder {
     for (uint32_t i = 0; i < sizeBytes; i += 8) store(to + i, load<uint64_t>(payload + i));
   }
 
-  // An event that a cursor has just given, moved in time.
+  // An event of another track, moved in time.
   void addCopy(const Event& event, Picos shift = 0) {
-    addPacked(event.start + shift, event.duration, event.type, event.payload);
+    const PagePin pin = event.page->pin();
+    addPacked(event.start + shift, event.duration, event.type, pin.bytes() + event.payloadOffset);
   }
+
+  void addCopies(const Track& track);
 
   // A track with its rows filled in, for the caller to name.
   Track finish() &&;

@@ -16,6 +16,7 @@ export interface LoadFlags extends HardwareFlags {
   loadStartMs?: number;
   loadEndMs?: number;
   maxMemoryMib?: number;
+  residentMib?: number;
   threads?: number;
 }
 
@@ -28,6 +29,7 @@ export function addLoadFlags(command: Command): Command {
     .option("--load-start-ms <ms>", "load only from this time on, to save memory", parseNumber)
     .option("--load-end-ms <ms>", "load only up to this time", parseNumber)
     .option("--max-memory-mib <n>", "fail rather than use more memory than this", parseCount)
+    .option("--resident-mib <n>", "page events to disk past this (default: 2048)", parseNumber)
     .option("--threads <n>", "how many decode (default: one a core)", parsePositiveCount);
 }
 
@@ -55,6 +57,7 @@ export async function withTrace<Result>(
     startMs: flags.loadStartMs,
     endMs: flags.loadEndMs,
     maxMemoryBytes: flags.maxMemoryMib === undefined ? undefined : flags.maxMemoryMib * 2 ** 20,
+    residentBytes: flags.residentMib === undefined ? undefined : flags.residentMib * 2 ** 20,
     threads: flags.threads,
     onProgress: (progress) => bar.showLoad(progress),
   })

@@ -1,8 +1,9 @@
-import type { Progress } from "../engine/index.js";
+import type { Progress, Trace } from "../engine/index.js";
 import { formatBytes, safeText } from "./text.js";
 
 const BAR_WIDTH = 24;
 const QUIET_MS = 150;
+const POLL_MS = 500;
 const CLEAR_LINE = "\r\x1b[K";
 
 /** One line on standard error that rewrites itself. It shows only on a terminal, for slow work. */
@@ -31,4 +32,21 @@ export class ProgressBar {
     if (this.#isShown) process.stderr.write(CLEAR_LINE);
     this.#isShown = false;
   }
+}
+
+/** Shows how far the analyses have come until `work` has ended. */
+export function withProgress<Result>(trace: Trace, work: Promise<Result>): Promise<Result> {
+  const bar = new ProgressBar();
+  let hasEnded = false;
+  async function poll(): Promise<void> {
+    const { analysedShare } = await trace.usage();
+    if (!hasEnded)
+      bar.show("analysing", analysedShare > 0 && analysedShare < 1 ? analysedShare : null);
+  }
+  const timer = setInterval(() => void poll().catch(() => {}), POLL_MS);
+  return work.finally(() => {
+    hasEnded = true;
+    clearInterval(timer);
+    bar.clear();
+  });
 }

@@ -79,6 +79,8 @@ export interface OpenOptions extends Partial<TimeRange> {
   hosts?: readonly string[];
   /** Fail with `out-of-memory` rather than grow past this. The engine's own limit is 4 GiB. */
   maxMemoryBytes?: number;
+  /** Decoded events past this go to a temporary file. Half the limit by default, and at most. */
+  residentBytes?: number;
   /** How many threads decode a run's files. By default, one for each core if the run is large. */
   threads?: number;
   /** `false` neither reads nor writes the cache. */
@@ -111,6 +113,14 @@ export interface Assets {
 /** A long call lets others through as it runs. Its signal stops it, with the error `cancelled`. */
 export interface Cancellable {
   signal?: AbortSignal;
+}
+
+export interface Usage {
+  /** Of events and what the analyses keep of each: in memory, and written to the temporary file. */
+  residentBytes: number;
+  spilledBytes: number;
+  /** How much of the analyses' passes over all events is done, from 0 to 1. */
+  analysedShare: number;
 }
 
 export interface Trace {
@@ -196,6 +206,8 @@ export interface Trace {
   /** C++ names as their authors wrote them. A name that is not mangled comes back as it is. */
   demangle(names: readonly string[]): Promise<string[]>;
 
+  /** It is answered during a long call too, so it serves for a progress bar. */
+  usage(): Promise<Usage>;
   /** The size of the engine's memory. */
   memoryBytes(): Promise<number>;
   close(): Promise<void>;

@@ -3,6 +3,7 @@
  * engine's list of calls and its real replies against these types.
  */
 
+import type { Usage } from "./api.js";
 import type {
   Alignment,
   DataTable,
@@ -63,9 +64,10 @@ interface LoadParameters extends Partial<TimeRange> {
   run?: string;
   hosts?: readonly string[];
   maxMemoryBytes?: number;
+  residentBytes?: number;
 }
 
-interface NextFile {
+export interface NextFile {
   index: number;
   phase: "scanning" | "reading";
   /** When reading: the files that come after this one. */
@@ -76,12 +78,23 @@ interface NextFile {
   needsRandomAccess: boolean;
 }
 
+export interface ByteRange {
+  startByte: number;
+  endByte: number;
+}
+
 /** All that another engine must know to decode one file of a load. */
 export interface ShardPlan {
   index: number;
   path: string;
   takesInflated: boolean;
   jobs: { ordinal: number; path: string; hostName: string }[];
+}
+
+/** The same for a stretch of one file. */
+export interface PartPlan extends ByteRange {
+  format: string;
+  context: string;
 }
 
 /** What a file's first bytes say. Only `listRuns` reads more of it than `format`. */
@@ -122,6 +135,7 @@ interface ViewReply extends Omit<View, "names"> {
 
 export interface Calls {
   calls(_: None): string[];
+  usage(_: None): Usage;
 
   begin(_: LoadParameters): null;
   nextFile(_: None): NextFile | null;
@@ -135,6 +149,13 @@ export interface Calls {
   endShard(_: None): null;
   imageNext(_: None): { bytes: Uint8Array<ArrayBuffer> };
   expectShard(_: None): null;
+  partPlans(_: { nearBytes: number[] }): PartPlan[];
+  beginPart(_: PartPlan): null;
+  endPart(_: None): null;
+  /** False where the file's importer does not stand at that byte. */
+  expectPart(_: { startByte: number }): boolean;
+  /** Where the reading of the file goes on. */
+  takePart(_: None): number;
   expectImage(_: { key: string }): null;
 
   beginHead(_: None): null;

@@ -3,6 +3,7 @@
 import type { Cancellable, Progress } from "./api.js";
 import type { CallName, ParametersOf, ReplyOf } from "./calls.js";
 import { TracelaneError } from "./errors.js";
+import { removeSpillFilesSoon } from "./paging/spill.browser.js";
 import type { WorkerEvents, WorkerHandle } from "./platform.js";
 import type { Chunk, ChunkRequest, FromWorker, Request, Response } from "./protocol.js";
 import { encodeParameters, valueOf } from "./reply.js";
@@ -28,6 +29,7 @@ export class Connection {
   readonly #worker: WorkerHandle;
   readonly #pending = new Map<number, Pending>();
   #lastId = 0;
+  #isPaging = false;
   #failure: Error | undefined;
   #terminated: Promise<unknown> | void = undefined;
   #caching: Promise<void> | undefined;
@@ -80,7 +82,10 @@ export class Connection {
       }
       this.#pending.clear();
       this.#worker.setBusy?.(true);
-      const terminate = () => this.#worker.terminate();
+      const terminate = () => {
+        if (this.#isPaging) void removeSpillFilesSoon();
+        return this.#worker.terminate();
+      };
       this.#terminated = this.#caching ? this.#caching.then(terminate) : terminate();
     }
     await this.#terminated;
@@ -113,6 +118,7 @@ export class Connection {
   #receive(message: FromWorker): void {
     if ("crash" in message) return this.#crash(message.crash);
     if ("isCaching" in message) return this.#setCaching(message.isCaching);
+    if ("isPaging" in message) return void (this.#isPaging = true);
     if (this.#failure) return;
     if ("progress" in message) {
       this.loadListener?.onProgress(message.progress);

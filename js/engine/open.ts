@@ -63,7 +63,7 @@ function connect({ assets }: OpenOptions): Connection {
  * trace, with a host for each process. Call `close()` on the result to return its memory.
  */
 export async function open(source: Source, options: OpenOptions = {}): Promise<Trace> {
-  const { signal, run, hosts, startMs, endMs, maxMemoryBytes } = options;
+  const { signal, run, hosts, startMs, endMs, maxMemoryBytes, residentBytes } = options;
   const cancellation = () =>
     new TracelaneError("cancelled", "The load was cancelled.", { cause: signal?.reason });
   if (signal?.aborted) throw cancellation();
@@ -88,7 +88,7 @@ export async function open(source: Source, options: OpenOptions = {}): Promise<T
     const files = inputs.map(({ file }) => file);
     const parameters = encodeParameters({
       files: files.map(({ path, modifiedMs, found }) => ({ path, modifiedMs, found })),
-      ...{ run, hosts, startMs, endMs, maxMemoryBytes },
+      ...{ run, hosts, startMs, endMs, maxMemoryBytes, residentBytes },
     } satisfies ParametersOf<"begin">);
     connection.loadListener = listenToLoad(connection, inputs, options, fail);
     // Each helper has memory of its own, which a limit does not reach.

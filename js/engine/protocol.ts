@@ -1,7 +1,7 @@
 /** The messages between a trace and its worker. */
 
 import type { CacheOptions, Progress } from "./api.js";
-import type { CallName, ShardPlan } from "./calls.js";
+import type { CallName, PartPlan, ShardPlan } from "./calls.js";
 
 export interface InputFile {
   path: string;
@@ -48,7 +48,7 @@ export type Request =
       kind: "shard";
       wasm: WebAssembly.Module;
       file: InputFile;
-      plan: ShardPlan;
+      plan: ShardPlan | PartPlan;
       spare: ArrayBuffer[];
     }
   /** In place of a load, to a server. Its reply is null where the caller is to load them itself. */
@@ -79,4 +79,6 @@ export type FromWorker =
   | { needsSql: true }
   /** While it is true, the trace is being written to the cache. */
   | { isCaching: boolean }
+  /** It has begun to use a file for its pages. */
+  | { isPaging: true }
   | { crash: string };

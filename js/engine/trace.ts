@@ -69,6 +69,7 @@ export class WorkerTrace implements Trace {
   memoryBlock: Trace["memoryBlock"] = (block, choice) =>
     this.#call("memoryBlock", { ...choice, block });
   demangle: Trace["demangle"] = (names) => this.#call("demangle", { names });
+  usage: Trace["usage"] = () => this.#call("usage", {});
 
   async view(request: ViewRequest): Promise<View> {
     const { newNames, ...view } = await this.#call("view", request);

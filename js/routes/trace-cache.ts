@@ -9,6 +9,9 @@ const BYTES_PER_PROTO_BYTE = 2;
 const BYTES_PER_JSON_BYTE = 0.5;
 const GZIP_RATIO = 10;
 
+const MOST_TRACE_BYTES = 4 * 2 ** 30;
+const LEAST_RESIDENT_BYTES = 32 * 2 ** 20;
+
 export interface Lease {
   trace: Trace;
   /** Call it once. */
@@ -146,7 +149,7 @@ export class TraceCache {
       trace,
       users: new Set(),
       abandonment: new AbortController(),
-      expectedBytes: estimateBytes(files),
+      expectedBytes: Math.min(estimateBytes(files), MOST_TRACE_BYTES),
       memoryBytes: 0,
       own,
     };
@@ -162,7 +165,7 @@ export class TraceCache {
       if (signal.aborted) throw new TracelaneError("cancelled", "The request was cancelled.");
       this.#loads++;
       const sources = files.map(({ path, data }) => ({ path, data }));
-      trace = await open(sources, { ...entry.own, signal });
+      trace = await open(sources, { ...entry.own, residentBytes: this.#residentBytes, signal });
       entry.memoryBytes = await trace.memoryBytes();
       this.#loaded.add(entry);
       this.#notePeak();
@@ -218,6 +221,11 @@ export class TraceCache {
 
   #retire(entry: Entry): void {
     if (this.#joinable.get(entry.key) === entry) this.#joinable.delete(entry.key);
+  }
+
+  /** A trace that would outgrow the budget pages. */
+  get #residentBytes(): number {
+    return Math.max(this.#budgetBytes / 2, LEAST_RESIDENT_BYTES);
   }
 
   #memoryBytes(): number {

@@ -82,6 +82,33 @@ function shardOf(helper, plan, bytes) {
   return framesOf(helper);
 }
 
+/** A file whose second half the helper decodes. */
+function loadInParts(checked, helper, bytes) {
+  const { engine, call } = checked;
+  call("begin", { files: [{ path: "parts.json", found: false }] });
+  while (call("nextFile").phase === "scanning") feed(checked, [bytes]);
+  const headBytes = bytes.length >> 2;
+  engine.write(bytes.subarray(0, headBytes));
+  engine.setRandomAccess({
+    open: () => true,
+    sizeBytes: () => bytes.length,
+    read: (offset, into) => bytes.copy(into, 0, offset),
+  });
+  const [plan] = call("partPlans", { nearBytes: [2 * headBytes] });
+  helper.call("beginPart", plan);
+  helper.engine.write(bytes.subarray(plan.startByte));
+  helper.call("endPart");
+  assert.equal(call("expectPart", { startByte: plan.startByte }), false);
+  engine.write(bytes.subarray(headBytes, plan.startByte));
+  assert.equal(call("expectPart", { startByte: plan.startByte }), true);
+  for (const frame of framesOf(helper)) engine.write(frame);
+  const endByte = call("takePart");
+  assert.ok(bytes.length - endByte < 10);
+  feed(checked, [bytes.subarray(endByte)]);
+  call("nextFile");
+  return call("finish");
+}
+
 /** The first file is decoded here and the others by the helper, which then reopens the result. */
 function load(checked, helper, files) {
   const { call } = checked;
@@ -97,8 +124,13 @@ function load(checked, helper, files) {
   }
   const info = call("finish", { imageKey: "key" });
   helper.call("begin", parameters);
+  const image = Buffer.concat(framesOf(checked));
+  helper.engine.setImageFile({
+    sizeBytes: image.length,
+    read: (offset, into) => image.copy(into, 0, offset),
+  });
   helper.call("expectImage", { key: "key" });
-  feed(helper, framesOf(checked));
+  feed(helper, [image]);
   assert.deepEqual(helper.call("finish"), info);
   return info;
 }
@@ -117,7 +149,15 @@ function exercise(call, info) {
   call("search", { text: "e", densityBins: 4 });
   call("activity", { bins: 4 });
   call("demangle", { names: ["_Z1fv"] });
-  const plainCalls = ["calls", "statistics", "flameGraph", "steps", "stepBreakdown", "tracks"];
+  const plainCalls = [
+    "calls",
+    "usage",
+    "statistics",
+    "flameGraph",
+    "steps",
+    "stepBreakdown",
+    "tracks",
+  ];
   for (const name of [...plainCalls, "explain"]) call(name);
   for (const { name } of call("tools").filter(({ available }) => available)) {
     for (const form of ["tool", "toolTables", "toolCsv"]) call(form, { name });

@@ -93,6 +93,17 @@ test("a damaged, cut, lengthened or misplaced entry is replaced", async () => {
   assert.deepEqual(await read(path, cache), { answers, isHit: true });
 });
 
+test("an entry that is damaged while it is open ends the trace, and is removed", async () => {
+  const [path, cache] = [await source(), newCache()];
+  const { answers } = await read(path, cache);
+  const trace = await open(path, { cache, residentBytes: 0 });
+  const [entry] = entriesOf(cache);
+  fs.writeFileSync(entry, Buffer.alloc(fs.statSync(entry).size), { flag: "r+" });
+  await assert.rejects(trace.statistics(), { code: "worker-crashed", message: /cache is damaged/ });
+  await assert.rejects(trace.steps(), { code: "worker-crashed" });
+  assert.deepEqual(await read(path, cache), { answers, isHit: false });
+});
+
 /** Opens the path in a process of its own, under a shell's limits, and then runs `then`. */
 function openElsewhere(path, cache, then, limits = "") {
   const script = `import { open } from "tracelane";

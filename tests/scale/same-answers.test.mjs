@@ -1,24 +1,37 @@
-/** However a run is shared among threads, and whether or not it is reopened, it says the same. */
+/** However a run is shared among threads, paged or reopened, it says the same. */
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { gunzipSync } from "node:zlib";
 import { cacheUsage, open } from "tracelane";
 import { generateProfile } from "../../bench/generate/index.mjs";
 import { saved } from "../formats/support/reading.mjs";
 import { fixture, needsSharedProfiles, sharedProfile } from "../support/profiles.mjs";
 import { importSource } from "../support/source.mjs";
 import { tempDir } from "../support/temp.mjs";
+import { chromeTrace, slice } from "../support/traces.mjs";
 import { answersOf, newCache, openNoting, runFolder, settle } from "./support/answers.mjs";
 
 delete process.env.TRACELANE_CACHE;
 
+const BUDGETS_BYTES = [0, undefined, 200_000];
+let turn = 0;
+
 async function checkAllWays(source, threads, options = {}) {
   await settle();
   const expected = await answersOf(source, { ...options, threads: 1, cache: false });
+  // From no room at all, where every page leaves as soon as it is let go, to room for all.
+  const [first, second] = [0, 1].map(() => BUDGETS_BYTES[turn++ % BUDGETS_BYTES.length]);
   const cache = newCache();
-  assert.deepEqual(await answersOf(source, { ...options, threads, cache }), expected);
-  const { answers, totalBytes } = await openNoting(source, { ...options, cache });
+  const written = await answersOf(source, { ...options, threads, cache, residentBytes: first });
+  assert.deepEqual(written, expected);
+  const { answers, totalBytes } = await openNoting(source, {
+    ...options,
+    cache,
+    residentBytes: second,
+  });
   assert.equal(totalBytes, (await cacheUsage(cache)).sizeBytes);
   assert.deepEqual(answers, expected);
   return expected;
@@ -38,6 +51,32 @@ test("recorded and generated XSpaces, with their programs", async () => {
       host,
     });
   await checkAllWays(folder, 3);
+});
+
+test("one file in parts, whatever lies at the cuts", async () => {
+  for (const seed of [1, 2, 3]) await checkAllWays(runFolder(seed).paths[0], 2 + seed);
+  for (const format of ["json", "xspace"]) {
+    const path = join(tempDir(), `generated.${format === "json" ? "json" : "xplane.pb"}`);
+    generateProfile(path, { format, events: 12_000 });
+    await checkAllWays(path, 4);
+    const bytes = readFileSync(path);
+    const middle = bytes.length >> 1;
+    await checkAllWays(saved("cut", bytes.subarray(0, 1.5 * middle)), 3);
+    await checkAllWays(saved("damaged", bytes.fill(0xff, 1.4 * middle, 1.4 * middle + 40)), 3);
+  }
+  // Only reading from the start shows that these are no events.
+  const lookalikes = Array.from({ length: 4000 }, (_, ts) => slice("inner", ts, 1));
+  const events = Array.from({ length: 6000 }, (_, ts) => slice("outer", ts, 1));
+  events.splice(2000, 0, slice("holder", 5, 1, { args: { lookalikes } }));
+  const { info } = await checkAllWays(saved("nested.json", chromeTrace(events)), 5);
+  assert.equal(info.events, events.length);
+});
+
+test("real files in parts", needsSharedProfiles, async () => {
+  for (const name of ["torch-compile-triton", "vllm-decode-full-graph"]) {
+    const bytes = gunzipSync(readFileSync(sharedProfile("workloads", `${name}.json.gz`)));
+    await checkAllWays(saved(`${name}.json`, bytes), 3);
+  }
 });
 
 test("some hosts, and a range", async () => {
@@ -60,12 +99,17 @@ test("real profiles of different writers, opened together", needsSharedProfiles,
 });
 
 test("threads are shared out by size, and none starts for a small run", async () => {
-  const { shareOut } = await importSource("js/engine/worker/helpers/shares.ts");
-  const GB = 1e9;
-  assert.deepEqual(shareOut([GB, GB, GB], GB, { cores: 2 }), [1, 0, 1]);
-  assert.deepEqual(shareOut([GB, GB, GB], GB, { cores: 16 }), [1, 2, 3]);
-  assert.deepEqual(shareOut([GB, GB], GB, { cores: 1 }), [0, 0]);
+  const { cutPlaces, shareOut } = await importSource("js/engine/worker/helpers/shares.ts");
+  const FILE = 2e8;
+  assert.deepEqual(shareOut([FILE, FILE, FILE], FILE, { cores: 2 }), [1, 0, 1]);
+  assert.deepEqual(shareOut([FILE, FILE, FILE], FILE, { cores: 16 }), [1, 2, 3]);
+  assert.deepEqual(shareOut([FILE, FILE], FILE, { cores: 1 }), [0, 0]);
+  assert.deepEqual(shareOut([5e8, 5e8, 5e8], 5e8, { cores: 16 }), [1, 0, 1]);
+  assert.deepEqual(shareOut([2e9], 2e9, { cores: 16 }), [0]);
   assert.deepEqual(shareOut([1e6, 1e6], 1e6, { cores: 16 }), [0, 0]);
   assert.deepEqual(shareOut([1e6, 1e6], 1e6, { cores: 1, threads: 3 }), [1, 2]);
+  assert.deepEqual(cutPlaces(5e7, { cores: 16 }), []);
+  assert.equal(cutPlaces(4e8, { cores: 2 }).length, 1);
+  assert.equal(cutPlaces(3e9, { cores: 2 }).length, 11);
   await assert.rejects(open(new Uint8Array(1), { threads: 0 }), { code: "invalid-argument" });
 });

@@ -62,6 +62,24 @@ test("ranks decode side by side, reopen from the browser's storage, and can be c
   assert.deepEqual(await page.evaluate(entrySizes, false), []);
 });
 
+/** Runs in the page. */
+async function pageFileCount() {
+  const root = await navigator.storage.getDirectory();
+  const folder = await root.getDirectoryHandle("tracelane-pages", { create: true });
+  return (await Array.fromAsync(folder.keys())).length;
+}
+
+test("past its budget a trace pages to the browser's storage, and leaves nothing there", async (t) => {
+  const { page, element } = await site.open(t, paths);
+  const expected = await element.evaluate(loadAgain, { cache: false });
+  assert.equal(await page.evaluate(pageFileCount), 0);
+  assert.deepEqual(await element.evaluate(loadAgain, { cache: false, residentBytes: 0 }), expected);
+  assert.ok((await element.evaluate((it) => it.trace.usage())).spilledBytes > 100_000);
+  assert.equal(await page.evaluate(pageFileCount), 1);
+  await element.evaluate((it) => it.trace.close());
+  await eventually(async () => (await page.evaluate(pageFileCount)) === 0);
+});
+
 test("a served run is drawn with none of its files sent, and a reload leaves one trace open", async (t) => {
   const server = startCli(["serve", folder, "--port", "0", "--no-capture", "--engine", "server"]);
   const [url] = await server.waitFor(/http:\S+/);

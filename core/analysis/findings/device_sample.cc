@@ -48,7 +48,7 @@ DeviceSample::DeviceSample(FindingContext& context, const Subject& sampled, Host
       continue;
     const TrackId track = trace.locate(work.id).track;
     pieces.push_back(
-        {&work, trace.event(work.id), track, context.roles[trace.tracks()[track]].device});
+        {work, trace.event(work.id), track, context.roles[trace.tracks()[track]].device});
   }
   measureOverlaps();
 }
@@ -133,7 +133,7 @@ void DeviceSample::listKernels(Finding& finding, const Pieces& some,
   constexpr size_t kMostListed = 3;
   KeyTable index;
   std::vector<Pieces> kernels;
-  for (Piece* piece : some) itemFor(piece->work->name, index, kernels).push_back(piece);
+  for (Piece* piece : some) itemFor(piece->work.name, index, kernels).push_back(piece);
   sortBy(kernels, [&](const Pieces& runs) { return -timeOf(runs); });
   kernels.resize(std::min(kernels.size(), kMostListed));
   const StringPool& strings = context_->trace.strings;
@@ -143,11 +143,11 @@ void DeviceSample::listKernels(Finding& finding, const Pieces& some,
                            [](const Piece* a, const Piece* b) { return a->alone < b->alone; });
     const StringId op = siteOf(longest).op;
     const std::string origin =
-        (op == kEmptyString || op == longest.work->name ? "" : " from " + quotedName(strings[op])) +
+        (op == kEmptyString || op == longest.work.name ? "" : " from " + quotedName(strings[op])) +
         placeOf(longest);
     const std::string about = origin + (remark ? remark(longest) : "");
     finding.evidence.push_back(sentence(
-        "{} takes {} in {}{}{}.", {quotedName(strings[longest.work->name]), timeText(timeOf(runs)),
+        "{} takes {} in {}{}{}.", {quotedName(strings[longest.work.name]), timeText(timeOf(runs)),
                                    countText(countPerStep(runs.size()), "run"),
                                    about.empty() ? "" : ", the longest", about}));
     finding.events.push_back(longest.event.id);

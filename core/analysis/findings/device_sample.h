@@ -12,7 +12,7 @@ namespace tracelane {
 class DeviceSample {
  public:
   struct Piece {
-    const DeviceWork* work;
+    DeviceWork work;
     EventRef event;
     TrackId track;
     DeviceIndex device;
@@ -40,7 +40,7 @@ class DeviceSample {
   // Whether quicker kernels would make the step quicker.
   [[nodiscard]] bool deviceLimits() const;
   [[nodiscard]] const Site& siteOf(const Piece& piece) const {
-    return owners.sites()[piece.work->site];
+    return owners.sites()[piece.work.site];
   }
   Pieces unclaimed(const std::function<bool(const Piece&)>& wanted);
   // From a sum over the sample to one device in one step.

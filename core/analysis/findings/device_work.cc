@@ -91,7 +91,7 @@ void findSmallKernels(FindingContext& context, DeviceSample& sample) {
   const std::string example =
       sentence("The longest run has {}, and starts with {}{}.",
                {countText(longest->size(), "kernel"),
-                quotedName(context.trace.strings[op != kEmptyString ? op : first.work->name]),
+                quotedName(context.trace.strings[op != kEmptyString ? op : first.work.name]),
                 sample.placeOf(first)});
   // There they cost their launches, and that is one cause.
   if (Finding* const launches = context.find("launch-bound")) {
@@ -150,7 +150,7 @@ void findOpsFarFromRoof(FindingContext& context, DeviceSample& sample) {
   constexpr double kCostlyGain = 0.3;
   constexpr size_t kMostListed = 3;
   const Pieces far = sample.unclaimed([&](const Piece& piece) {
-    return multipliesMatrices(piece.work->family) &&
+    return multipliesMatrices(piece.work.family) &&
            efficiencyOf(sample, sample.siteOf(piece).cost) < kFarEfficiency;
   });
   const Picos time = sample.timeOf(far);
@@ -186,7 +186,7 @@ void findOpsFarFromRoof(FindingContext& context, DeviceSample& sample) {
         "{} {}{} takes {} at {} of its roof, most of it in {}.",
         {quotedName(strings[cost.op]), excerpt(tensorShapesOf(strings[cost.shapes]), 80),
          sample.placeOf(longest), timeText(sample.timeOf(op)),
-         percentText(efficiencyOf(sample, at), 1), quotedName(strings[longest.work->name])}));
+         percentText(efficiencyOf(sample, at), 1), quotedName(strings[longest.work.name])}));
     finding.events.push_back(longest.event.id);
   }
   finding.advice =

@@ -13,10 +13,10 @@ using Pieces = DeviceSample::Pieces;
 
 bool isFusible(const DeviceSample& sample, const Piece& piece) {
   constexpr Picos kLongest = 10 * kPicosPerMicro;
-  const KernelFamily family = piece.work->family;
+  const KernelFamily family = piece.work.family;
   // With no op to tell, it may be a library's own change of layout.
   if (family == KernelFamily::kCopy && sample.siteOf(piece).op == kEmptyString) return false;
-  return piece.work->isKernel && !piece.isClaimed && piece.event.duration < kLongest &&
+  return piece.work.isKernel && !piece.isClaimed && piece.event.duration < kLongest &&
          !multipliesMatrices(family) && family != KernelFamily::kOther &&
          family != KernelFamily::kSort;
 }
@@ -25,10 +25,10 @@ bool isFusible(const DeviceSample& sample, const Piece& piece) {
 
 std::optional<Precision> precisionOf(const DeviceSample& sample, const Trace& trace,
                                      const Piece& piece) {
-  if (!multipliesMatrices(piece.work->family)) return {};
+  if (!multipliesMatrices(piece.work.family)) return {};
   const CostIndex cost = sample.siteOf(piece).cost;
   if (cost != kNoCost) return sample.costUses[cost].precision;
-  if (namesPlainFloatKernel(trace.strings[piece.work->name])) return Precision::k32;
+  if (namesPlainFloatKernel(trace.strings[piece.work.name])) return Precision::k32;
   return {};
 }
 
@@ -54,7 +54,7 @@ std::vector<Pieces> runsOfSmallKernels(DeviceSample& sample) {
   for (Piece& piece : sample.pieces) {
     const Piece* last = runs.back().empty() ? nullptr : runs.back().back();
     const bool goesOn =
-        last == nullptr || (last->track == piece.track && last->work->step == piece.work->step);
+        last == nullptr || (last->track == piece.track && last->work.step == piece.work.step);
     if (!goesOn || !isFusible(sample, piece)) {
       if (runs.back().size() >= kShortestRun) runs.emplace_back();
       runs.back().clear();

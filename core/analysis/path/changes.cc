@@ -24,7 +24,8 @@ class Matcher {
   Matcher(HostSet& hostSet, const StepGraph& graph, const Scale& scale)
       : trace_(hostSet.trace()),
         roles_(hostSet.roles()),
-        owners_(hostSet.owners()),
+        // The caller has assigned those of the graph's hosts.
+        owners_(hostSet.model().owners(hostSet.hosts()[0])),
         graph_(graph),
         scale_(scale),
         folded_(foldCase(scale.text)),

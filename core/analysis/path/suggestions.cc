@@ -56,7 +56,7 @@ std::vector<Changes> findCandidates(HostSet& hostSet, const StepPath& path, bool
       if (hostSet.roles()[event].has(trait::kPythonFrame | trait::kAnnotation))
         code.add(hostSet.trace().name(event), stretch.duration);
     } else if (part == part::kCompute) {
-      ops.add(hostSet.owners().of(stretch.event).op, stretch.duration);
+      ops.add(hostSet.model().owners(hostSet.hosts()[0]).of(stretch.event).op, stretch.duration);
     }
   }
   const double leastMs = kLeastGainShare * toMillis(path.duration);
@@ -98,7 +98,6 @@ std::optional<Prediction> medianPrediction(std::deque<WhatIf>& steps, const Chan
 }  // namespace
 
 std::vector<Prediction> suggestChanges(HostSet& allHosts) {
-  allHosts.owners();
   JobStep step = findJobStep(allHosts, {});
   if (step.ofRanks.size() > 1 && step.countEvents(allHosts) > kMostEvents) step.ofRanks.resize(1);
   const uint64_t events = step.countEvents(allHosts);
@@ -108,18 +107,26 @@ std::vector<Prediction> suggestChanges(HostSet& allHosts) {
       step.ofRanks.size() > 1 || allHosts.roles().host(step.main().host).devices.size() > 1;
   const bool triesSeveral = !step.ofRanks.empty() && events <= kMostEventsOfSeveral;
 
-  std::deque<WhatIf> steps;
-  steps.emplace_back(allHosts, std::move(step));
+  std::vector<JobStep> tried{std::move(step)};
   if (triesSeveral) {
     // The example is the median of these, so its neighbours are the nearest to it in duration.
     const std::vector<const SharedStep*> middle = summariseKinds(allHosts)[0].middle;
     const size_t from = (middle.size() - std::min(middle.size(), kStepsTried)) / 2;
-    for (size_t i = from; i < middle.size() && steps.size() < kStepsTried; ++i) {
+    for (size_t i = from; i < middle.size() && tried.size() < kStepsTried; ++i) {
       JobStep other = jobStepOf(*middle[i]);
-      if (&other.main() != &steps[0].step() && other.countEvents(allHosts) <= 2 * events)
-        steps.emplace_back(allHosts, std::move(other));
+      if (&other.main() != &tried[0].main() && other.countEvents(allHosts) <= 2 * events)
+        tried.push_back(std::move(other));
     }
   }
+
+  // They may pause, and a pod's other ranks need none.
+  allHosts.model().owners(allHosts.hosts()[0]);
+  for (const JobStep& each : tried) {
+    allHosts.model().owners(each.main().host);
+    for (const MeasuredStep& ofRank : each.ofRanks) allHosts.model().owners(ofRank.step->host);
+  }
+  std::deque<WhatIf> steps;
+  for (JobStep& each : tried) steps.emplace_back(allHosts, std::move(each));
 
   std::vector<Prediction> suggestions;
   for (const Changes& changes : findCandidates(allHosts, steps[0].recorded(), hasOthers)) {

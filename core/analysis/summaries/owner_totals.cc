@@ -216,11 +216,11 @@ std::vector<FamilyTotal> findFamilies(HostSet& hostSet, const StepChoice& steps)
       ++total.count;
       total.time += time;
       if (work.usesTensorCores) total.tensorCoreTime += time;
-      if (total.longest == nullptr || work.time > total.longest->time) total.longest = &work;
+      if (!total.longest || work.time > total.longest->time) total.longest = work;
       whole += time;
     }
   }
-  std::erase_if(totals, [](const FamilyTotal& total) { return total.longest == nullptr; });
+  std::erase_if(totals, [](const FamilyTotal& total) { return !total.longest; });
   for (FamilyTotal& total : totals) {
     total.share = total.time / whole;
     for (double* figure : {&total.count, &total.time, &total.tensorCoreTime})

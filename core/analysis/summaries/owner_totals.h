@@ -54,7 +54,7 @@ struct FamilyTotal {
   PicoSum time = 0;
   PicoSum tensorCoreTime = 0;
   double share = 0;
-  const DeviceWork* longest = nullptr;
+  std::optional<DeviceWork> longest;
 };
 
 // Of all work on devices. The costliest first.

@@ -68,7 +68,7 @@ struct StepLevel {
 };
 
 struct SampleRow {
-  const DeviceWork* work;
+  DeviceWork work;
   std::string_view kind;
   double deviceSteps;
   Picos duration;
@@ -145,8 +145,8 @@ void addSample(DeviceSample& sample, const Trace& trace, std::vector<SampleRow>&
         {piece.work, kind != nullptr ? kind->name : "", sample.deviceSteps(), piece.event.duration,
          piece.alone, precision ? kPrecisionNames[static_cast<size_t>(*precision)] : "",
          blocksOf(trace, piece),
-         multipliesMatrices(piece.work->family) ? efficiencyOf(sample, sample.siteOf(piece).cost)
-                                                : kUnknown});
+         multipliesMatrices(piece.work.family) ? efficiencyOf(sample, sample.siteOf(piece).cost)
+                                               : kUnknown});
   }
   for (const DeviceSample::Pieces& run : runsOfSmallKernels(sample)) {
     for (const DeviceSample::Piece* piece : run)
@@ -246,9 +246,9 @@ Table stepMemoryTable(const TableRequest& request) {
 Table deviceSampleTable(const TableRequest& request) {
   const Trace* trace = &request.hostSet.trace();
   TableBuilder<SampleRow> table(request.rows(findSampleRows));
-  table.event([](auto& row) { return row.work->id; }, "id", "Id");
-  table.text("name", "Name", [trace](auto& row) { return trace->strings[row.work->name]; });
-  table.text("family", "Family", [](auto& row) { return familyName(row.work->family); });
+  table.event([](auto& row) { return row.work.id; }, "id", "Id");
+  table.text("name", "Name", [trace](auto& row) { return trace->strings[row.work.name]; });
+  table.text("family", "Family", [](auto& row) { return familyName(row.work.family); });
   table.text("kind", "Kind of step", &SampleRow::kind);
   table.count("device_steps", "Sampled steps times devices", &SampleRow::deviceSteps).detail();
   table.time("duration_ms", "Duration", &SampleRow::duration);
@@ -259,7 +259,7 @@ Table deviceSampleTable(const TableRequest& request) {
   table.flag("in_small_run", "In a run of small kernels", &SampleRow::isInSmallRun).detail();
   table
       .flag("pageable", "Copies pageable memory",
-            [trace](auto& row) { return isPageableCopy(trace->strings[row.work->name]); })
+            [trace](auto& row) { return isPageableCopy(trace->strings[row.work.name]); })
       .detail();
   return table.finish();
 }

@@ -43,7 +43,7 @@ struct SeriesRows {
 struct CounterRow {
   const Track& track;
   const CounterSeries& series;
-  const CounterSeries::Sample& sample;
+  CounterSeries::Sample sample;
 };
 
 CounterRow counterRow(const std::vector<SeriesRows>& all, size_t row) {

@@ -7,25 +7,35 @@
 namespace tracelane {
 namespace {
 
-using Kernel = const DeviceWork*;
+// Where a kernel's record is. There may be many millions of them.
+struct Kernel {
+  const PagedArray<DeviceWork>* all;
+  uint32_t place;
+
+  [[nodiscard]] DeviceWork work() const { return (*all)[place]; }
+};
 
 // The longest first.
 std::vector<Kernel> findKernels(HostSet& hostSet, const TableRequest& request) {
   const Owners& owners = hostSet.owners();
   std::vector<Kernel> kernels;
+  std::vector<Picos> times;
   for (const HostId host : hostSet.hosts()) {
     const std::vector<Step>& steps = hostSet.model().markedSteps(host).steps;
-    for (const DeviceWork& work : owners.work(host)) {
-      if (work.isKernel && request.wants(work.step == kNoStep ? nullptr : &steps[work.step]))
-        kernels.push_back(&work);
+    for (Kernel kernel{&owners.work(host), 0}; kernel.place < kernel.all->size(); ++kernel.place) {
+      const DeviceWork work = kernel.work();
+      if (!work.isKernel || !request.wants(work.step == kNoStep ? nullptr : &steps[work.step]))
+        continue;
+      kernels.push_back(kernel);
+      times.push_back(-work.time);
     }
   }
-  sortBy(kernels, [](Kernel kernel) { return -kernel->time; });
+  permute(kernels, ascendingIndexes(times));
   return kernels;
 }
 
 const Track& trackOf(const Trace& trace, Kernel kernel) {
-  return trace.tracks()[trace.locate(kernel->id).track];
+  return trace.tracks()[trace.locate(kernel.work().id).track];
 }
 
 std::string_view deviceOf(RunModel& model, Kernel kernel) {
@@ -34,12 +44,12 @@ std::string_view deviceOf(RunModel& model, Kernel kernel) {
 }
 
 std::string_view stepOf(RunModel& model, Kernel kernel) {
-  if (kernel->step == kNoStep) return {};
-  return model.markedSteps(trackOf(model.trace(), kernel).host).steps[kernel->step].name;
+  if (kernel.work().step == kNoStep) return {};
+  return model.markedSteps(trackOf(model.trace(), kernel).host).steps[kernel.work().step].name;
 }
 
 KernelLaunch launchOf(const Trace& trace, Kernel kernel) {
-  return readKernelLaunch(trace, trace.event(kernel->id), {});
+  return readKernelLaunch(trace, trace.event(kernel.work().id), {});
 }
 
 }  // namespace
@@ -50,19 +60,21 @@ Table kernelsTable(const TableRequest& request) {
   const Owners* owners = request.columnsOnly ? nullptr : &request.hostSet.owners();
   TableBuilder<Kernel> table(
       request.rows([&](HostSet& hostSet) { return findKernels(hostSet, request); }));
-  table.event(&DeviceWork::id, "id", "Id");
+  table.event([](Kernel row) { return row.work().id; }, "id", "Id");
   table.text("name", "Kernel",
-             [trace](Kernel row) { return fullName(*trace, trace->event(row->id)); });
-  table.text("family", "Family", [](Kernel row) { return familyName(row->family); });
-  table.time("duration_ms", "Duration", &DeviceWork::time);
-  table.text("op", "Op", [owners](Kernel row) { return owners->of(row->id).op; });
+             [trace](Kernel row) { return fullName(*trace, trace->event(row.work().id)); });
+  table.text("family", "Family", [](Kernel row) { return familyName(row.work().family); });
+  table.time("duration_ms", "Duration", [](Kernel row) { return row.work().time; });
+  table.text("op", "Op", [owners](Kernel row) { return owners->of(row.work().id).op; });
   table
       .text("shapes", "Shapes",
-            [owners](Kernel row) { return onOneLine(owners->shapesOf(row->id)); })
+            [owners](Kernel row) { return onOneLine(owners->shapesOf(row.work().id)); })
       .detail();
-  table.text("module", "Module", [owners](Kernel row) { return owners->of(row->id).module; });
-  table.text("source", "Source", [owners](Kernel row) { return owners->of(row->id).source; });
-  table.flag("backward", "Backward", [owners](Kernel row) { return owners->of(row->id).backward; })
+  table.text("module", "Module", [owners](Kernel row) { return owners->of(row.work().id).module; });
+  table.text("source", "Source", [owners](Kernel row) { return owners->of(row.work().id).source; });
+  table
+      .flag("backward", "Backward",
+            [owners](Kernel row) { return owners->of(row.work().id).backward; })
       .detail();
   table
       .text("host", "Host",
@@ -71,9 +83,9 @@ Table kernelsTable(const TableRequest& request) {
   table.text("device", "Device", [model](Kernel row) { return deviceOf(*model, row); }).detail();
   table.text("track", "Stream", [trace](Kernel row) { return trackOf(*trace, row).name; }).detail();
   table.text("step", "Step", [model](Kernel row) { return stepOf(*model, row); }).detail();
-  table.time("start_ms", "Start", [trace](Kernel row) { return trace->event(row->id).start; })
+  table.time("start_ms", "Start", [trace](Kernel row) { return trace->event(row.work().id).start; })
       .detail();
-  table.event(&DeviceWork::launch, "launch", "Launch");
+  table.event([](Kernel row) { return row.work().launch; }, "launch", "Launch");
   table.text("grid", "Grid", [trace](Kernel row) { return launchOf(*trace, row).grid; }).detail();
   table.text("block", "Block", [trace](Kernel row) { return launchOf(*trace, row).block; })
       .detail();
@@ -85,8 +97,11 @@ Table kernelsTable(const TableRequest& request) {
       .count("block_size", "Threads per block",
              [trace](Kernel row) { return volumeOf(launchOf(*trace, row).block); })
       .detail();
-  table.flag("tensor_cores", "Uses tensor cores", &DeviceWork::usesTensorCores).detail();
-  table.flag("replayed", "From a graph", &DeviceWork::isReplayed).detail();
+  table
+      .flag("tensor_cores", "Uses tensor cores",
+            [](Kernel row) { return row.work().usesTensorCores; })
+      .detail();
+  table.flag("replayed", "From a graph", [](Kernel row) { return row.work().isReplayed; }).detail();
   return table.finish();
 }
 

@@ -44,6 +44,21 @@ void transfer(Archive& archive, std::string& text) {
   if (archive.ids() != nullptr) text = view;
 }
 
+void transfer(Archive& archive, Page& page) {
+  if (archive.referToPage) return archive.referToPage(archive, page);
+  std::string_view bytes;
+  if (archive.ids() == nullptr) bytes = textOf(page);
+  archive.view(bytes);
+  if (archive.ids() == nullptr) return;
+  page = Page::blank(bytes.size());
+  std::memcpy(page.edit(), bytes.data(), bytes.size());
+}
+
+void transfer(Archive& archive, Segment& segment) {
+  auto& [page, lastStart, lastEnd, endIndex, leafCount] = segment;
+  archive(page, lastStart, lastEnd, endIndex, leafCount);
+}
+
 void transfer(Archive& archive, RawArg& arg) {
   archive(arg.tag, arg.bits);
   if (archive.ids() != nullptr) arg = archive.ids()->arg(arg);
@@ -60,7 +75,7 @@ void transfer(Archive& archive, Host& host) {
   archive(name, file, hasTimeline, eventCount, duration, clock, wallClockStartNs, fileStartSeconds,
           properties, rank, worldSize, recordings);
   archive.view(format);
-  format = formatNamed(format)->name;
+  if (archive.ids() != nullptr) format = formatNamed(format)->name;
 }
 
 void transfer(Archive& archive, Process& process) {

@@ -3,6 +3,7 @@
 // Values as bytes, for an engine of the same build. Each `transfer` writes a value or reads it,
 // whichever the archive does, so that one list of fields serves both ways.
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <type_traits>
@@ -32,6 +33,9 @@ class Archive {
   // When read, it points into the archive.
   void view(std::string_view& text);
 
+  // Where it is set, it transfers each page in place of the page's bytes.
+  std::function<void(Archive&, Page&)> referToPage;
+
  private:
   std::string_view take(size_t sizeBytes);
 
@@ -44,6 +48,23 @@ template <class Value>
 requires std::is_trivially_copyable_v<Value>
 void transfer(Archive& archive, Value& value) { archive.bytes(&value, sizeof value); }
 
+template <class Value>
+requires requires(Value& value, Archive& archive) { value.transferParts(archive); }
+void transfer(Archive& archive, Value& value) { value.transferParts(archive); }
+
+template <class Item>
+void transfer(Archive& archive, PlainVector<Item>& items) {
+  size_t count = items.size();
+  archive(count);
+  if (archive.ids() != nullptr) {
+    items.room(count);
+    items.advance(count);
+  }
+  if (count > 0) archive.bytes(items.data(), count * sizeof(Item));
+}
+
+void transfer(Archive& archive, Page& page);
+void transfer(Archive& archive, Segment& segment);
 void transfer(Archive& archive, std::string& text);
 void transfer(Archive& archive, RawArg& arg);
 void transfer(Archive& archive, Recording& recording);
@@ -68,6 +89,11 @@ void transfer(Archive& archive, std::optional<std::vector<Item>>& items) {
   bool isPresent = items.has_value();
   archive(isPresent);
   if (isPresent) archive(items ? *items : items.emplace());
+}
+
+// It lasts until any page is made or read.
+inline std::string_view textOf(const Page& page) {
+  return {reinterpret_cast<const char*>(page.bytes()), page.sizeBytes()};
 }
 
 Error damagedImage();

@@ -1,7 +1,5 @@
 #include "core/import/image/store_image.h"
 
-#include <algorithm>
-#include <array>
 #include <utility>
 
 #include "core/base/bytes.h"
@@ -12,17 +10,18 @@ namespace {
 constexpr size_t kFrameBytes = 256 << 10;
 // Its size and its checksum.
 constexpr size_t kFrameHeadBytes = 2 * sizeof(uint64_t);
-constexpr uint32_t kOrderRun = 16 << 10;
 
 enum class Item : uint8_t {
   kString,
   kTextTable,
   kType,
   kDescription,
-  kBlocks,
+  // Of a shard.
+  kSegment,
   kRowEnd,
   kOrder,
-  kTrackEnd,
+  // Of the cache's image: a whole track.
+  kLayout,
   kEnd
 };
 
@@ -32,18 +31,6 @@ std::string_view textOf(Archive& archive) {
   std::string_view text;
   archive.view(text);
   return text;
-}
-
-// Four chains, so that their products overlap in time.
-uint64_t checksumOf(std::string_view bytes, uint64_t seed) {
-  std::array<uint64_t, 4> chains = {seed, 1, 2, 3};
-  for (; bytes.size() >= sizeof chains; bytes.remove_prefix(sizeof chains)) {
-    for (size_t i = 0; i < chains.size(); ++i)
-      chains[i] = mixHash(chains[i], load<uint64_t>(&bytes[i * sizeof(uint64_t)]));
-  }
-  uint64_t sum = hashBytes(bytes);
-  for (const uint64_t chain : chains) sum = mixHash(sum, chain);
-  return sum;
 }
 
 void transferType(Archive& archive, EventType& type) {
@@ -68,7 +55,10 @@ Track withoutEvents(const Track& track) {
           .hasOverlaps = track.hasOverlaps};
 }
 
-size_t orderWidthOf(const Track& track) { return bytesNeeded(track.rows.size() - 1); }
+// One list of fields serves both ways, but writing changes none.
+Track& forWriting(const Track& track) {
+  return const_cast<Track&>(track);  // NOLINT(*-const-cast)
+}
 
 }  // namespace
 
@@ -80,6 +70,7 @@ ImageWriter::ImageWriter(const Trace& trace, std::vector<const Track*> tracks,
       stringCount_(trace.strings.size()),
       tableCount_(trace.types.textTables().size()),
       typeCount_(trace.types.size()) {
+  if (!key.empty()) pages_.emplace();
   Archive archive(description_);
   size_t trackCount = tracks_.size();
   begin(archive, Item::kDescription);
@@ -92,7 +83,7 @@ ImageWriter::ImageWriter(const Trace& trace, std::vector<const Track*> tracks,
 }
 
 std::string ImageWriter::next() {
-  if (hasEnded_) return {};
+  if (hasEnded_) return pages_ ? pages_->next(seed_) : "";
   std::string frame(kFrameHeadBytes, '\0');
   frame.reserve(kFrameBytes + kFrameBytes / 4);
   Archive archive(frame);
@@ -121,14 +112,10 @@ bool ImageWriter::writeItem(Archive& archive) {
   } else if (track_ == tracks_.size()) {
     begin(archive, Item::kEnd);
     return false;
-  } else if (const Track& track = *tracks_[track_]; row_ < track.rows.size()) {
-    writeBlocks(archive, track.rows[row_]);
-  } else if (track.rows.size() > 1 && position_ < track.eventCount) {
-    writeOrder(archive, track);
+  } else if (pages_) {
+    writeLayout(archive, *tracks_[track_++]);
   } else {
-    begin(archive, Item::kTrackEnd);
-    ++track_;
-    row_ = position_ = 0;
+    writeShardPart(archive, *tracks_[track_]);
   }
   return true;
 }
@@ -141,32 +128,38 @@ void ImageWriter::writeTextTable(Archive& archive) {
   for (std::pair<uint64_t, StringId> entry : table) archive(entry.first, entry.second);
 }
 
-void ImageWriter::writeBlocks(Archive& archive, const Row& row) {
-  packBlocks(trace_->types, row, block_, scratch_);
-  begin(archive, Item::kBlocks);
-  archive(scratch_);
-  if (block_ > 0) return;
-  begin(archive, Item::kRowEnd);
-  ++row_;
+void ImageWriter::writeLayout(Archive& archive, const Track& track) {
+  Track& parts = forWriting(track);
+  archive.referToPage = [this](Archive& to, Page& page) { pages_->refer(to, page); };
+  begin(archive, Item::kLayout);
+  archive(parts.rows, parts.order, parts.series);
 }
 
-void ImageWriter::writeOrder(Archive& archive, const Track& track) {
-  const size_t width = orderWidthOf(track);
-  const uint32_t count = std::min(kOrderRun, track.eventCount - position_);
-  scratch_.resize(count * width + sizeof(uint32_t));
-  char* const out = scratch_.data();
-  for (uint32_t i = 0; i < count; ++i) store(out + i * width, track.order[position_ + i]);
-  position_ += count;
-  begin(archive, Item::kOrder);
-  archive(scratch_);
+void ImageWriter::writeShardPart(Archive& archive, const Track& track) {
+  if (row_ == track.rows.size()) {
+    begin(archive, Item::kOrder);
+    archive(forWriting(track).order);
+    ++track_;
+    row_ = 0;
+  } else if (const auto& segments = track.rows[row_].segments(); segment_ < segments.size()) {
+    begin(archive, Item::kSegment);
+    std::string_view page = textOf(segments[segment_++].page);
+    archive.view(page);
+  } else {
+    begin(archive, Item::kRowEnd);
+    ++row_;
+    segment_ = 0;
+  }
 }
 
-ImageReader::ImageReader(Trace& trace, std::string_view key)
-    : ids_(trace.strings, trace.types), seed_(hashBytes(key)) {}
+ImageReader::ImageReader(Trace& trace, std::string_view key, ImageFile* file)
+    : ids_(trace.strings, trace.types), seed_(hashBytes(key)) {
+  if (file != nullptr) trace.pageSource = pages_ = std::make_shared<ImagePages>(*file);
+}
 
 size_t ImageReader::consume(std::string_view bytes, bool /*atEnd*/) {
   std::string_view rest = bytes;
-  while (rest.size() >= kFrameHeadBytes) {
+  while (!hasEnded_ && rest.size() >= kFrameHeadBytes) {
     const auto sizeBytes = load<uint64_t>(rest.data());
     if (sizeBytes > INT32_MAX) throw damagedImage();
     if (sizeBytes > rest.size() - kFrameHeadBytes) break;
@@ -175,12 +168,17 @@ size_t ImageReader::consume(std::string_view bytes, bool /*atEnd*/) {
     if (seed_ != load<uint64_t>(rest.data() + sizeof(uint64_t))) throw damagedImage();
     for (Archive archive(body, ids_); !archive.isAtEnd();) readItem(archive);
     rest.remove_prefix(kFrameHeadBytes + body.size());
+    if (hasEnded_ && pages_) pages_->begin(offset() + bytes.size() - rest.size(), seed_);
+  }
+  if (hasEnded_ && pages_) {
+    rest.remove_prefix(pages_->check(rest));
+    if (!pages_->wantsChecking()) stop();
   }
   return bytes.size() - rest.size();
 }
 
 void ImageReader::close(std::string_view rest) {
-  if (!hasEnded_ || !rest.empty()) throw damagedImage();
+  if (!hasEnded_ || (pages_ ? pages_->wantsChecking() : !rest.empty())) throw damagedImage();
   takeTracks(std::move(tracks_));
 }
 
@@ -199,14 +197,15 @@ void ImageReader::readItem(Archive& archive) {
     }
     case Item::kDescription:
       return readDescription(archive);
-    case Item::kBlocks:
-      return ids_.addBlocks(textOf(archive), row_);
+    case Item::kSegment:
+      return ids_.addSegment(textOf(archive), row_);
     case Item::kRowEnd:
-      return endRow();
+      return tracks_[track_].rows.push_back(std::exchange(row_, {}).finish());
     case Item::kOrder:
-      return readOrder(archive);
-    case Item::kTrackEnd:
-      return tracks_[track_++].order.shrink();
+      archive(tracks_[track_].order);
+      return endTrack();
+    case Item::kLayout:
+      return readLayout(archive);
     case Item::kEnd:
       hasEnded_ = true;
   }
@@ -231,19 +230,20 @@ void ImageReader::readDescription(Archive& archive) {
   describe(archive);
 }
 
-void ImageReader::endRow() {
+void ImageReader::readLayout(Archive& archive) {
+  if (!pages_ || !ids_.keepsIds()) throw damagedImage();
   Track& track = tracks_[track_];
-  track.firstIdOfRow.push_back(track.eventCount);
-  track.eventCount += track.rows.emplace_back(std::exchange(row_, {}).finish()).size();
+  archive.referToPage = [this](Archive& from, Page& page) { pages_->refer(from, page); };
+  archive(track.rows, track.order, track.series);
+  endTrack();
 }
 
-void ImageReader::readOrder(Archive& archive) {
-  Track& track = tracks_[track_];
-  const size_t width = orderWidthOf(track);
-  const auto mask = static_cast<uint32_t>(kLowBytesMask[width]);
-  const std::string_view rows = textOf(archive);
-  for (size_t at = 0; at + sizeof(uint32_t) < rows.size(); at += width)
-    track.order.push(load<uint32_t>(&rows[at]) & mask);
+void ImageReader::endTrack() {
+  Track& track = tracks_[track_++];
+  for (const Row& row : track.rows) {
+    track.firstIdOfRow.push_back(track.eventCount);
+    track.eventCount += row.size();
+  }
 }
 
 }  // namespace tracelane

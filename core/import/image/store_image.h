@@ -3,13 +3,13 @@
 // The image of a trace's strings, types and some tracks: what one engine hands to another of the
 // same build, at once as a shard or later from the cache. It is a row of frames, each with a
 // checksum that also covers its place and the image's key, so only what was written is ever taken
-// in.
+// in. A shard has its events in the frames, to be translated. See image_pages.h for the cache's.
 
 #include <functional>
 #include <string>
 #include <vector>
 
-#include "core/import/image/archive.h"
+#include "core/import/image/image_pages.h"
 #include "core/input/byte_sink.h"
 #include "core/store/row_builder.h"
 #include "core/store/trace.h"
@@ -22,6 +22,7 @@ using Describe = std::function<void(Archive&)>;
 // All that can change is noted at once, so the trace may be used between the frames.
 class ImageWriter {
  public:
+  // With a key it is for the cache, and else a shard.
   ImageWriter(const Trace& trace, std::vector<const Track*> tracks, const Describe& describe,
               std::string_view key = {});
 
@@ -32,12 +33,13 @@ class ImageWriter {
   // False once there is nothing more.
   bool writeItem(Archive& archive);
   void writeTextTable(Archive& archive);
-  void writeBlocks(Archive& archive, const Row& row);
-  void writeOrder(Archive& archive, const Track& track);
+  void writeLayout(Archive& archive, const Track& track);
+  void writeShardPart(Archive& archive, const Track& track);
 
   const Trace* trace_;
   std::vector<const Track*> tracks_;
   std::string description_;
+  std::optional<ImagePageWriter> pages_;
   uint64_t seed_;
   size_t stringCount_;
   size_t tableCount_;
@@ -49,16 +51,16 @@ class ImageWriter {
   TypeId type_ = 0;
   size_t track_ = 0;
   size_t row_ = 0;
-  size_t block_ = 0;
-  uint32_t position_ = 0;
+  size_t segment_ = 0;
   bool hasEnded_ = false;
-  std::string scratch_;
 };
 
 // Adds the strings and types to a trace. It throws for an image that is damaged or not whole.
 class ImageReader : public BufferedSink {
  protected:
-  ImageReader(Trace& trace, std::string_view key);
+  explicit ImageReader(Trace& trace) : ImageReader(trace, {}, nullptr) {}
+  // For the cache's image, which is in `file`.
+  ImageReader(Trace& trace, std::string_view key, ImageFile* file);
 
   virtual void describe(Archive& archive) = 0;
   // In the writer's order, and ready for `Trace::addTrack`.
@@ -70,10 +72,11 @@ class ImageReader : public BufferedSink {
   void readItem(Archive& archive);
   void readTextTable(Archive& archive);
   void readDescription(Archive& archive);
-  void readOrder(Archive& archive);
-  void endRow();
+  void readLayout(Archive& archive);
+  void endTrack();
 
   IdTranslation ids_;
+  std::shared_ptr<ImagePages> pages_;
   uint64_t seed_;
   std::vector<Track> tracks_;
   size_t track_ = 0;

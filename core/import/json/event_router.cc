@@ -115,14 +115,30 @@ void EventRouter::chooseBase() {
   return isStray ? std::nullopt : std::optional(micros * kPicosPerMicro + event.ts.picos);
 }
 
-bool EventRouter::leavesOut(const JsonEvent& event) const {
+bool EventRouter::isPlain(const JsonEvent& event) const {
   const uint32_t phase = event.head.phase;
-  if (!baseMicros_ || !event.ts.isValid() || phase == 'M' || phase == kNoPhase ||
-      isThreadMark(phase) || isAsyncMark(phase) || (phase == 'X' && !isUsableDuration(event.dur))) {
-    return false;
-  }
-  const std::optional<Picos> time = timeOf(event);
-  return time && !clock_->keep.meets(*time, *time + (phase == 'X' ? durationOf(event) : 0));
+  const bool standsAlone = phase == 'X' ? isUsableDuration(event.dur)
+                                        : phase != 'M' && phase != kNoPhase &&
+                                              !isThreadMark(phase) && !isAsyncMark(phase);
+  return standsAlone && baseMicros_ && event.ts.isValid() && timeOf(event);
+}
+
+bool EventRouter::leavesOut(const JsonEvent& event) const {
+  if (!isPlain(event)) return false;
+  const Picos time = *timeOf(event);
+  return !clock_->keep.meets(time, time + (event.head.phase == 'X' ? durationOf(event) : 0));
+}
+
+FilePart EventRouter::takeAsPart() {
+  FilePart part = draft_->takeAsPart();
+  part.content.tracks = tracks_.takeAsPart();
+  return part;
+}
+
+void EventRouter::appendPart(FilePart& part, uint64_t offset) {
+  draft_->host.eventCount += part.content.host.eventCount;
+  clock_->observe(part.clocks[0].first, part.clocks[0].last);
+  tracks_.appendPart(part.content.tracks, offset);
 }
 
 void EventRouter::place(const JsonEvent& event, uint64_t offset) {

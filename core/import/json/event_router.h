@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/import/file_part.h"
 #include "core/import/json/json_tracks.h"
 #include "core/import/json/span_pairer.h"
 
@@ -25,6 +26,14 @@ class EventRouter {
   [[nodiscard]] bool sawPhase() const { return sawPhase_; }
   // The "ts" that the clock counts from.
   [[nodiscard]] int64_t baseMicros() const { return baseMicros_.value_or(0); }
+  [[nodiscard]] bool hasBase() const { return baseMicros_.has_value(); }
+
+  // For a part of the file: see core/import/file_part.h.
+  void setBase(int64_t micros) { baseMicros_ = micros; }
+  // Whether it goes straight to a track, with no note and no partner to wait for.
+  [[nodiscard]] bool isPlain(const JsonEvent& event) const;
+  FilePart takeAsPart();
+  void appendPart(FilePart& part, uint64_t offset);
 
  private:
   struct Held {

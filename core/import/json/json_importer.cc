@@ -6,6 +6,7 @@
 #include "core/base/note_types.h"
 #include "core/base/text.h"
 #include "core/import/importers.h"
+#include "core/import/json/event_cuts.h"
 #include "core/import/json/event_router.h"
 #include "core/import/json/fast_parser.h"
 #include "core/import/json/tolerant_parser.h"
@@ -21,16 +22,19 @@ constexpr size_t kMostStringsBeforeSkimming = 20'000;
 constexpr int64_t kFirstUnixMicros = 1'000'000'000'000'000;
 constexpr int64_t kLastUnixMicros = 4 * kFirstUnixMicros;
 
-class JsonImporter final : public BufferedSink {
+class JsonImporter final : public BufferedSink, SplitImporter {
  public:
   explicit JsonImporter(HostDraft& draft)
-      : draft_(&draft), parser_(draft.strings()), router_(draft) {}
+      : draft_(&draft), parser_(draft.strings()), router_(draft) {
+    draft.splitImporter = this;
+  }
 
  private:
   enum class Place : uint8_t { kOutside, kMembers, kEvents };
 
   size_t consume(std::string_view bytes, bool atEnd) override {
     atEnd_ = atEnd;
+    if (partEndByte_) return takePlainRun(bytes);
     size_t at = offset() == 0 && bytes.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
     while (true) {
       at = takeRun(bytes, at);
@@ -59,6 +63,62 @@ class JsonImporter final : public BufferedSink {
       addEvent(event);
       at = after;
     }
+  }
+
+  // The same for a part, which ends at whatever else it meets.
+  size_t takePlainRun(std::string_view bytes) {
+    constexpr size_t kLongestEventBytes = 1 << 20;
+    const char* const end = bytes.data() + bytes.size();
+    const char* taken = bytes.data();
+    for (JsonEvent event;;) {
+      const char* at = taken;
+      int commas = 0;
+      for (; isSpace(*at) || *at == ','; ++at) commas += *at == ',' ? 1 : 0;
+      const char* after = *at == '{' && commas <= 1 ? parser_.parse(at, end, event) : nullptr;
+      if (after == nullptr || (*after != ',' && !isSpace(*after) && *after != ']') ||
+          !router_.isPlain(event))
+        break;
+      router_.add(event, offset() + static_cast<size_t>(at - bytes.data()));
+      taken = after;
+    }
+    const auto used = static_cast<size_t>(taken - bytes.data());
+    partEndByte_ = offset() + used;
+    if (bytes.size() - used > kLongestEventBytes) stop();
+    return used;
+  }
+
+  std::vector<PartPlan> planParts(RandomFile& file, std::span<const uint64_t> nearBytes) override {
+    drain();
+    if (!router_.hasBase() || !router_.sawPhase()) return {};
+    std::vector<PartPlan> parts = cutBetweenEvents(file, nearBytes);
+    for (PartPlan& part : parts) part.context = router_.baseMicros();
+    return parts;
+  }
+
+  bool isAt(uint64_t startByte) override {
+    return drain() && offset() == startByte && place_ == Place::kEvents && afterItem_ &&
+           commas_ <= 1;
+  }
+
+  void beginPart(const PartPlan& plan) override {
+    skipTo(plan.startByte);
+    partEndByte_ = plan.startByte;
+    router_.setBase(plan.context);
+  }
+
+  FilePart endPart() override {
+    drain();
+    if (draft_->host.eventCount == 0) throw invalidArgument("The part is not plain.");
+    FilePart part = router_.takeAsPart();
+    part.endByte = *partEndByte_;
+    return part;
+  }
+
+  void takePart(FilePart part) override {
+    entryCount_ += part.content.host.eventCount;
+    commas_ = 0;
+    router_.appendPart(part, offset());
+    skipTo(part.endByte);
   }
 
   // The text of events outside a partial load must not fill the memory. Some is worth keeping,
@@ -238,6 +298,8 @@ class JsonImporter final : public BufferedSink {
   uint64_t entryCount_ = 0;
   uint64_t commas_ = 0;
   JsonTime baseTimeNs_;
+  // Only in a part: where the last event that it took ends.
+  std::optional<uint64_t> partEndByte_;
   bool afterItem_ = false;
   bool inObject_ = false;
   bool sawEventArray_ = false;

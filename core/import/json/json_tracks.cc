@@ -26,8 +26,12 @@ int64_t sortIndexOf(const JsonTracks::Labelled& item) {
 }  // namespace
 
 JsonTracks::Thread& JsonTracks::findThread(const JsonEvent& event, uint64_t offset) {
-  const std::string pid = ArgValue(event.pid, draft_->strings()).toString();
-  const std::string tid = ArgValue(event.tid, draft_->strings()).toString();
+  return findThread(ArgValue(event.pid, draft_->strings()).toString(),
+                    ArgValue(event.tid, draft_->strings()).toString(), offset);
+}
+
+JsonTracks::Thread& JsonTracks::findThread(const std::string& pid, const std::string& tid,
+                                           uint64_t offset) {
   Thread*& thread = threadOfKey_[std::to_string(pid.size()) + ':' + pid + tid];
   if (thread != nullptr) return *thread;
   draft_->countTrack(offset);
@@ -62,6 +66,43 @@ void JsonTracks::applyMetadata(const JsonEvent& event, uint64_t offset) {
     if (what.ends_with("_name") && key == "name") target.name = value.toString();
     if (what.ends_with("_sort_index") && key == "sort_index") target.sortIndex = value.integer();
     if (what == "process_labels" && key == "labels") owner.process->labels = value.toString();
+  }
+}
+
+std::vector<Track> JsonTracks::takeAsPart() {
+  std::vector<Track> tracks;
+  const auto add = [&](TrackBuilder& events, TrackKind kind, const JsonProcess& process,
+                       const std::string& name) {
+    Track& track = tracks.emplace_back(std::move(events).finish());
+    track.kind = kind;
+    track.key = process.key;
+    track.name = name;
+  };
+  for (Thread& thread : threads_) {
+    add(builder(thread.slices), TrackKind::kSlices, *thread.process, thread.key);
+    if (thread.flows) add(*thread.flows, TrackKind::kFlow, *thread.process, thread.key);
+  }
+  for (JsonProcess& process : processes_) {
+    for (auto& [name, events] : process.asyncs) add(events, TrackKind::kAsync, process, name);
+    for (auto& [name, events] : process.counters) add(events, TrackKind::kCounter, process, name);
+  }
+  return tracks;
+}
+
+void JsonTracks::appendPart(std::vector<Track>& tracks, uint64_t offset) {
+  for (Track& track : tracks) {
+    TrackBuilder* own = nullptr;
+    if (track.kind == TrackKind::kAsync || track.kind == TrackKind::kCounter) {
+      JsonProcess& process = *processOfKey_.at(track.key);
+      own = &builder(track.kind == TrackKind::kAsync ? process.asyncs : process.counters,
+                     track.name, offset);
+    } else {
+      Thread& thread = findThread(track.key, track.name, offset);
+      if (track.rows.empty()) continue;
+      own = &builder(track.kind == TrackKind::kFlow ? thread.flows : thread.slices);
+    }
+    own->addCopies(track);
+    track = {};
   }
 }
 

@@ -62,6 +62,11 @@ class JsonTracks {
   // Hands the processes that have events, and their tracks, to the draft.
   void finish(const Clock& clock);
 
+  // The tracks of a part of the file, in an order that makes the same threads again. Each has its
+  // pid as its key, and as its name its tid or the name of its counter or category.
+  std::vector<Track> takeAsPart();
+  void appendPart(std::vector<Track>& tracks, uint64_t offset);
+
  private:
   struct Recent {
     uint64_t pid = 0;
@@ -71,6 +76,7 @@ class JsonTracks {
   };
 
   Thread& findThread(const JsonEvent& event, uint64_t offset);
+  Thread& findThread(const std::string& pid, const std::string& tid, uint64_t offset);
   void finishProcess(JsonProcess& source, const Clock& clock);
   [[nodiscard]] bool holdsDeviceWork(const Track& track) const;
 

@@ -19,6 +19,7 @@ class HostPass::Import final : public ByteSink {
     draft_.earlierTrackCount = *pass.trackCount_;
     draft_.expansionBudget = file.budget;
     importer_ = format.startImport(draft_, pass.openRandomFile_, file.isBare);
+    if (!file.isBare || job.keep) draft_.splitImporter = nullptr;
   }
 
   char* reserve(size_t sizeBytes) override { return importer_->reserve(sizeBytes); }
@@ -45,7 +46,10 @@ class HostPass::Import final : public ByteSink {
     draft_.abandon();
   }
 
- private:
+  [[nodiscard]] SplitImporter* splitImporter() const {
+    return wantsMore() ? draft_.splitImporter : nullptr;
+  }
+
   template <class Work>
   void guarded(Work work) {
     if (job_->failure) return;
@@ -56,6 +60,7 @@ class HostPass::Import final : public ByteSink {
     }
   }
 
+ private:
   HostPass* pass_;
   HostJob* job_;
   HostDraft draft_;
@@ -86,6 +91,12 @@ std::unique_ptr<ByteSink> HostPass::open(const UnpackedFile& file) {
   current_ = import.get();
   return import;
 }
+
+SplitImporter* HostPass::splitImporter() const {
+  return current_ != nullptr ? current_->splitImporter() : nullptr;
+}
+
+void HostPass::guard(const std::function<void()>& work) { current_->guarded(work); }
 
 void HostPass::commit(size_t sizeBytes) {
   try {

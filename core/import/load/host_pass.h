@@ -40,6 +40,11 @@ class HostPass final : public ByteSink {
     return !broken_ && openJobs_ > 0 && unpacker_.wantsMore();
   }
 
+  // Null unless the file is bare, sound so far, and of a format that can be cut.
+  [[nodiscard]] SplitImporter* splitImporter() const;
+  // For work on that importer. Its failure is the file's.
+  void guard(const std::function<void()>& work);
+
  private:
   class Import;
 

@@ -27,6 +27,7 @@ Loader::Loader(LoadOptions options) : options_(std::move(options)) {
 
 std::optional<Loader::Request> Loader::nextFile() {
   sink_.reset();
+  pass_ = nullptr;
   while (queue_.empty()) {
     if (!startNextStage()) return {};
   }
@@ -41,8 +42,10 @@ std::optional<Loader::Request> Loader::nextFile() {
     std::vector<HostJob*> jobs = jobsOf(index);
     takesInflated = jobs[0]->file.isOnlyGzipped;
     needsRandomAccess = anyNeedsRandomAccess(jobs);
-    sink_ = std::make_unique<HostPass>(*trace_, options_.files[index].path, std::move(jobs),
-                                       trackCount_, options_.openRandomFile);
+    auto pass = std::make_unique<HostPass>(*trace_, options_.files[index].path, std::move(jobs),
+                                           trackCount_, options_.openRandomFile);
+    pass_ = pass.get();
+    sink_ = std::move(pass);
   }
   return Request{index, stage_ == Stage::kRead, takesInflated, needsRandomAccess, sink_.get()};
 }
@@ -71,7 +74,13 @@ std::vector<ShardPlan> Loader::shardPlans() {
 
 ByteSink& Loader::expectShard() {
   if (stage_ != Stage::kRead || !sink_) throw invalidArgument("No file is being read.");
+  pass_ = nullptr;
   return *(sink_ = shardReader(*trace_, jobsOf(current_), trackCount_));
+}
+
+HostPass& Loader::pass() {
+  if (pass_ == nullptr) throw invalidArgument("No file is being read.");
+  return *pass_;
 }
 
 bool Loader::startNextStage() {
@@ -178,6 +187,7 @@ std::vector<Run> Loader::listRuns() const {
 LoadedTrace Loader::finish() {
   if (stage_ != Stage::kRead || !queue_.empty()) throw invalidArgument("Files remain to be read.");
   sink_.reset();
+  pass_ = nullptr;
   const Assembly assembly = assemble(options_.hosts);
   if (options_.range) {
     trace_->notes.add(note::kPartialLoad, {}, std::to_string(trace_->idCount()) + " events");

@@ -69,6 +69,10 @@ class Loader {
   std::vector<ShardPlan> shardPlans();
   // In place of the current file's sink, one for its shard.
   ByteSink& expectShard();
+  // While a file is being read, for taking in its parts. They throw at any other time.
+  HostPass& pass();
+  const Format& format() { return *jobsOf(current_).at(0)->file.head.format; }
+  Trace& trace() { return *trace_; }
   LoadedTrace finish();
 
  private:
@@ -103,6 +107,8 @@ class Loader {
   std::vector<HostJob> jobs_;
   std::unique_ptr<Trace> trace_;
   std::unique_ptr<ByteSink> sink_;
+  // That sink, where it is one.
+  HostPass* pass_ = nullptr;
 };
 
 }  // namespace tracelane

@@ -12,7 +12,7 @@ namespace {
 class ShardReader final : public ImageReader {
  public:
   ShardReader(Trace& trace, std::vector<HostJob*> jobs, size_t& trackCount)
-      : ImageReader(trace, {}), trace_(&trace), jobs_(std::move(jobs)), trackCount_(&trackCount) {}
+      : ImageReader(trace), trace_(&trace), jobs_(std::move(jobs)), trackCount_(&trackCount) {}
 
  private:
   void describe(Archive& archive) override {

@@ -15,14 +15,15 @@ void transferLoad(Archive& archive, LoadedTrace& loaded) {
 
 class TraceImageReader final : public ImageReader {
  public:
-  TraceImageReader(std::unique_ptr<Trace> trace, LoadedTrace& target, std::string_view key)
-      : ImageReader(*trace, key), loaded_{std::move(trace)}, target_(&target) {}
+  TraceImageReader(std::unique_ptr<Trace> trace, LoadedTrace& target, std::string_view key,
+                   ImageFile& file)
+      : ImageReader(*trace, key, &file), loaded_{std::move(trace)}, target_(&target) {}
 
  private:
   void describe(Archive& archive) override { transferLoad(archive, loaded_); }
 
   void takeTracks(std::vector<Track> tracks) override {
-    for (Track& track : tracks) loaded_.trace->addTrack(std::move(track));
+    for (Track& track : tracks) loaded_.trace->addTrack(std::move(track), true);
     *target_ = std::move(loaded_);
   }
 
@@ -39,8 +40,9 @@ ImageWriter traceImageWriter(LoadedTrace& loaded, std::string_view key) {
           [&](Archive& archive) { transferLoad(archive, loaded); }, key};
 }
 
-std::unique_ptr<ByteSink> traceImageReader(LoadedTrace& loaded, std::string_view key) {
-  return std::make_unique<TraceImageReader>(std::make_unique<Trace>(), loaded, key);
+std::unique_ptr<ByteSink> traceImageReader(LoadedTrace& loaded, std::string_view key,
+                                           ImageFile& file) {
+  return std::make_unique<TraceImageReader>(std::make_unique<Trace>(), loaded, key, file);
 }
 
 }  // namespace tracelane

@@ -14,7 +14,8 @@ namespace tracelane {
 // It must be made before a host moves or a track is added.
 ImageWriter traceImageWriter(LoadedTrace& loaded, std::string_view key);
 
-// Sets `loaded` once the image has ended, and only if it is whole.
-std::unique_ptr<ByteSink> traceImageReader(LoadedTrace& loaded, std::string_view key);
+// It takes the bytes of `file` until it wants no more, and then sets `loaded` if they were sound.
+std::unique_ptr<ByteSink> traceImageReader(LoadedTrace& loaded, std::string_view key,
+                                           ImageFile& file);
 
 }  // namespace tracelane

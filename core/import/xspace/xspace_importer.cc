@@ -2,9 +2,11 @@
 
 #include "core/base/note_types.h"
 #include "core/base/text.h"
+#include "core/import/file_part.h"
 #include "core/import/importers.h"
 #include "core/import/message_stream.h"
 #include "core/import/xspace/event_reader.h"
+#include "core/import/xspace/plane_cuts.h"
 #include "core/import/xspace/plane_tracks.h"
 
 namespace tracelane {
@@ -22,9 +24,9 @@ constexpr size_t kInLine = 2;
 // relative.
 bool isUnixTime(int64_t ns) { return ns >= INT64_MAX / kPicosPerNano && ns < INT64_MAX / 2; }
 
-class XSpaceImporter final : public MessageStream {
+class XSpaceImporter final : public MessageStream, SplitImporter {
  public:
-  explicit XSpaceImporter(HostDraft& draft) : MessageStream(draft) {}
+  explicit XSpaceImporter(HostDraft& draft) : MessageStream(draft) { draft.splitImporter = this; }
 
  private:
   struct Plane {
@@ -38,6 +40,7 @@ class XSpaceImporter final : public MessageStream {
 
   struct LineClock {
     Clock* clock;
+    size_t clockIndex;
     int64_t timestampNs;
     uint64_t eventCount;
   };
@@ -123,8 +126,8 @@ class XSpaceImporter final : public MessageStream {
       PlaneLine& line = plane_->lines.back();
       line.events = std::move(*builder_).finish();
       if (line.clock->isUsed()) {
-        lineClocks_.push_back(
-            {line.clock, line.timestampNs, draft().host.eventCount - eventsBeforeLine_});
+        lineClocks_.push_back({line.clock, draft().clocks().size() - 1, line.timestampNs,
+                               draft().host.eventCount - eventsBeforeLine_});
       }
       return;
     }
@@ -137,6 +140,46 @@ class XSpaceImporter final : public MessageStream {
     addPlaneTracks(draft(), std::move(plane_->lines), plane_->names.firstType());
     draft().addUntimedTrack(plane_->events.takeUntimed(), processId);
     plane_.reset();
+  }
+
+  std::vector<PartPlan> planParts(RandomFile& file, std::span<const uint64_t> nearBytes) override {
+    return cutBetweenPlanes(file, nearBytes);
+  }
+
+  bool isAt(uint64_t startByte) override { return isBetweenFieldsAt(startByte); }
+
+  void beginPart(const PartPlan& plan) override {
+    resumeAt(plan.startByte);
+    partEndByte_ = plan.endByte;
+  }
+
+  FilePart endPart() override {
+    if (!isAt(partEndByte_) || !draft().notes.all().empty())
+      throw invalidArgument("The part is not plain.");
+    FilePart part = draft().takeAsPart();
+    part.endByte = partEndByte_;
+    for (const LineClock& line : lineClocks_) {
+      part.numbers.insert(part.numbers.end(),
+                          {static_cast<int64_t>(line.clockIndex), line.timestampNs,
+                           static_cast<int64_t>(line.eventCount)});
+    }
+    return part;
+  }
+
+  void takePart(FilePart part) override {
+    const size_t firstClock = draft().clocks().size();
+    // Each plane and each line counts as a track.
+    for (size_t i = 0; i < part.content.processes.size() + part.clocks.size(); ++i)
+      draft().countTrack(position());
+    for (Process& process : part.content.processes)
+      process.sortIndex += static_cast<int64_t>(draft().processes.size());
+    draft().appendPart(part);
+    for (size_t i = 0; i < part.numbers.size(); i += 3) {
+      const size_t index = firstClock + static_cast<size_t>(part.numbers[i]);
+      lineClocks_.push_back({&draft().clock(index), index, part.numbers[i + 1],
+                             static_cast<uint64_t>(part.numbers[i + 2])});
+    }
+    resumeAt(part.endByte);
   }
 
   void onEnd() override {
@@ -191,6 +234,7 @@ class XSpaceImporter final : public MessageStream {
   std::unique_ptr<TrackBuilder> builder_;
   uint64_t eventsBeforeLine_ = 0;
   std::vector<LineClock> lineClocks_;
+  uint64_t partEndByte_ = 0;
 };
 
 }  // namespace

@@ -13,14 +13,14 @@ ActivityLane::ActivityLane(const LaneSources& sources, const Track& track)
 
       cursor_(sources.trace.types, track),
       more_(cursor_.next()) {
-  if (device_ != kNoDevice) activities_ = sources.tallies.streamActivities.at(track.id).data();
+  if (device_ != kNoDevice) activities_ = &sources.tallies.streamActivities.at(track.id);
 }
 
 bool ActivityLane::nextOnStream(Stretch& stretch) {
   bool found = false;
   for (; more_; more_ = cursor_.next()) {
     const Event& event = cursor_.event();
-    const Reason own = reasonOnDevice(activities_[event.id - track_->firstIdOfRow[0]]);
+    const Reason own = reasonOnDevice((*activities_)[event.id - track_->firstIdOfRow[0]]);
     if (own == kUnrecorded || event.duration == 0) continue;
     if (found && (own != stretch.state || event.start > stretch.end)) break;
     stretch = {found ? stretch.start : event.start,

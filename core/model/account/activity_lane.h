@@ -27,7 +27,7 @@ class ActivityLane {
   ThreadReasons reasons_;
   const Track* track_;
   DeviceIndex device_;
-  const Activity* activities_ = nullptr;
+  const PagedArray<Activity>* activities_ = nullptr;
 
   TrackCursor cursor_;
   bool more_;

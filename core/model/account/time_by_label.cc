@@ -36,8 +36,8 @@ void TimeByLabel::addTrack(RunModel& model, const Track& track, TimeRange range,
     return;
   const Membership& membership = model.membership(track.host);
   const HostSteps& steps = model.steps(track.host);
-  const Activity* activities =
-      onDevice ? model.tallies(track.host).streamActivities.at(track.id).data() : nullptr;
+  const PagedArray<Activity>* activities =
+      onDevice ? &model.tallies(track.host).streamActivities.at(track.id) : nullptr;
   const bool drivesSteps =
       onDevice || steps.isHome(track.id) || (roles[track].traits & trait::kCorrelated) != 0;
 
@@ -57,7 +57,7 @@ void TimeByLabel::addTrack(RunModel& model, const Track& track, TimeRange range,
     const LabelTime fresh{
         .label = role.label,
         .onDevice = onDevice,
-        .activity = onDevice ? activities[event.id - track.firstIdOfRow[0]] : role.onHost};
+        .activity = onDevice ? (*activities)[event.id - track.firstIdOfRow[0]] : role.onHost};
     const uint32_t at = index_.indexOf(fresh.key());
     if (at == labels_.size()) {
       labels_.push_back(fresh);

@@ -123,7 +123,7 @@ void TallyPass::visitOnStream(const Track& track, Walk& walk) {
   const TallyIndex index =
       add(track, walk, context, role.has(trait::kAnyOp) && !role.has(trait::kCorrelated));
   const Activity activity = tallies_.all[index].activity;
-  (*walk.activities)[event.id - track.firstIdOfRow[0]] = activity;
+  walk.activities->edit(event.id - track.firstIdOfRow[0]) = activity;
   if (launch != nullptr && launch->isLongCopy)
     result_.copyOfCall.add(launch->call, static_cast<uint32_t>(activity));
 }
@@ -134,7 +134,7 @@ void TallyPass::walk(const Track& track) {
     walk_ = {NestingCursor(trace_->types, track), std::vector<Scope>(track.rows.size() + 1)};
     if (device != kNoDevice) {
       walk_->activities = &result_.streamActivities[track.id];
-      walk_->activities->resize(track.eventCount);
+      *walk_->activities = PagedArray<Activity>(track.eventCount);
     }
   }
   Walk& walk = *walk_;
@@ -196,7 +196,7 @@ void TallyPass::measureBusyTime() {
     }
 
     TrackCursor cursor;
-    const std::vector<Activity>* activities;
+    const PagedArray<Activity>* activities;
     EventId firstId;
     DeviceIndex device;
   };

@@ -41,7 +41,7 @@ struct HostTallies {
   // By start.
   std::vector<CollectiveCall> collectives;
   // For each stream, by its events' ids: their activities, given the calls that launched them.
-  std::map<TrackId, std::vector<Activity>> streamActivities;
+  std::map<TrackId, PagedArray<Activity>> streamActivities;
   // For each thread's long call that made a copy: the copy's activity.
   KeyTable copyOfCall;
   // The threads that launched any of the devices' work.
@@ -81,7 +81,7 @@ class TallyPass {
   struct Walk {
     NestingCursor cursor;
     std::vector<Scope> scopes;
-    std::vector<Activity>* activities = nullptr;
+    PagedArray<Activity>* activities = nullptr;
     // Of its ops, or of a stream's work.
     TimeRange extent{kForever, -kForever};
     bool capturing = false;

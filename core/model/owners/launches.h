@@ -18,7 +18,7 @@ struct OwnerSources {
   const Membership* membership;
   OpOrigins* origins;
   Sites* sites;
-  std::vector<uint32_t>* cells;
+  PagedArray<uint32_t>* cells;
   HostId host;
 };
 

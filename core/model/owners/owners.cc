@@ -8,14 +8,14 @@ namespace tracelane {
 struct HostOwners {
   std::unique_ptr<ThreadWalk> pausedThreads;
   bool hasThreads = false;
-  std::deque<HostStay> stays;
+  PagedArray<HostStay> stays;
   std::vector<Capture> captures;
   // Until the streams are read.
   HostLaunches launches;
 
   std::unique_ptr<StreamWalk> pausedStreams;
   bool hasStreams = false;
-  std::vector<DeviceWork> work;
+  PagedArray<DeviceWork> work;
 };
 
 Owners::Owners(Trace& trace, RunModel& model)
@@ -77,40 +77,41 @@ void Owners::dropPausedWork() {
   }
 }
 
-const DeviceWork* Owners::workOf(EventId id) const {
-  if (id >= cells_.size() || (cells_[id] & kWorkCell) == 0) return nullptr;
+std::optional<DeviceWork> Owners::workOf(EventId id) const {
+  if (id >= cells_.size() || (cells_[id] & kWorkCell) == 0) return {};
   const HostOwners& own =
       hosts_[hosts_.size() == 1 ? 0 : trace_->tracks()[trace_->locate(id).track].host];
-  return own.hasStreams ? &own.work[cells_[id] & ~kWorkCell] : nullptr;
+  if (!own.hasStreams) return {};
+  return own.work[cells_[id] & ~kWorkCell];
 }
 
 SiteIndex Owners::siteOf(EventId id) const {
-  if (const DeviceWork* work = workOf(id)) return work->site;
+  if (const std::optional<DeviceWork> work = workOf(id)) return work->site;
   return id < cells_.size() && (cells_[id] & kWorkCell) == 0 ? cells_[id] : kNowhere;
 }
 
 Owner Owners::of(EventId id) const {
-  const DeviceWork* work = workOf(id);
-  const Site& site = sites_[work != nullptr ? work->site : siteOf(id)];
-  return {work != nullptr ? work->launch : kNoEvent,
-          work != nullptr ? work->opEvent : kNoEvent,
+  const std::optional<DeviceWork> work = workOf(id);
+  const Site& site = sites_[work ? work->site : siteOf(id)];
+  return {work ? work->launch : kNoEvent,
+          work ? work->opEvent : kNoEvent,
           trace_->strings[site.op],
           sites_.modules.path(site.module),
           sites_.sources.name(site.source),
-          work != nullptr ? work->family : site.family,
+          work ? work->family : site.family,
           site.backward};
 }
 
 std::string_view Owners::shapesOf(EventId id) const {
-  const DeviceWork* work = workOf(id);
-  const EventId op = work != nullptr ? work->opEvent : id;
+  const std::optional<DeviceWork> work = workOf(id);
+  const EventId op = work ? work->opEvent : id;
   const ArgValue own =
       op == kNoEvent ? ArgValue() : fieldOf(*trace_, trace_->event(op), Field::kInputShapes);
   return own ? own.text() : trace_->strings[sites_[siteOf(id)].shapes];
 }
 
-std::span<const DeviceWork> Owners::work(HostId host) const { return hosts_[host].work; }
+const PagedArray<DeviceWork>& Owners::work(HostId host) const { return hosts_[host].work; }
 
-const std::deque<HostStay>& Owners::stays(HostId host) const { return hosts_[host].stays; }
+const PagedArray<HostStay>& Owners::stays(HostId host) const { return hosts_[host].stays; }
 
 }  // namespace tracelane

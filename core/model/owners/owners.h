@@ -1,8 +1,7 @@
 #pragma once
 
-#include <deque>
 #include <memory>
-#include <span>
+#include <optional>
 #include <vector>
 
 #include "core/model/owners/sites.h"
@@ -76,8 +75,8 @@ class Owners {
 
   // These take constant time or, with several hosts, a search among the tracks.
   [[nodiscard]] Owner of(EventId id) const;
-  // Null for an event that is no work on a device.
-  [[nodiscard]] const DeviceWork* workOf(EventId id) const;
+  // None for an event that is no work on a device.
+  [[nodiscard]] std::optional<DeviceWork> workOf(EventId id) const;
   // Events of one site and name have the same op, module, source and family.
   [[nodiscard]] SiteIndex siteOf(EventId id) const;
   // The input shapes of its op as they are recorded or, for an XLA op, the shape of its result.
@@ -85,8 +84,8 @@ class Owners {
 
   [[nodiscard]] const Sites& sites() const { return sites_; }
   // Stream by stream, each in time order.
-  [[nodiscard]] std::span<const DeviceWork> work(HostId host) const;
-  [[nodiscard]] const std::deque<HostStay>& stays(HostId host) const;
+  [[nodiscard]] const PagedArray<DeviceWork>& work(HostId host) const;
+  [[nodiscard]] const PagedArray<HostStay>& stays(HostId host) const;
 
  private:
   void walkThreads(HostId host);
@@ -95,7 +94,7 @@ class Owners {
   RunModel* model_;
   Sites sites_;
   // By event: its site or, with `kWorkCell`, its place in its host's work.
-  std::vector<uint32_t> cells_;
+  PagedArray<uint32_t> cells_;
   std::vector<HostOwners> hosts_;
 };
 

@@ -18,14 +18,7 @@ StreamWalk::StreamWalk(const OwnerSources& sources, const HostLaunches& launches
       steps_(&steps),
       hasCaptures_(!captures.empty()),
       replays_(*sources.sites, std::move(captures)),
-      stream_(tallies.streamActivities.begin()) {
-  size_t count = 0;
-  for (const auto& [track, activities] : tallies.streamActivities) {
-    count += activities.size() -
-             static_cast<size_t>(std::count(activities.begin(), activities.end(), Activity::kNone));
-  }
-  work.reserve(count);
-}
+      stream_(tallies.streamActivities.begin()) {}
 
 StreamWalk::KernelName StreamWalk::readName(StringId name) {
   const uint32_t index = nameIndex_.indexOf(name);
@@ -78,16 +71,19 @@ void StreamWalk::visit(const Track& track, Activity activity) {
   const Event& event = cursor_->event();
   const Role& role = (*from_.roles)[event];
   const auto place = static_cast<uint32_t>(work.size());
-  (*from_.cells)[event.id] = kWorkCell | place;
+  from_.cells->edit(event.id) = kWorkCell | place;
   // A kernel that lies inside another on its stream only overlaps it.
   if (role.has(trait::kAnyOp) && !role.has(trait::kCorrelated)) {
     const uint32_t outer = std::exchange(outer_[cursor_->depth() + 1], place);
-    if (outer != KeyTable::kAbsent) work[outer].time -= std::min(work[outer].time, event.duration);
+    if (outer != KeyTable::kAbsent) {
+      Picos& time = work.edit(outer).time;
+      time -= std::min(time, event.duration);
+    }
   }
-  DeviceWork& piece = work.emplace_back(DeviceWork{.time = event.duration,
-                                                   .id = event.id,
-                                                   .step = from_.membership->step(event.id),
-                                                   .name = trace.types.name(event.type)});
+  DeviceWork piece{.time = event.duration,
+                   .id = event.id,
+                   .step = from_.membership->step(event.id),
+                   .name = trace.types.name(event.type)};
   if (activity != Activity::kCompute)
     piece.family =
         activity == Activity::kCollective ? KernelFamily::kCollective : KernelFamily::kCopy;
@@ -118,16 +114,18 @@ void StreamWalk::visit(const Track& track, Activity activity) {
     }
   }
   settle(piece, launch);
+  work.push(piece);
 }
 
 // A device that lags its host starts the recording on work of steps that the profile does not have.
 void StreamWalk::dropEarlierWork() {
-  for (DeviceWork& piece : work) {
+  for (size_t place = 0; place < work.size(); ++place) {
+    const DeviceWork piece = work[place];
     if (piece.launch != kNoEvent || from_.membership->isLinked(piece.id) || steps_->onDevice)
       continue;
     const Picos start = from_.trace->event(piece.id).start;
     const auto first = firstLaunched_.find(recordingAt(from_.trace->hosts[from_.host], start));
-    if (first != firstLaunched_.end() && start < first->second) piece.step = kNoStep;
+    if (first != firstLaunched_.end() && start < first->second) work.edit(place).step = kNoStep;
   }
 }
 
@@ -143,7 +141,7 @@ void StreamWalk::nameReplay(std::span<const Replayed> pieces) {
   Sites& sites = *from_.sites;
   for (size_t i = 0; i < captured.size(); ++i) {
     if (captured[i].call == kNoEvent) continue;
-    DeviceWork& piece = work[pieces[i].place];
+    DeviceWork piece = work[pieces[i].place];
     // A capture without stacks knows less of these than the replay does.
     Site site = sites[captured[i].site];
     if (site.module == kNoPath) site.module = sites[piece.site].module;
@@ -151,6 +149,7 @@ void StreamWalk::nameReplay(std::span<const Replayed> pieces) {
     Launch launch = captured[i];
     launch.site = sites.indexOf(site);
     settle(piece, launch);
+    work.edit(pieces[i].place) = piece;
   }
 }
 

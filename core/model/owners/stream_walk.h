@@ -15,7 +15,7 @@ class StreamWalk {
   // It may pause, and goes on where it stopped.
   void run();
 
-  std::vector<DeviceWork> work;
+  PagedArray<DeviceWork> work;
 
  private:
   struct KernelName {
@@ -44,7 +44,7 @@ class StreamWalk {
   bool hasCaptures_;
   GraphReplays replays_;
 
-  std::map<TrackId, std::vector<Activity>>::const_iterator stream_;
+  std::map<TrackId, PagedArray<Activity>>::const_iterator stream_;
   std::optional<NestingCursor> cursor_;
   // By depth: the place in `work` of the op around.
   std::vector<uint32_t> outer_;

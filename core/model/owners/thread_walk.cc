@@ -121,7 +121,7 @@ void ThreadWalk::borrowForward(uint64_t sequence, uint64_t forwardThread, Scope&
 // Under autocast an op casts its inputs and calls itself, and only the inner call has the real
 // types.
 void ThreadWalk::revokeCost(const Scope& scope) {
-  uint32_t& calls = stays[scope.costedStay].costedCalls;
+  uint32_t& calls = stays.edit(scope.costedStay).costedCalls;
   calls -= std::min(calls, 1U);
   const auto revoke = [&](Launch& launch) {
     if (launch.costedOp != scope.costedOp) return;
@@ -204,7 +204,7 @@ void ThreadWalk::bookUntil(Thread& thread, Picos time) {
   for (; !thread.open.empty(); thread.open.pop_back()) {
     const auto [end, stay] = thread.open.back();
     const Picos until = std::max(thread.bookedUntil, std::min(end, time));
-    stays[stay].time += until - std::exchange(thread.bookedUntil, until);
+    stays.edit(stay).time += until - std::exchange(thread.bookedUntil, until);
     if (end > time) break;
   }
   thread.bookedUntil = time;
@@ -218,9 +218,9 @@ void ThreadWalk::book(Thread& thread, const TypeUse& use, Scope& scope) {
   uint32_t& latest = latestStay_[scope.site];
   if (latest == KeyTable::kAbsent || stays[latest].step != step) {
     latest = static_cast<uint32_t>(stays.size());
-    stays.push_back({.site = scope.site, .step = step, .firstEvent = event.id});
+    stays.push({.site = scope.site, .step = step, .firstEvent = event.id});
   }
-  HostStay& stay = stays[latest];
+  HostStay& stay = stays.edit(latest);
   if (use.kind == TypeUse::kModule || use.kind == TypeUse::kScope) ++stay.moduleCalls;
   if (use.kind == TypeUse::kOwnCode) ++stay.sourceCalls;
   if (use.kind == TypeUse::kNamedOp) ++stay.opCalls;
@@ -255,7 +255,7 @@ void ThreadWalk::visit(Thread& thread) {
     }
     scope.site = sites.indexOf(site);
   }
-  (*from_.cells)[event.id] = scope.site;
+  from_.cells->edit(event.id) = scope.site;
   const Role& role = (*from_.roles)[event];
   if (role.has(trait::kCorrelated)) noteLaunch(thread, use, scope);
   if (thread.counts && !role.has(trait::kNotWork | trait::kMemory)) book(thread, use, scope);

@@ -16,7 +16,7 @@ class ThreadWalk {
   // It may pause, and goes on where it stopped.
   void run();
 
-  std::deque<HostStay> stays;
+  PagedArray<HostStay> stays;
   HostLaunches launches;
   std::vector<Capture> captures;
 

@@ -91,7 +91,7 @@ class Membership::Assigner {
     }
   }
 
-  void run(std::vector<uint32_t>& cells) {
+  void run(PagedArray<uint32_t>& cells) {
     for (; nextTrack_ < tracks_.size(); ++nextTrack_) {
       const Track& track = trace_.tracks()[tracks_[nextTrack_]];
       if (!takesPart(roles_, track)) continue;
@@ -118,7 +118,7 @@ class Membership::Assigner {
     if (const Track* line = guideOf(track)) walk_->guide.emplace(trace_, *line);
   }
 
-  bool visitNext(const Track& track, Walk& walk, std::vector<uint32_t>& cells) {
+  bool visitNext(const Track& track, Walk& walk, PagedArray<uint32_t>& cells) {
     if (!walk.cursor.next()) return false;
     const Event& event = walk.cursor.event();
     const Role& role = roles_[event];
@@ -148,7 +148,7 @@ class Membership::Assigner {
 
     if (role.has(trait::kRegionStart)) walk.region = (cell & kFollows) != 0 ? cell : 0;
     if (role.has(trait::kRegionStop)) walk.region = 0;
-    cells[event.id] = walk.open[depth] = cell;
+    cells.edit(event.id) = walk.open[depth] = cell;
     return true;
   }
 
@@ -203,10 +203,11 @@ void Membership::resolve(const Track& track) {
   repeatInBatches([&] {
     EventId at = id;
     // Clearing each cell on the way ends a cycle of links.
-    for (; (cells_[at] & kFollows) != 0; at = std::exchange(cells_[at], 0) & ~kFollows) {
+    for (; (cells_[at] & kFollows) != 0; at = std::exchange(cells_.edit(at), 0) & ~kFollows) {
       path.push_back(at);
     }
-    for (const EventId passed : path) cells_[passed] = cells_[at];
+    const uint32_t cell = cells_[at];
+    for (const EventId passed : path) cells_.edit(passed) = cell;
     path.clear();
     return ++id < end;
   });
@@ -224,7 +225,7 @@ void Membership::assign(const Trace& trace, const Roles& roles, HostId host,
   paused_.erase(host);
   for (const TrackId id : roles.host(host).tracks) resolve(trace.tracks()[id]);
   matchQueuedRuns(trace, roles, *this, host, steps, [&](EventId id, StepIndex step) {
-    cells_[id] = step == kNoStep ? 0 : (step + 1) | kLinked;
+    cells_.edit(id) = step == kNoStep ? 0 : (step + 1) | kLinked;
   });
 }
 

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "core/base/paged_array.h"
 #include "core/model/steps/step.h"
 
 namespace tracelane {
@@ -38,7 +39,7 @@ class Membership {
   void resolve(const Track& track);
 
   std::map<HostId, std::unique_ptr<Assigner>> paused_;
-  std::vector<uint32_t> cells_;
+  PagedArray<uint32_t> cells_;
 };
 
 }  // namespace tracelane

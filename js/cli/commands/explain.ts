@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { explanationMarkdown, explanationText } from "../explain-report.js";
 import { addHardwareFlags } from "../hardware-flags.js";
 import { addLoadFlags, type LoadFlags, PATHS_HELP, withTrace } from "../load.js";
+import { withProgress } from "../progress-bar.js";
 import { print, printJson } from "../report.js";
 
 interface Flags extends LoadFlags {
@@ -20,7 +21,7 @@ export function register(program: Command): void {
     );
   addLoadFlags(addHardwareFlags(command)).action((paths: string[], flags: Flags) =>
     withTrace(paths, flags, async (trace) => {
-      const explanation = await trace.explain();
+      const explanation = await withProgress(trace, trace.explain());
       if (flags.json) printJson(explanation);
       else print(flags.markdown ? explanationMarkdown(explanation) : explanationText(explanation));
     }),

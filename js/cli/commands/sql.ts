@@ -4,6 +4,7 @@ import { type SqlOptions, type SqlResult, type Trace, TracelaneError } from "../
 import { parseCount } from "../flags.js";
 import { addHardwareFlags } from "../hardware-flags.js";
 import { addLoadFlags, type LoadFlags, PATHS_HELP, withTrace } from "../load.js";
+import { withProgress } from "../progress-bar.js";
 import { print } from "../report.js";
 import { formatCell } from "../table-text.js";
 import { formatCount, safeLines, safeText, textTable } from "../text.js";
@@ -84,8 +85,9 @@ async function optionsOf(trace: Trace, query: string, flags: Flags): Promise<Sql
 
 async function answer(trace: Trace, query: string, flags: Flags): Promise<void> {
   const options = await optionsOf(trace, query, flags);
-  if (flags.csv) return void process.stdout.write(await trace.sqlCsv(query, options));
-  const result = await trace.sql(query, options);
+  if (flags.csv)
+    return void process.stdout.write(await withProgress(trace, trace.sqlCsv(query, options)));
+  const result = await withProgress(trace, trace.sql(query, options));
   if (flags.json) printRows(result);
   else print(describe(result));
   for (const note of result.notes) console.error(safeText(note));

@@ -5,6 +5,7 @@ import { type TableOptions, type Trace, TracelaneError } from "../../engine/inde
 import { parseCount, parseNumber } from "../flags.js";
 import { addHardwareFlags } from "../hardware-flags.js";
 import { addLoadFlags, type LoadFlags, PATHS_HELP, withTrace } from "../load.js";
+import { withProgress } from "../progress-bar.js";
 import { print, printJson, write } from "../report.js";
 import { describeTables, tableText } from "../table-text.js";
 import { safeLines } from "../text.js";
@@ -27,7 +28,7 @@ interface Flags
 }
 
 async function* pagesOf(trace: Trace, name: string, options: TableOptions) {
-  const { totalRows } = await trace.table(name, { ...options, limit: 0 });
+  const { totalRows } = await withProgress(trace, trace.table(name, { ...options, limit: 0 }));
   const { offset: first = 0, limit = Infinity } = options;
   const end = Math.max(first, Math.min(totalRows, first + limit));
   let offset = first;
@@ -57,7 +58,7 @@ async function printAsCsv(trace: Trace, name: string, options: TableOptions): Pr
 }
 
 async function printTable(trace: Trace, name: string, flags: Flags): Promise<void> {
-  const info = (await trace.tables()).find((table) => table.name === name);
+  const info = (await withProgress(trace, trace.tables())).find((table) => table.name === name);
   // A leading "-" asks for descending order in many tools.
   const sort = flags.sort?.replace(/^-/, "");
   const unit = info?.columns.find(({ id }) => id === sort)?.unit;
@@ -79,7 +80,10 @@ async function printTable(trace: Trace, name: string, flags: Flags): Promise<voi
   if (flags.json) await printAsJson(trace, name, options);
   else if (flags.csv) await printAsCsv(trace, name, options);
   else {
-    const table = await trace.table(name, { ...options, limit: limit ?? TEXT_ROWS });
+    const table = await withProgress(
+      trace,
+      trace.table(name, { ...options, limit: limit ?? TEXT_ROWS }),
+    );
     print(tableText(table, { offset, sort, showsAll: columns !== undefined }));
   }
   if (info?.reason) console.error(`${name} has nothing to show. ${info.reason}`);

@@ -11,7 +11,7 @@ import type { LogdirFile } from "../../routes/types.js";
 /** Proxies end a request that is silent for much longer. */
 const LONGEST_WAIT_MS = 20_000;
 const MOST_IDLE_MS = 12 * 3600_000;
-const LOAD_CALL = /^(begin|end|next|finish|expect|image|shard)/;
+const LOAD_CALL = /^(begin|end|next|finish|expect|image|shard|part|take)/;
 
 export interface EngineHost {
   traces: TraceCache;

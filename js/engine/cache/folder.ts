@@ -11,8 +11,8 @@ export interface CacheEntry {
 
 export interface EntryReader {
   sizeBytes: number;
-  /** The next bytes, and how many they are. */
-  read(into: Uint8Array): number;
+  /** Gives how many bytes it has read. */
+  read(offset: number, into: Uint8Array): number;
   close(): void;
 }
 

@@ -1,28 +1,15 @@
+import { lockFile, privateFolder } from "../paging/private-files.js";
 import { type CacheFolder, type CachePlatform, digestOf, ENTRY_NAME } from "./folder.js";
 
 const SAMPLES = 16;
 const SAMPLE_BYTES = 4096;
 
-/** Only workers have it. While one is open, no other can be. */
-interface SyncHandle {
-  getSize(): number;
-  truncate(sizeBytes: number): void;
-  read(into: Uint8Array): number;
-  write(bytes: Uint8Array): number;
-  close(): void;
-}
-type FileHandle = FileSystemFileHandle & { createSyncAccessHandle(): Promise<SyncHandle> };
-type FolderHandle = FileSystemDirectoryHandle & { values(): AsyncIterable<FileHandle> };
-
 async function openFolder(folderName: string): Promise<CacheFolder> {
-  const root = await navigator.storage.getDirectory();
-  const folder = (await root.getDirectoryHandle(folderName, { create: true })) as FolderHandle;
-  const lock = async (name: string, create: boolean) =>
-    ((await folder.getFileHandle(name, { create })) as FileHandle).createSyncAccessHandle();
+  const folder = await privateFolder(folderName);
   return {
     async list() {
       const entries = [];
-      for await (const handle of folder.values() as AsyncIterable<FileHandle>) {
+      for await (const handle of folder.values()) {
         const file = ENTRY_NAME.test(handle.name) && (await handle.getFile().catch(() => null));
         if (file)
           entries.push({ name: handle.name, sizeBytes: file.size, usedMs: file.lastModified });
@@ -32,15 +19,15 @@ async function openFolder(folderName: string): Promise<CacheFolder> {
     remove: (name) => folder.removeEntry(name),
     freeBytes: () => navigator.storage.estimate().then(({ quota = 0, usage = 0 }) => quota - usage),
     async open(name) {
-      const file = await lock(name, false);
+      const file = await lockFile(folder, name, { create: false });
       return {
         sizeBytes: file.getSize(),
-        read: (into) => file.read(into),
+        read: (at, into) => file.read(into, { at }),
         close: () => file.close(),
       };
     },
     async create(name) {
-      const file = await lock(name, true);
+      const file = await lockFile(folder, name, { create: true });
       file.truncate(0);
       return {
         append(bytes) {

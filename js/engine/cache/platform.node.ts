@@ -39,7 +39,7 @@ async function openFolder(folder: string): Promise<CacheFolder> {
       const descriptor = fs.openSync(join(folder, name), "r");
       return {
         sizeBytes: fs.fstatSync(descriptor).size,
-        read: (into) => fs.readSync(descriptor, into),
+        read: (at, into) => fs.readSync(descriptor, into, 0, into.length, at),
         close: () => fs.closeSync(descriptor),
       };
     },

@@ -1,6 +1,7 @@
 /** The cache as its user sees it. */
 
 import type { CacheOptions, OpenOptions } from "../api.js";
+import { removeSpillFiles } from "../paging/spill.browser.js";
 import type { CacheFolder } from "./folder.js";
 import { cachePlatform } from "./platform.browser.js";
 
@@ -35,6 +36,8 @@ async function openCache(cache?: CacheOptions): Promise<[string, CacheFolder] | 
 }
 
 export async function cacheUsage(options?: CacheOptions): Promise<CacheUsage> {
+  // A tab that was closed while it paged has left its file.
+  await removeSpillFiles();
   const [name = null, folder] = (await openCache(options)) ?? [];
   const entries = (await folder?.list()) ?? [];
   const sizeBytes = entries.reduce((sum, entry) => sum + entry.sizeBytes, 0);

@@ -1,7 +1,8 @@
 /** One load's entry in the cache. Whatever goes wrong with it costs only the time of a plain load. */
 
+import type { ImageFile } from "../../../wasm/module.js";
 import type { CacheOptions } from "../api.js";
-import { type CacheFolder, digestOf } from "../cache/folder.js";
+import { type CacheFolder, digestOf, type EntryReader } from "../cache/folder.js";
 import { cachePlatform } from "../cache/platform.browser.js";
 import type { LoadRequest } from "../protocol.js";
 import type { Engine } from "./engine.js";
@@ -23,7 +24,9 @@ const MOST_PARTIAL_MS = 3600_000;
 async function keyOf({ files, parameters }: LoadRequest): Promise<string | null> {
   const identities = await Promise.all(files.map((file) => cachePlatform.identityOf(file)));
   if (identities.includes(null)) return null;
-  return digestOf(new TextEncoder().encode(JSON.stringify([ENGINE_BUILD, parameters, identities])));
+  // How much of a trace is in memory changes nothing in it.
+  const chosen = { ...(JSON.parse(parameters) as object), residentBytes: undefined };
+  return digestOf(new TextEncoder().encode(JSON.stringify([ENGINE_BUILD, chosen, identities])));
 }
 
 async function evict(folder: CacheFolder, maxBytes: number): Promise<void> {
@@ -38,6 +41,8 @@ async function evict(folder: CacheFolder, maxBytes: number): Promise<void> {
 }
 
 export class CachedTrace {
+  /** Of an entry that turned out damaged while it was in use. */
+  removal: Promise<void> | undefined;
   readonly #startMs = performance.now();
 
   private constructor(
@@ -66,22 +71,39 @@ export class CachedTrace {
     return `${this.key}.image`;
   }
 
+  /** The entry stays open, since the trace reads its pages as it needs them. */
+  #imageFileOf(entry: EntryReader): ImageFile {
+    const abandon = () => {
+      entry.close();
+      this.removal = this.folder.remove(this.#name).catch(() => {});
+      throw new Error("its entry in the cache is damaged, and has been removed");
+    };
+    return {
+      sizeBytes: entry.sizeBytes,
+      read: (offset, into) => void (entry.read(offset, into) === into.length || abandon()),
+      abandon,
+    };
+  }
+
   /** True where only "finish" is left to call. */
   async reopen(engine: Engine, progress: ProgressReporter): Promise<boolean> {
     const entry = await this.folder.open(this.#name).catch(() => null);
     if (!entry) return false;
     try {
       engine.value("begin", this.request.parameters);
+      engine.setImageFile(this.#imageFileOf(entry));
       engine.value("expectImage", JSON.stringify({ key: this.key }));
       progress.begin("reading", [entry]);
       for (
-        let count;
-        (count = entry.read(engine.reserve(CHUNK_BYTES))) > 0;
-        progress.onBytes(count)
-      )
-        engine.push(count);
+        let at = 0, count;
+        (count = entry.read(at, engine.reserve(CHUNK_BYTES))) > 0;
+        at += count
+      ) {
+        const wantsMore = engine.push(count);
+        progress.onBytes(wantsMore ? count : entry.sizeBytes - at);
+        if (!wantsMore) break;
+      }
       engine.value("endFile");
-      entry.close();
       return true;
     } catch {
       entry.close();
@@ -99,10 +121,13 @@ export class CachedTrace {
   /** Writes the image that "finish" began, and lets other calls through between its frames. */
   async save(engine: Engine, nextTurn: () => Promise<unknown>): Promise<void> {
     const { folder, settings } = this;
+    const { residentBytes, spilledBytes } = engine.value("usage");
+    const pageBytes = residentBytes + spilledBytes;
     await evict(folder, settings.maxBytes);
     const hasChanged = (await keyOf(this.request)) !== this.key;
     // The user's disk or quota is not to be filled.
-    if (hasChanged || (await folder.freeBytes()) < 2 * engine.memoryBytes) return;
+    if (hasChanged || pageBytes > settings.maxBytes || (await folder.freeBytes()) < 2 * pageBytes)
+      return;
 
     const entry = await folder.create(this.#name);
     let isWhole = false;

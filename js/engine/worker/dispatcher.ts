@@ -11,6 +11,7 @@ import type {
   Response,
   ToWorker,
 } from "../protocol.js";
+import { createSpillFile } from "../paging/spill.browser.js";
 import { errorReply } from "../reply.js";
 import { CachedTrace } from "./cached-trace.js";
 import { Engine } from "./engine.js";
@@ -30,6 +31,8 @@ export interface WorkerScope {
 /** Gives the handler for the worker's messages. */
 export function createDispatcher(scope: WorkerScope): (message: ToWorker) => void {
   let engine: Engine;
+  let cached: CachedTrace | null = null;
+  let hasCrashed = false;
   let lastErrorLine = "";
   const pulls = new Map<number, (chunk: Chunk) => void>();
   let lastPullId = 0;
@@ -57,7 +60,8 @@ export function createDispatcher(scope: WorkerScope): (message: ToWorker) => voi
   }
 
   async function load(request: LoadRequest): Promise<Response> {
-    const [cached] = await Promise.all([CachedTrace.of(request), start(request.wasm)]);
+    [cached] = await Promise.all([CachedTrace.of(request), start(request.wasm)]);
+    engine.setSpillFile(createSpillFile(() => scope.post({ isPaging: true })));
     const progress = new ProgressReporter(request.files, (each) => scope.post({ progress: each }));
     const isReopened = await cached?.reopen(engine, progress);
     if (!isReopened) await decode(engine, request, { feed, sqlWasm: askForSqlWasm }, progress);
@@ -119,14 +123,18 @@ export function createDispatcher(scope: WorkerScope): (message: ToWorker) => voi
       const transfer = Object.values(response.buffers ?? {}).map(({ buffer }) => buffer);
       scope.post({ id, response }, transfer);
     } catch (error) {
-      // After anything else, such as a trap, the engine's state cannot be trusted.
       if (error instanceof TracelaneError)
-        scope.post({ id, response: { reply: errorReply(error) } });
-      else scope.post({ crash: `${messageOf(error)} ${lastErrorLine}`.trim() });
+        return scope.post({ id, response: { reply: errorReply(error) } });
+      // After anything else, such as a trap, the engine's state cannot be trusted.
+      hasCrashed = true;
+      paused.clear();
+      await cached?.removal;
+      scope.post({ crash: `${messageOf(error)} ${lastErrorLine}`.trim() });
     }
   }
 
   return (message) => {
+    if (hasCrashed) return;
     if ("request" in message) {
       void serve(message.id, message.request);
     } else if ("cancel" in message) {

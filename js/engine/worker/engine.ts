@@ -1,6 +1,11 @@
 /** The Wasm module as the worker uses it. No view of the heap outlives a call: growth detaches it. */
 
-import createModule, { type Endpoint, type TracelaneModule } from "../../../wasm/module.js";
+import createModule, {
+  type Endpoint,
+  type ImageFile,
+  type SpillFile,
+  type TracelaneModule,
+} from "../../../wasm/module.js";
 import type { CallName, ReplyOf } from "../calls.js";
 import type { Response } from "../protocol.js";
 import { valueOf } from "../reply.js";
@@ -16,6 +21,7 @@ export class Engine {
   private constructor(module: TracelaneModule) {
     this.#module = module;
     this.#endpoint = new module.Endpoint();
+    module.spillFile = { write: () => false, read() {} };
   }
 
   static async start(wasm: WebAssembly.Module, printErr: (line: string) => void): Promise<Engine> {
@@ -44,6 +50,15 @@ export class Engine {
 
   setRandomAccess(access: TracelaneModule["randomAccess"]): void {
     this.#module.randomAccess = access;
+  }
+
+  setSpillFile(file: SpillFile): void {
+    this.#module.spillFile = file;
+  }
+
+  /** The call "expectImage" needs it, and its trace then does. */
+  setImageFile(file: ImageFile): void {
+    this.#module.imageFile = file;
   }
 
   /** Runs a call, or one slice of it. Null where it has paused, and is to be made again. */

@@ -27,9 +27,13 @@ async function feedDirectly(pass: Pass): Promise<void> {
         return { bytes: count ? room.subarray(0, count) : null };
       }).finally(() => (isOpen = false));
     }
-    for (let sizeBytes = FIRST_CHUNK_BYTES; ; sizeBytes = CHUNK_BYTES) {
-      const room = engine.reserve(sizeBytes);
-      const count = guarded(() => readSync(descriptor, room));
+    const { startByte = 0, endByte = Infinity } = pass.range ?? {};
+    for (let at = startByte, sizeBytes = FIRST_CHUNK_BYTES; at < endByte; sizeBytes = CHUNK_BYTES) {
+      const room = engine.reserve(Math.min(sizeBytes, endByte - at));
+      const count = guarded(() =>
+        readSync(descriptor, room, 0, room.length, pass.range ? at : null),
+      );
+      at += count;
       if (count === 0) return;
       const wantsMore = engine.push(count);
       pass.onBytes(count);

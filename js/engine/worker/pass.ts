@@ -1,5 +1,6 @@
 /** One pass over one file, from its first byte into the engine. */
 
+import type { ByteRange } from "../calls.js";
 import type { Chunk, ChunkRequest, InputFile } from "../protocol.js";
 import type { Engine } from "./engine.js";
 import { inflated } from "./inflate/shortcut.js";
@@ -14,6 +15,8 @@ export interface Pass {
   file: InputFile;
   index: number;
   isLastPass: boolean;
+  /** Only these bytes, of a file that has `direct` set. */
+  range?: ByteRange;
   /** The engine is to get the file's gzip already inflated. */
   inflatesElsewhere: boolean;
   onBytes: (count: number) => void;
@@ -26,10 +29,10 @@ async function* chunksOf(pass: Pass, read: Read): AsyncGenerator<Uint8Array> {
   const { file, index, isLastPass } = pass;
   const ahead: Promise<Chunk>[] = [];
   let ordinal = 0;
-  let endByte = 0;
+  let endByte = pass.range?.startByte ?? 0;
   function requestChunk(sizeBytes: number): void {
     const startByte = endByte;
-    endByte += sizeBytes;
+    endByte = Math.min(endByte + sizeBytes, pass.range?.endByte ?? Infinity);
     const request = { file: index, ordinal: ordinal++, startByte, endByte, isLastPass };
     const chunk = new Promise<Chunk>((resolve) => resolve(read(request)));
     // A failure counts only once its chunk is needed.
@@ -41,7 +44,7 @@ async function* chunksOf(pass: Pass, read: Read): AsyncGenerator<Uint8Array> {
   for (;;) {
     const { bytes, sizeBytes } = await ahead.shift()!;
     file.sizeBytes ??= sizeBytes ?? null;
-    if (!bytes) return;
+    if (!bytes || (pass.range && bytes.length === 0)) return;
     pass.onBytes(bytes.length);
     yield bytes;
     while (ahead.length < CHUNKS_AHEAD) requestChunk(CHUNK_BYTES);

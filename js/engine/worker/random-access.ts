@@ -44,7 +44,8 @@ export class RandomAccess implements NonNullable<TracelaneModule["randomAccess"]
 
   constructor(
     private readonly pass: Pass,
-    private readonly sqlWasm: WebAssembly.Module,
+    /** Only `nextBatch` needs it. */
+    private readonly sqlWasm?: WebAssembly.Module,
   ) {}
 
   open(mayBeInPlace: boolean): boolean {
@@ -115,7 +116,7 @@ export class RandomAccess implements NonNullable<TracelaneModule["randomAccess"]
   #startSqlite(): SqlModule<FileExports> {
     const read = (offset: number, address: number, sizeBytes: number): number =>
       this.read(offset, sqlite.bytesAt(address, sizeBytes));
-    const sqlite: SqlModule<FileExports> = new SqlModule(this.sqlWasm, {
+    const sqlite: SqlModule<FileExports> = new SqlModule(this.sqlWasm!, {
       file: { read, sizeBytes: () => this.sizeBytes() },
     });
     return sqlite;

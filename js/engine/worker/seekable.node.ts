@@ -1,25 +1,6 @@
-import {
-  closeSync,
-  fstatSync,
-  mkdtempSync,
-  openSync,
-  readSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { closeSync, fstatSync, openSync, readSync, writeFileSync } from "node:fs";
+import { openTemporary } from "../paging/temporary-file.node.js";
 import type { SeekableFile } from "./random-access.js";
-
-/** It has no name once it is open, so nothing is left behind however the process ends. */
-function openTemporary(): number {
-  const folder = mkdtempSync(join(tmpdir(), "tracelane-"));
-  try {
-    return openSync(join(folder, "copy"), "w+", 0o600);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
-}
 
 export function openSeekable(direct?: Blob | string): SeekableFile {
   const descriptor = typeof direct === "string" ? openSync(direct, "r") : openTemporary();

@@ -1,6 +1,7 @@
 /** Small pieces that several pages use. */
 
 import { html, nothing, type TemplateResult } from "lit";
+import type { Trace } from "../../engine/api.js";
 import type { StepPart } from "../../engine/analysis-types.js";
 import type { ChoiceKey } from "../state/choices.js";
 import type { Workspace } from "../state/workspace.js";
@@ -20,8 +21,12 @@ export class PageComponent extends WorkspaceComponent {
   static override sheets = [pageStyles];
 
   /** Says what is being waited for. Cancelling goes back to the timeline, which ends the page's tasks. */
-  protected waiting(label: string): { label: string; onCancel: () => void } {
-    return { label, onCancel: () => this.workspace.set({ page: "timeline" }) };
+  protected waiting(label: string): { label: string; onCancel: () => void; trace: Trace } {
+    return {
+      label,
+      trace: this.workspace.trace,
+      onCancel: () => this.workspace.set({ page: "timeline" }),
+    };
   }
 }
 

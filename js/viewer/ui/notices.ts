@@ -2,7 +2,9 @@
 
 import type { Task } from "@lit/task";
 import { html, nothing, type TemplateResult } from "lit";
+import type { Trace } from "../../engine/api.js";
 import { messageOf } from "../../engine/errors.js";
+import { analysisProgress } from "./analysis-progress.js";
 import { icon } from "./icons.js";
 
 export function emptyNotice(title: string, advice: string): TemplateResult {
@@ -12,10 +14,10 @@ export function emptyNotice(title: string, advice: string): TemplateResult {
   </div>`;
 }
 
-export function busyNotice(label: string, onCancel?: () => void): TemplateResult {
+export function busyNotice(label: string, onCancel?: () => void, trace?: Trace): TemplateResult {
   return html`<div class="notice delayed">
     <p class="muted">${label}…</p>
-    <progress aria-label=${label}></progress>
+    <progress aria-label=${label} value=${analysisProgress(trace)}></progress>
     ${onCancel ? html`<button @click=${onCancel}>Cancel</button>` : nothing}
   </div>`;
 }
@@ -38,12 +40,12 @@ export function failureNotice(
 /** A task's result, or its progress, or its failure. */
 export function renderTask<Inputs extends readonly unknown[], Result>(
   task: Task<Inputs, Result>,
-  waiting: { label: string; onCancel?: () => void },
+  waiting: { label: string; onCancel?: () => void; trace?: Trace },
   complete: (result: Result) => unknown,
 ): unknown {
   const retry = html`<button @click=${() => void task.run()}>Try again</button>`;
   return task.render({
-    pending: () => busyNotice(waiting.label, waiting.onCancel),
+    pending: () => busyNotice(waiting.label, waiting.onCancel, waiting.trace),
     error: (error) => failureNotice(`${waiting.label} failed`, error, retry),
     complete,
   });

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "core/base/note_types.h"
+#include "core/import/load/parts.h"
 #include "core/import/load/shards.h"
 #include "core/import/load/trace_image.h"
 #include "tests/fuzz/fuzz_load.h"
@@ -59,16 +60,76 @@ TEST(Image, ShardsLeaveWhatTheirFilesWouldHave) {
     EXPECT_TRUE(exercise(*loadThroughShards(files, chunkBytes).trace) == expected);
 }
 
+// It must have parts, and take every one.
+LoadedTrace loadInParts(const TestFile& file) {
+  const std::string_view bytes = file.bytes;
+  Loader loader({.files = {{file.path}}});
+  feed(*loader.nextFile()->sink, bytes, 4096);
+  ByteSink& sink = *loader.nextFile()->sink;
+  const auto whole = copyInMemory(false);
+  whole->append(bytes);
+  uint64_t position = kSniffBytes;
+  sink.write(bytes.substr(0, position));
+  const std::array<uint64_t, 2> nearBytes{bytes.size() / 3, bytes.size() * 2 / 3};
+  const std::vector<PartPlan> plans = planParts(loader.pass(), *whole, nearBytes);
+  EXPECT_FALSE(plans.empty());
+  for (const PartPlan& plan : plans) {
+    sink.write(bytes.substr(position, plan.startByte - position));
+    PartMaker maker(loader.format(), plan);
+    maker.sink().write(bytes.substr(plan.startByte, plan.endByte - plan.startByte));
+    const auto reader = partReader(loader.trace(), loader.pass(), plan.startByte, position);
+    if (!reader) throw invalidArgument("A part was not taken.");
+    feed(*reader, framesOf(maker.writer()), 997);
+  }
+  feed(sink, bytes.substr(position), 4096);
+  EXPECT_FALSE(loader.nextFile());
+  return loader.finish();
+}
+
+TEST(Image, PartsLeaveWhatTheirBytesWouldHave) {
+  const std::vector<TestFile> files = mixedRun();
+  // Two XSpaces, one after the other, are one.
+  const TestFile planes{"planes.pb", files[0].bytes + files[0].bytes};
+  for (const TestFile& file : {planes, files.back()})
+    EXPECT_TRUE(exercise(*loadInParts(file).trace) == exercise(*loadFiles({file}).trace))
+        << file.path;
+}
+
+class ImageInMemory final : public ImageFile {
+ public:
+  explicit ImageInMemory(std::string image) : bytes(std::move(image)) {}
+
+  void read(uint64_t offset, std::span<uint8_t> into) override {
+    std::memcpy(into.data(), &bytes.at(offset), into.size());
+  }
+  uint64_t sizeBytes() override { return bytes.size(); }
+  void abandon() override { isAbandoned = true; }
+
+  LoadedTrace reopen(std::string_view key) {
+    LoadedTrace loaded;
+    feed(*traceImageReader(loaded, key, *this), bytes, 4096);
+    return loaded;
+  }
+
+  std::string bytes;
+  bool isAbandoned = false;
+};
+
 TEST(Image, ReopensOnlyWholeAndUnderItsOwnKey) {
   LoadedTrace loaded = loadFiles(mixedRun());
-  const std::string image = framesOf(traceImageWriter(loaded, "key"));
-  LoadedTrace again;
-  EXPECT_THROW(feed(*traceImageReader(again, "other"), image, 4096), Error);
-  EXPECT_THROW(feed(*traceImageReader(again, "key"), image.substr(0, image.size() - 1), 4096),
-               Error);
-  ASSERT_EQ(again.trace, nullptr);
-  feed(*traceImageReader(again, "key"), image, 4096);
-  EXPECT_TRUE(exercise(*again.trace) == exercise(*loaded.trace));
+  ImageInMemory image(framesOf(traceImageWriter(loaded, "key")));
+  EXPECT_THROW(image.reopen("other"), Error);
+  EXPECT_THROW(ImageInMemory(image.bytes.substr(0, image.bytes.size() - 1)).reopen("key"), Error);
+  EXPECT_TRUE(exercise(*image.reopen("key").trace) == exercise(*loaded.trace));
+}
+
+TEST(Image, APageThatChangesAfterItsCheckIsNotUsed) {
+  LoadedTrace loaded = loadFiles(mixedRun());
+  ImageInMemory image(framesOf(traceImageWriter(loaded, "key")));
+  const LoadedTrace again = image.reopen("key");
+  image.bytes.back() ^= 1;
+  EXPECT_THROW(exercise(*again.trace), Error);
+  EXPECT_TRUE(image.isAbandoned);
 }
 
 TEST(Image, KnowsEveryTypeOfNote) {

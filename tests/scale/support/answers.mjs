@@ -26,6 +26,8 @@ export async function answersOfTrace(trace) {
     steps: await trace.steps(),
     statistics: await trace.statistics(),
     events: digest(await trace.sqlCsv("SELECT * FROM events")),
+    byName: digest(await trace.sqlCsv("SELECT id FROM events ORDER BY name")),
+    kernels: digest(await trace.tableCsv("kernels").catch(({ code }) => code)),
     json: digest(await bytesOf(trace.export())),
     xspace: digest(await bytesOf(trace.export({ format: "xspace" }))),
   };

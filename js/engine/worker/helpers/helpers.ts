@@ -1,9 +1,9 @@
 /**
- * Other workers decode some of a load's files, each into a shard. A helper explains nothing: where
- * it fails, the load reads that file itself.
+ * Other workers decode some of a load's files, or of one file's parts, each into a shard. A helper explains nothing: where
+ * it fails, the load reads those bytes itself.
  */
 
-import type { ShardPlan } from "../../calls.js";
+import type { PartPlan, ShardPlan } from "../../calls.js";
 import type { WorkerHandle } from "../../platform.js";
 import type { InputFile, LoadRequest, Response } from "../../protocol.js";
 import { shareOut } from "./shares.js";
@@ -11,13 +11,21 @@ import { coreCount, startHelper } from "./threads.browser.js";
 
 /** One to work on, while the one before waits for its turn. */
 const SHARDS_AHEAD = 2;
-const USUAL_GZIP_RATIO = 10;
 
 /** An image, in pieces. */
 export type Shard = Uint8Array<ArrayBuffer>[];
 
+export interface Task {
+  /** Any number that tells it from the others. */
+  id: number;
+  file: InputFile;
+  plan: ShardPlan | PartPlan;
+  /** How much there is to decode. */
+  workBytes: number;
+}
+
 class Helper {
-  readonly waiting: ShardPlan[] = [];
+  readonly waiting: Task[] = [];
   readonly #shards = new Map<number, Promise<Shard | null>>();
   readonly #resolvers = new Map<number, (shard: Shard | null) => void>();
   #worker: WorkerHandle | undefined;
@@ -35,9 +43,9 @@ class Helper {
     }
   }
 
-  async take(index: number, use: (shard: Shard) => void): Promise<boolean> {
-    const shard = await this.#shards.get(index);
-    this.#shards.delete(index);
+  async take(id: number, use: (shard: Shard) => void): Promise<boolean> {
+    const shard = await this.#shards.get(id);
+    this.#shards.delete(id);
     if (!shard) {
       this.sendMore();
       return false;
@@ -53,8 +61,8 @@ class Helper {
     void this.#worker?.terminate();
   }
 
-  #send(plan: ShardPlan, spare: ArrayBuffer[]): void {
-    const { wasm, files } = this.load;
+  #send({ id, file, plan }: Task, spare: ArrayBuffer[]): void {
+    const { wasm } = this.load;
     this.#worker ??= startHelper({
       onMessage: (message) => {
         if ("response" in message) this.#receive(message.id, message.response);
@@ -62,55 +70,51 @@ class Helper {
       },
       onCrash: () => this.stop(),
     });
-    const { index } = plan;
-    this.#shards.set(index, new Promise((resolve) => this.#resolvers.set(index, resolve)));
-    const request = { kind: "shard", wasm, file: files[index]!, plan, spare } as const;
-    this.#worker.post({ id: index, request }, spare);
+    this.#shards.set(id, new Promise((resolve) => this.#resolvers.set(id, resolve)));
+    const request = { kind: "shard", wasm, file, plan, spare } as const;
+    this.#worker.post({ id, request }, spare);
   }
 
-  #receive(index: number, { buffers }: Response): void {
-    this.#resolvers.get(index)?.(buffers ? (Object.values(buffers) as Shard) : null);
-    this.#resolvers.delete(index);
+  #receive(id: number, { buffers }: Response): void {
+    this.#resolvers.get(id)?.(buffers ? (Object.values(buffers) as Shard) : null);
+    this.#resolvers.delete(id);
   }
-}
-
-function workBytes(file: InputFile | undefined, isGzipped: boolean): number {
-  return (file?.sizeBytes ?? 0) * (isGzipped ? USUAL_GZIP_RATIO : 1);
 }
 
 export class Helpers {
-  readonly #ofFiles = new Map<number, Helper>();
+  readonly #ofTasks = new Map<number, Helper>();
+  readonly #all: Helper[];
 
-  /** `first` is the file that the load is about to read. */
-  constructor(
-    load: LoadRequest,
-    first: Pick<ShardPlan, "index" | "takesInflated">,
-    plans: ShardPlan[],
-  ) {
-    const readable = plans.filter(({ index }) => load.files[index]?.direct !== undefined);
-    const [ownBytes = 0, ...sizesBytes] = [first, ...readable].map(({ index, takesInflated }) =>
-      workBytes(load.files[index], takesInflated),
-    );
+  /** The load has `ownBytes` to decode before it comes to the first task. */
+  constructor(load: LoadRequest, ownBytes: number, tasks: Task[]) {
+    const sizesBytes = tasks.map(({ workBytes }) => workBytes);
     const threads = shareOut(sizesBytes, ownBytes, { threads: load.threads, cores: coreCount() });
     const helpers = new Map<number, Helper>();
-    for (const [i, plan] of readable.entries()) {
+    for (const [i, task] of tasks.entries()) {
       const thread = threads[i]!;
       if (thread === 0) continue;
       const helper = helpers.get(thread) ?? new Helper(load);
       helpers.set(thread, helper);
-      helper.waiting.push(plan);
-      this.#ofFiles.set(plan.index, helper);
+      helper.waiting.push(task);
+      this.#ofTasks.set(task.id, helper);
     }
-    for (const helper of helpers.values()) helper.sendMore();
+    this.#all = [...helpers.values()];
+    for (const helper of this.#all) helper.sendMore();
   }
 
-  /** False where the load is to read the file itself. */
-  async useShard(index: number, use: (shard: Shard) => void): Promise<boolean> {
-    return (await this.#ofFiles.get(index)?.take(index, use)) ?? false;
+  get isIdle(): boolean {
+    return this.#ofTasks.size === 0;
+  }
+
+  /** False where the load is to read those bytes itself. */
+  async useShard(id: number, use: (shard: Shard) => void): Promise<boolean> {
+    const isUsed = (await this.#ofTasks.get(id)?.take(id, use)) ?? false;
+    this.#ofTasks.delete(id);
+    return isUsed;
   }
 
   stop(): void {
-    for (const helper of new Set(this.#ofFiles.values())) helper.stop();
-    this.#ofFiles.clear();
+    for (const helper of this.#all) helper.stop();
+    this.#ofTasks.clear();
   }
 }

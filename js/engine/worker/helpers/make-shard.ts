@@ -32,18 +32,17 @@ export async function makeShard(
   { file, plan, spare }: Request & { kind: "shard" },
   feed: (pass: Pass) => Promise<void> | void,
 ): Promise<Response> {
-  engine.value("beginShard", JSON.stringify(plan));
-  const inflatesElsewhere = plan.takesInflated && isWorthShortcut(file);
-  await feed({
-    engine,
-    file,
-    index: plan.index,
-    isLastPass: true,
-    inflatesElsewhere,
-    onBytes() {},
-  });
-  engine.value("endFile");
-  engine.value("endShard");
+  const pass = { engine, file, index: 0, isLastPass: true, inflatesElsewhere: false, onBytes() {} };
+  if ("startByte" in plan) {
+    engine.value("beginPart", JSON.stringify(plan));
+    await feed({ ...pass, range: plan });
+    engine.value("endPart");
+  } else {
+    engine.value("beginShard", JSON.stringify(plan));
+    await feed({ ...pass, inflatesElsewhere: plan.takesInflated && isWorthShortcut(file) });
+    engine.value("endFile");
+    engine.value("endShard");
+  }
   return {
     reply: "",
     buffers: Object.fromEntries(piecesOf(engine.imageFrames(), spare).entries()),

@@ -1,7 +1,9 @@
-/** Which thread decodes which file. */
+/** Which thread decodes which file, or which part of one. */
 
-/** Each thread holds a shard or two outside the trace's own memory. */
 const MOST_THREADS = 8;
+/** Of the files that helpers work on at once. Each holds about twice its file, outside the trace. */
+const MOST_HELPED_BYTES = 768 << 20;
+const MOST_PART_BYTES = 256 << 20;
 /** What a thread decodes in the time that another takes to start. */
 const START_BYTES = 24 << 20;
 /** What taking a shard in costs, over decoding its file. */
@@ -19,7 +21,10 @@ export function shareOut(
   ownBytes: number,
   { threads, cores }: { threads?: number; cores: number },
 ): number[] {
-  const helpers = Math.min((threads ?? Math.min(cores, MOST_THREADS)) - 1, sizesBytes.length);
+  const largestBytes = sizesBytes.reduce((most, bytes) => Math.max(most, bytes), 1);
+  const affordable = Math.floor(MOST_HELPED_BYTES / largestBytes);
+  const wanted = threads ?? Math.min(cores, MOST_THREADS, affordable + 1);
+  const helpers = Math.min(wanted - 1, sizesBytes.length);
   // Times are in the bytes that a thread decodes meanwhile.
   const freeAt = Array<number>(helpers).fill(threads === undefined ? START_BYTES : 0);
   let now = ownBytes;
@@ -36,4 +41,19 @@ export function shareOut(
     now = Math.max(now, startAt + sizeBytes) + ADOPTION_SHARE * sizeBytes;
     return helper + 1;
   });
+}
+
+/** Where to cut one file, so that the threads end together. None for a small file. */
+export function cutPlaces(
+  sizeBytes: number,
+  { threads, cores }: { threads?: number; cores: number },
+): number[] {
+  const count = threads ?? Math.min(cores, MOST_THREADS, Math.floor(sizeBytes / (2 * START_BYTES)));
+  if (count < 2) return [];
+  const parts =
+    count * Math.ceil(sizeBytes / count / Math.min(MOST_PART_BYTES, MOST_HELPED_BYTES / count));
+  const leadBytes = threads === undefined ? START_BYTES : 0;
+  return Array.from({ length: parts - 1 }, (_, i) =>
+    Math.round(leadBytes + ((sizeBytes - leadBytes) * (i + 1)) / parts),
+  );
 }
