@@ -6,8 +6,8 @@
 
 namespace tracelane {
 
-// One row per event, for a writer of tables. Each piece is a JSON document with some of one track's
-// events, which js/engine/export/parquet.ts describes.
+// One row per event, for a writer of tables. Each piece is a group of rows that stands alone, of a
+// few megabytes. js/engine/export/event-group.ts describes its bytes.
 std::unique_ptr<Exporter> eventTableExporter(RunModel& model, const ExportRequest& request);
 
 }  // namespace tracelane

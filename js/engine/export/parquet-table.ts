@@ -5,16 +5,26 @@ import type { Connection } from "../connection.js";
 import { TracelaneError } from "../errors.js";
 import type { Table, TableColumn } from "../table-types.js";
 import type { ExportOptions } from "../types.js";
-import { bigOrNull, type Column, int64, optional, ParquetFile, text } from "./parquet-file.js";
+import type { Cell } from "./parquet-chunks.js";
+import { type ColumnType, int64, optional, ParquetFile, text } from "./parquet-file.js";
 
 const PAGE_ROWS = 4096;
+/** A row group is whole in memory while it is encoded, so it ends at either limit. */
+const MOST_GROUP_ROWS = 65_536;
+const MOST_GROUP_BYTES = 16 << 20;
 /** As in SQL, a row outside all steps has null there. */
 const NULL_WHEN_EMPTY = ["step", "step_kind"];
 
 type Row = Table["rows"][number];
 
+interface Column extends ColumnType {
+  cell: (row: Row) => Cell;
+}
+
+const bigOrNull = (value: number | null) => (value === null ? null : BigInt(value));
+
 /** A type follows from the unit alone, so that the files of all runs have one schema. */
-function columnOf({ id, unit }: TableColumn): Column<Row> {
+function columnOf({ id, unit }: TableColumn): Column {
   const cell = (row: Row) => row[id] ?? null;
   if (unit === "text" && NULL_WHEN_EMPTY.includes(id))
     return { ...text, ...optional, cell: (row) => row[id] || null };
@@ -54,13 +64,21 @@ export async function* typedTablePieces(
 ): AsyncGenerator<Uint8Array, void> {
   refuseNarrowing(options);
   const { columns, totalRows } = await connection.call("table", { name, limit: 0, signal });
-  const file = new ParquetFile<Row, null>(name, {
+  const fields: Record<string, Column> = {
     run: { ...text, cell: () => run },
     ...Object.fromEntries(columns.map((column) => [column.id, columnOf(column)])),
-  });
-  for (let offset = 0; offset < totalRows; offset += PAGE_ROWS) {
-    const { rows } = await connection.call("table", { name, offset, limit: PAGE_ROWS, signal });
-    yield* file.add(rows, null, sizeOf(rows));
+  };
+  const file = new ParquetFile(name, fields);
+  for (let offset = 0; offset < totalRows;) {
+    const group: Row[] = [];
+    let groupBytes = 0;
+    while (offset < totalRows && group.length < MOST_GROUP_ROWS && groupBytes < MOST_GROUP_BYTES) {
+      const { rows } = await connection.call("table", { name, offset, limit: PAGE_ROWS, signal });
+      group.push(...rows);
+      groupBytes += sizeOf(rows);
+      offset += PAGE_ROWS;
+    }
+    yield await file.addCells(Object.values(fields).map(({ cell }) => group.map(cell)));
   }
   yield await file.finish();
 }

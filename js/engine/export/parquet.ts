@@ -1,34 +1,21 @@
 /** One row per event. This module, and with it the Parquet library, loads on first use. */
 
 import type { Track, TraceInfo } from "../types.js";
-import { bigOrNull, type Column, int64, optional, ParquetFile, text } from "./parquet-file.js";
+import { EventGroup, type Field, NO_EVENT } from "./event-group.js";
+import {
+  type Cell,
+  type Chunk,
+  flagChunk,
+  indexedChunk,
+  integerChunk,
+  sharedChunk,
+} from "./parquet-chunks.js";
+import { longAt, type Longs } from "./parquet-encodings.js";
+import { type ColumnType, int64, optional, ParquetFile, text } from "./parquet-file.js";
 
-/** Picoseconds come as text where a number would not be exact. */
-type Picos = number | string;
-
-/** A piece from core/export/event_table.cc. */
-interface Batch {
-  track: number;
-  /** The Unix time of the trace's origin by the host's own clock, if its file says. */
-  originUnixNs?: string;
-  rows: [
-    name: string,
-    category: string,
-    step: string | null,
-    stepNumber: number | null,
-    depth: number,
-    start: Picos,
-    duration: Picos,
-    self: Picos,
-    args: string,
-    id: number,
-    parent: number | null,
-    launch: number | null,
-    stepKind: string | null,
-    op: string,
-    module: string,
-  ][];
-}
+const WORD = 2 ** 32;
+/** Below this high word, a double holds picoseconds and divides them exactly. */
+const MOST_EXACT_HIGH = 2 ** 20;
 
 export interface TableLabels {
   run: string;
@@ -38,52 +25,142 @@ export interface TableLabels {
 
 interface Source {
   labels: TableLabels;
-  track: Track;
-  originUnixNs: bigint | null;
+  group: EventGroup;
+  tracks: Track[];
+  /** Of each row, in each list. */
+  places: Record<"tracks" | "types" | "steps" | "owners", Int32Array>;
+  startPs: Longs;
 }
 
-const columns: Record<string, Column<Batch["rows"][number], Source>> = {
-  run: { ...text, cell: (_, { labels }) => labels.run },
-  host: { ...text, cell: (_, { labels, track }) => labels.info.hosts[track.host]!.name },
-  process: { ...text, cell: (_, { labels, track }) => labels.info.processes[track.process]!.name },
-  track: { ...text, cell: (_, { track }) => track.name },
-  track_id: { type: "INT32", cell: (_, { track }) => track.id },
-  kind: { ...text, cell: (_, { track }) => track.kind },
-  derived: { type: "BOOLEAN", cell: (_, { track }) => track.derived },
-  step: { ...text, ...optional, cell: (row) => row[2] },
-  step_number: { ...int64, ...optional, cell: (row) => bigOrNull(row[3]) },
-  name: { ...text, cell: (row) => row[0] },
-  category: { ...text, cell: (row) => row[1] },
-  depth: { type: "INT32", cell: (row) => row[4] },
-  start_ps: { ...int64, cell: (row) => BigInt(row[5]) },
-  duration_ps: { ...int64, cell: (row) => BigInt(row[6]) },
-  self_ps: { ...int64, cell: (row) => BigInt(row[7]) },
-  start_unix_ns: {
-    ...int64,
-    ...optional,
-    cell: (row, { originUnixNs: origin }) =>
-      origin === null ? null : origin + BigInt(row[5]) / 1000n,
+interface Column extends ColumnType {
+  chunk: (source: Source) => Chunk;
+}
+
+const int32 = { type: "INT32" } as const;
+
+const timesOf = (group: EventGroup, field: Field): Longs => ({
+  low: group.words(field),
+  high: group.words(field, "high"),
+});
+
+const unsigned = (low: Int32Array): Longs => ({ low, high: new Int32Array(low.length) });
+
+function ofTrack(type: ColumnType, cell: (track: Track, labels: TableLabels) => Cell): Column {
+  const chunk = ({ tracks, labels, places }: Source) =>
+    sharedChunk(
+      type.type!,
+      tracks.map((track) => cell(track, labels)),
+      places.tracks,
+    );
+  return { ...type, chunk };
+}
+
+function ofList<List extends "types" | "steps" | "owners">(
+  type: ColumnType,
+  list: List,
+  cell: (entry: EventGroup[List][number]) => Cell,
+): Column {
+  const chunk = ({ group, places }: Source) =>
+    sharedChunk(type.type!, group[list].map(cell), places[list]);
+  return { ...type, chunk };
+}
+
+function relatives(group: EventGroup, field: Field): Chunk {
+  const ids = group.words(field);
+  const presence = new Int32Array(ids.length);
+  let count = 0;
+  for (let row = 0; row < ids.length; row++) {
+    if (ids[row] === NO_EVENT) continue;
+    presence[row] = 1;
+    ids[count++] = ids[row]!;
+  }
+  return integerChunk(unsigned(ids.subarray(0, count)), presence);
+}
+
+function unixStarts({ group, startPs }: Source): Chunk {
+  const [low, high] = [new Int32Array(group.rows), new Int32Array(group.rows)];
+  const presence = new Int32Array(group.rows);
+  let count = 0;
+  let end = 0;
+  for (const [, rows, originUnixNs] of group.tracks) {
+    const first = end;
+    end += rows;
+    if (originUnixNs === undefined) continue;
+    presence.fill(1, first, end);
+    const originNs = BigInt(originUnixNs);
+    const [originLow, originHigh] = [Number(BigInt.asUintN(32, originNs)), Number(originNs >> 32n)];
+    for (let row = first; row < end; row++, count++) {
+      const highPs = startPs.high[row]!;
+      const startNs =
+        highPs >= 0 && highPs < MOST_EXACT_HIGH
+          ? Math.floor((highPs * WORD + (startPs.low[row]! >>> 0)) / 1000)
+          : undefined;
+      if (startNs === undefined) {
+        const unixNs = originNs + longAt(startPs, row) / 1000n;
+        low[count] = Number(BigInt.asIntN(32, unixNs));
+        high[count] = Number(unixNs >> 32n);
+      } else {
+        low[count] = originLow + startNs;
+        high[count] = originHigh + Math.floor((originLow + startNs) / WORD);
+      }
+    }
+  }
+  return integerChunk({ low: low.subarray(0, count), high: high.subarray(0, count) }, presence);
+}
+
+const columns: Record<string, Column> = {
+  run: ofTrack(text, (_, { run }) => run),
+  host: ofTrack(text, (track, { info }) => info.hosts[track.host]!.name),
+  process: ofTrack(text, (track, { info }) => info.processes[track.process]!.name),
+  track: ofTrack(text, (track) => track.name),
+  track_id: ofTrack(int32, (track) => track.id),
+  kind: ofTrack(text, (track) => track.kind),
+  derived: {
+    type: "BOOLEAN",
+    chunk: ({ tracks, places }) =>
+      flagChunk(
+        tracks.map((track) => track.derived),
+        places.tracks,
+      ),
   },
-  args: { ...text, cell: (row) => row[8] },
-  id: { ...int64, cell: (row) => BigInt(row[9]) },
-  parent: { ...int64, ...optional, cell: (row) => bigOrNull(row[10]) },
-  launch: { ...int64, ...optional, cell: (row) => bigOrNull(row[11]) },
-  step_kind: { ...text, ...optional, cell: (row) => row[12] },
-  op: { ...text, cell: (row) => row[13] },
-  module: { ...text, cell: (row) => row[14] },
+  step: ofList({ ...text, ...optional }, "steps", ([name]) => name ?? null),
+  step_number: ofList({ ...int64, ...optional }, "steps", ([, , number]) =>
+    number === undefined ? null : BigInt(number),
+  ),
+  name: ofList(text, "types", ([name]) => name),
+  category: ofList(text, "types", ([, category]) => category),
+  depth: { ...int32, chunk: ({ group }) => integerChunk(unsigned(group.words("depth"))) },
+  start_ps: { ...int64, chunk: ({ startPs }) => integerChunk(startPs) },
+  duration_ps: { ...int64, chunk: ({ group }) => integerChunk(timesOf(group, "durationPs")) },
+  self_ps: { ...int64, chunk: ({ group }) => integerChunk(timesOf(group, "selfPs")) },
+  start_unix_ns: { ...int64, ...optional, chunk: unixStarts },
+  args: { ...text, chunk: ({ group }) => indexedChunk(group.args, group.words("args")) },
+  id: { ...int64, chunk: ({ group }) => integerChunk(unsigned(group.words("id"))) },
+  parent: { ...int64, ...optional, chunk: ({ group }) => relatives(group, "parent") },
+  launch: { ...int64, ...optional, chunk: ({ group }) => relatives(group, "launch") },
+  step_kind: ofList({ ...text, ...optional }, "steps", ([, kind]) => kind ?? null),
+  op: ofList(text, "owners", ([op]) => op),
+  module: ofList(text, "owners", ([, module]) => module),
 };
 
 export async function* parquetPieces(
-  batches: AsyncIterable<Uint8Array>,
+  pieces: AsyncIterable<Uint8Array>,
   labels: TableLabels,
 ): AsyncGenerator<Uint8Array, void> {
   const file = new ParquetFile("event", columns);
-  const decoder = new TextDecoder();
-  for await (const bytes of batches) {
-    const batch = JSON.parse(decoder.decode(bytes)) as Batch;
-    const originUnixNs = batch.originUnixNs === undefined ? null : BigInt(batch.originUnixNs);
-    const source = { labels, track: await labels.trackById(batch.track), originUnixNs };
-    yield* file.add(batch.rows, source, bytes.length);
+  for await (const piece of pieces) {
+    const group = new EventGroup(piece);
+    const tracks = [];
+    for (const [id] of group.tracks) tracks.push(await labels.trackById(id));
+    const places = {
+      tracks: group.trackPlaces(),
+      types: group.words("type"),
+      steps: group.words("step"),
+      owners: group.words("owner"),
+    };
+    const source = { labels, group, tracks, places, startPs: timesOf(group, "startPs") };
+    const chunks = Object.values(columns).map(({ chunk }) => chunk(source));
+    yield file.addChunks(group.rows, chunks);
   }
   yield await file.finish();
 }

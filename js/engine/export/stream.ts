@@ -1,7 +1,7 @@
 import type { Cancellable } from "../api.js";
 import type { Connection } from "../connection.js";
 import { TracelaneError } from "../errors.js";
-import type { ExportOptions, TraceInfo } from "../types.js";
+import type { ExportOptions, TraceInfo, Track } from "../types.js";
 import { gzipStream } from "./gzip.js";
 
 type Options = ExportOptions & Cancellable;
@@ -29,7 +29,7 @@ async function* enginePieces(connection: Connection, options: Options): Pieces {
   }
 }
 
-/** The engine gives the rows, and a library makes the file. */
+/** The engine gives the rows, and this thread encodes them meanwhile. */
 async function* tablePieces(connection: Connection, info: TraceInfo, options: Options): Pieces {
   if (options.gzip) {
     const message = "Parquet is compressed already, and its readers do not take gzip around it.";
@@ -41,15 +41,15 @@ async function* tablePieces(connection: Connection, info: TraceInfo, options: Op
     return yield* typedTablePieces(connection, options.table, run, options);
   }
   const { parquetPieces } = await import("./parquet.js");
-  let tracks = info.tracks;
+  const byId = (list: readonly Track[]) => new Map(list.map((track) => [track.id, track]));
+  let tracks = byId(info.tracks);
   yield* parquetPieces(enginePieces(connection, options), {
     run,
     info,
     // Only a derived track is unknown to the load.
     trackById: async (id) => {
-      const find = () => tracks.find((track) => track.id === id);
-      if (!find()) tracks = await connection.call("tracks", {});
-      const track = find();
+      if (!tracks.has(id)) tracks = byId(await connection.call("tracks", {}));
+      const track = tracks.get(id);
       if (track) return track;
       throw new TracelaneError("invalid-argument", "Parquet does not take an added track.");
     },
