@@ -29,13 +29,19 @@ export interface Chunk {
   max?: Physical;
 }
 
+interface Dictionary {
+  entries: Physical[];
+  bytes: Uint8Array;
+}
+
 const ALL_NULL: Chunk = { encoding: "PLAIN", values: new Uint8Array(), valueCount: 0 };
 const encoder = new TextEncoder();
+const scratch = new ByteWriter();
 
 function written(write: (out: ByteWriter) => void): Uint8Array {
-  const out = new ByteWriter();
-  write(out);
-  return out.getBytes();
+  scratch.index = 0;
+  write(scratch);
+  return scratch.getBytes().slice();
 }
 
 /** Text goes by its bytes. */
@@ -60,36 +66,61 @@ export function indexedChunk(
   return { encoding: "RLE_DICTIONARY", values, valueCount: indexes.length, dictionary };
 }
 
+/** In the PLAIN encoding. A buffer for each text would cost more than all the rows do. */
+function encodeTexts(texts: readonly string[]): Dictionary {
+  const bytes = new Uint8Array(texts.reduce((sum, text) => sum + 4 + 3 * text.length, 0));
+  const view = new DataView(bytes.buffer);
+  let at = 0;
+  const entries = texts.map((text) => {
+    const length = encoder.encodeInto(text, bytes.subarray(at + 4)).written;
+    view.setUint32(at, length, true);
+    return bytes.subarray(at + 4, (at += 4 + length));
+  });
+  return { entries, bytes: bytes.subarray(0, at) };
+}
+
+/** Leaves out the rows whose index is negative, and marks the others. */
+function indexesOf(
+  places: Int32Array,
+  indexOfPlace: Int32Array,
+  presence?: Int32Array,
+): Int32Array {
+  const indexes = new Int32Array(places.length);
+  let count = 0;
+  for (let row = 0; row < places.length; row++) {
+    const index = indexOfPlace[places[row]!]!;
+    if (index < 0) continue;
+    indexes[count++] = index;
+    if (presence) presence[row] = 1;
+  }
+  return indexes.subarray(0, count);
+}
+
 /** Each row takes one of a few cells, all of which are used. */
 export function sharedChunk(
   type: NonNullable<SchemaElement["type"]>,
   cells: readonly Cell[],
   places: Int32Array,
 ): Chunk {
-  const distinct = new Map<Exclude<Cell, null>, number>();
-  const indexOfPlace = Int32Array.from(cells, (cell) => {
-    if (cell === null) return -1;
-    if (!distinct.has(cell)) distinct.set(cell, distinct.size);
-    return distinct.get(cell)!;
+  const distinct = new Map<Cell, number>();
+  const indexOfPlace = new Int32Array(cells.length);
+  cells.forEach((cell, place) => {
+    let index = cell === null ? -1 : distinct.get(cell);
+    if (index === undefined) distinct.set(cell, (index = distinct.size));
+    indexOfPlace[place] = index;
   });
   if (distinct.size === 0) return ALL_NULL;
-  const presence = cells.includes(null) ? new Int32Array(places.length) : undefined;
-  let indexes = places;
-  if (presence ?? distinct.size > 1) {
-    indexes = new Int32Array(places.length);
-    let count = 0;
-    for (let row = 0; row < places.length; row++) {
-      const index = indexOfPlace[places[row]!]!;
-      if (index < 0) continue;
-      indexes[count++] = index;
-      if (presence) presence[row] = 1;
-    }
-    indexes = indexes.subarray(0, count);
-  }
-  const entries = [...distinct.keys()].map((cell) =>
-    typeof cell === "string" ? encoder.encode(cell) : cell,
-  );
-  const bytes = written((out) => writePlain(out, entries, type, undefined));
+  const presence = indexOfPlace.includes(-1) ? new Int32Array(places.length) : undefined;
+  const isConstant = !presence && distinct.size === 1;
+  const indexes = isConstant ? places : indexesOf(places, indexOfPlace, presence);
+  const keys = [...distinct.keys()];
+  const { entries, bytes } =
+    type === "BYTE_ARRAY"
+      ? encodeTexts(keys as string[])
+      : {
+          entries: keys as Physical[],
+          bytes: written((out) => writePlain(out, keys, type, undefined)),
+        };
   return {
     ...indexedChunk({ count: entries.length, bytes }, indexes),
     presence,
@@ -115,18 +146,23 @@ export function flagChunk(flags: readonly boolean[], places: Int32Array): Chunk 
   return { encoding: "RLE", values, valueCount: places.length, min, max };
 }
 
+/** The places of the least and the greatest. */
+function extremesOf({ low, high }: Longs): [number, number] {
+  let [least, most] = [0, 0];
+  for (let at = 1; at < low.length; at++) {
+    const upper = high[at]!;
+    const lower = low[at]! >>> 0;
+    if (upper === high[most] ? lower > low[most]! >>> 0 : upper > high[most]!) most = at;
+    else if (upper === high[least] ? lower < low[least]! >>> 0 : upper < high[least]!) least = at;
+  }
+  return [least, most];
+}
+
 /** `longs` has no entry for a null. */
 export function integerChunk(longs: Longs, presence?: Int32Array): Chunk {
-  const { low, high } = longs;
+  const { low } = longs;
   if (low.length === 0) return ALL_NULL;
-  const isBelow = (a: number, b: number): boolean =>
-    high[a] === high[b] ? low[a]! >>> 0 < low[b]! >>> 0 : high[a]! < high[b]!;
-  let least = 0;
-  let most = 0;
-  for (let at = 1; at < low.length; at++) {
-    if (isBelow(most, at)) most = at;
-    else if (isBelow(at, least)) least = at;
-  }
+  const [least, most] = extremesOf(longs);
   return {
     encoding: "DELTA_BINARY_PACKED",
     values: written((out) => writeDeltas(out, longs)),
@@ -182,8 +218,11 @@ export function writeChunk(
   };
   writePage({ type: "DATA_PAGE_V2", data_page_header_v2 }, values, levels);
 
-  const bound = (value?: Physical) =>
-    type === "INT32" && typeof value === "bigint" ? Number(value) : value;
+  // The footer comes last, and must not keep each group's dictionary alive until then.
+  const bound = (value?: Physical) => {
+    if (typeof value === "object") return value.slice();
+    return type === "INT32" && typeof value === "bigint" ? Number(value) : value;
+  };
   return {
     file_offset: BigInt(startOffset),
     meta_data: {

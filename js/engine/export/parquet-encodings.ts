@@ -76,21 +76,29 @@ export function writeHybrid(out: ByteWriter, values: Int32Array, bits: number): 
 
 const deltas: Longs = { low: new Int32Array(BLOCK_VALUES), high: new Int32Array(BLOCK_VALUES) };
 
+/** Whether `a - b`, which gave `difference`, takes one from the word above. It has no branch to guess. */
+const borrowOf = (a: number, b: number, difference: number): number =>
+  ((~a & b) | (~(a ^ b) & difference)) >>> 31;
+
 /** Leaves in `deltas` the steps up to these values, and gives the place of the least. */
 function takeDeltas({ low, high }: Longs, from: number, count: number): number {
   const { low: lows, high: highs } = deltas;
   let least = 0;
-  let leastLow = 0;
-  let leastHigh = 0;
-  for (let i = 0, at = from; i < count; i++, at++) {
-    const borrow = +(low[at]! >>> 0 < low[at - 1]! >>> 0);
-    const stepLow = (lows[i] = (low[at]! - low[at - 1]!) | 0);
-    const stepHigh = (highs[i] = (high[at]! - high[at - 1]! - borrow) | 0);
-    if (i > 0 && (stepHigh === leastHigh ? stepLow >>> 0 >= leastLow >>> 0 : stepHigh > leastHigh))
-      continue;
+  let leastStep = Infinity;
+  let lastLow = low[from - 1]!;
+  let lastHigh = high[from - 1]!;
+  for (let i = 0; i < count; i++) {
+    const nextLow = low[from + i]!;
+    const nextHigh = high[from + i]!;
+    const stepLow = (lows[i] = (nextLow - lastLow) | 0);
+    const stepHigh = (highs[i] = (nextHigh - lastHigh - borrowOf(nextLow, lastLow, stepLow)) | 0);
+    lastLow = nextLow;
+    lastHigh = nextHigh;
+    // Rounding may pick one that is not quite the least. Readers add with wrapping, so that costs only bits.
+    const step = stepHigh * 2 ** 32 + (stepLow >>> 0);
+    if (step >= leastStep) continue;
     least = i;
-    leastLow = stepLow;
-    leastHigh = stepHigh;
+    leastStep = step;
   }
   return least;
 }
@@ -131,9 +139,10 @@ function writeBlock(out: ByteWriter, values: Longs, first: number, count: number
     let anyLow = 0;
     let anyHigh = 0;
     for (let i = from; i < from + MINIBLOCK_VALUES; i++) {
-      const borrow = +(low[i]! >>> 0 < leastLow >>> 0);
-      anyLow |= low[i] = (low[i]! - leastLow) | 0;
-      anyHigh |= high[i] = (high[i]! - leastHigh - borrow) | 0;
+      const stepLow = low[i]!;
+      const excess = (stepLow - leastLow) | 0;
+      anyLow |= low[i] = excess;
+      anyHigh |= high[i] = (high[i]! - leastHigh - borrowOf(stepLow, leastLow, excess)) | 0;
     }
     const bits = anyHigh === 0 ? bitsFor(anyLow) : 32 + bitsFor(anyHigh);
     out.view.setUint8(widthsAt + from / MINIBLOCK_VALUES, bits);
