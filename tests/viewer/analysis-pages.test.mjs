@@ -141,7 +141,11 @@ test("a table of 100,000 rows has elements only for those on screen", async (t) 
 test("the memory page shows the peak, and leads to it", async (t) => {
   const viewer = await site.open(t, sample("tf-keras-compute-bound"));
   await viewer.goTo("Memory");
-  await viewer.page.locator(".figures", { hasText: /In use at the peak\s*62\.57 MiB/ }).waitFor();
+  const peak = viewer.page
+    .locator(".figures > div", { hasText: "In use at the peak" })
+    .locator("dd");
+  assert.equal(await peak.textContent(), "62.57 MiB");
+  assert.equal(await peak.getAttribute("title"), "65,610,240 bytes");
   await viewer.button("Show on the timeline").click();
   await viewer.drawn();
   const { peakMs, shown } = await viewer.element.evaluate(async ({ trace, range }) => {

@@ -33,16 +33,16 @@ export function sheet(content: unknown, full = false): TemplateResult {
 }
 
 export function figures(
-  entries: readonly (readonly [string, string])[],
+  entries: readonly (readonly [label: string, value: string, exact?: string])[],
   size: "large" | "small" = "large",
 ): unknown {
   if (entries.length === 0) return nothing;
   return html`<dl class="figures ${size}">
     ${entries.map(
-      ([label, value]) =>
+      ([label, value, exact]) =>
         html`<div>
           <dt>${label}</dt>
-          <dd>${value}</dd>
+          <dd title=${exact ?? nothing}>${value}</dd>
         </div>`,
     )}
   </dl>`;

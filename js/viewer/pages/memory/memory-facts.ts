@@ -43,11 +43,12 @@ export function revealBlock(
 export function renderHeadlines(memory: Memory): unknown {
   const { moment, usedBytes, reservedBytes, paddingBytes, freePieces, instruction } = memory;
   const isPeak = moment === memory.peakMoment;
-  const entries: [string, string][] = [
-    [isPeak ? "In use at the peak" : "In use", formatBytes(usedBytes)],
+  const size = (bytes: number) => [formatBytes(bytes), formatCount(bytes, "byte")] as const;
+  const entries: [string, string, string?][] = [
+    [isPeak ? "In use at the peak" : "In use", ...size(usedBytes)],
   ];
-  if (!isPeak) entries.push(["Peak", formatBytes(memory.peakBytes)]);
-  if (reservedBytes !== null) entries.push(["Reserved", formatBytes(reservedBytes)]);
+  if (!isPeak) entries.push(["Peak", ...size(memory.peakBytes)]);
+  if (reservedBytes !== null) entries.push(["Reserved", ...size(reservedBytes)]);
   if (paddingBytes > 0 || memory.program !== null)
     entries.push(["Padding", formatBytes(paddingBytes)]);
   if (freePieces && freePieces.count > 0) {
