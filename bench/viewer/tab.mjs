@@ -64,7 +64,10 @@ export class Tab {
   drawn() {
     return this.viewer.evaluate(async ({ shadowRoot }) => {
       await new Promise(requestAnimationFrame);
-      while (!shadowRoot?.querySelector(":not([hidden]) > .columns canvas[aria-busy=false]")) {
+      // A run's first hosts are drawn before it has loaded.
+      const canvas =
+        ".root:not(:has(> .preview)) :not([hidden]) > .columns canvas[aria-busy=false]";
+      while (!shadowRoot?.querySelector(canvas)) {
         const alert = shadowRoot?.querySelector("[role=alert]");
         if (alert) throw new Error(alert.textContent ?? "");
         await new Promise((resolve) => setTimeout(resolve, 5));

@@ -37,7 +37,7 @@ export class TraceLaneElement extends ElementBase {
   static readonly observedAttributes = ["src", "theme", "capture-url", "engine-url"];
 
   readonly #root = this.attachShadow({ mode: "open" });
-  readonly #loader = new Loader();
+  readonly #loader = new Loader({ previews: true });
   readonly #compared = new Loader();
   readonly #settings = new Settings();
   readonly #prefersDark = matchMedia("(prefers-color-scheme: dark)");

@@ -1,6 +1,7 @@
 /** What a loader shows while it has no profile to show: progress, or what went wrong and what to do. */
 
 import { html, nothing, type TemplateResult } from "lit";
+import type { Progress } from "../../engine/api.js";
 import { messageOf } from "../../engine/errors.js";
 import { errorCode } from "../state/errors.js";
 import type { Loader, LoadRequest } from "../state/loader.js";
@@ -56,20 +57,24 @@ function renderFailure(loader: Loader, failure: NonNullable<Loader["failure"]>):
   return failureNotice(title, cause, html`${part}${leave}`);
 }
 
-export function renderLoadStatus(loader: Loader): TemplateResult | null {
-  const { loading, failure } = loader;
-  if (failure) return renderFailure(loader, failure);
-  if (!loading) return null;
-  const { phase = "scanning", loadedBytes = 0, totalBytes = null } = loading.progress ?? {};
+export function renderProgress(progress: Progress | null): TemplateResult {
+  const { phase = "scanning", loadedBytes = 0, totalBytes = null } = progress ?? {};
   const amount = formatBytes(loadedBytes) + (totalBytes ? ` of ${formatBytes(totalBytes)}` : "");
-  return html`<div class="notice delayed">
-    <h2 class="prose">Opening ${abbreviate(loading.title, 80)}</h2>
-    ${
+  return html`${
       phase === "reading" && totalBytes
         ? html`<progress aria-label="Loading" max=${totalBytes} value=${loadedBytes}></progress>`
         : html`<progress aria-label="Loading"></progress>`
     }
-    <p class="muted">${PHASES[phase]}${phase === "reading" ? ` ${amount}` : "…"}</p>
+    <p class="muted">${PHASES[phase]}${phase === "reading" ? ` ${amount}` : "…"}</p>`;
+}
+
+export function renderLoadStatus(loader: Loader): TemplateResult | null {
+  const { loading, failure } = loader;
+  if (failure) return renderFailure(loader, failure);
+  if (!loading) return null;
+  return html`<div class="notice delayed">
+    <h2 class="prose">Opening ${abbreviate(loading.title, 80)}</h2>
+    ${renderProgress(loading.progress)}
     <button @click=${() => loader.cancel()}>Cancel</button>
   </div>`;
 }

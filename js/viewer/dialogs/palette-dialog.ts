@@ -103,7 +103,7 @@ class PaletteDialog extends DialogComponent {
     const { loader, runCommand } = this.context;
     const { page, command } = choice;
     this.close();
-    loader.workspace?.set({ page });
+    loader.shown?.set({ page });
     // The timeline must be showing before one of its fields can take the focus.
     if (command) requestAnimationFrame(() => runCommand(command));
   }

@@ -135,9 +135,9 @@ class Drawer extends WorkspaceComponent {
     return formatCount(counted.length, "track") + note;
   }
 
-  /** Derived tracks are in no table. */
+  /** Derived tracks are in no table, and a preview's ids and times are not those of the whole run. */
   #renderQueryButton(selection: Selection): unknown {
-    if (selection.kind !== "range") return nothing;
+    if (selection.kind !== "range" || this.workspace.isPreview) return nothing;
     const scope = this.#scopeOf(selection);
     if (scope.tracks?.some((id) => this.workspace.tracks.get(id)?.derived)) return nothing;
     const open = (): void => this.workspace.openQuery(rangeQuery(scope));

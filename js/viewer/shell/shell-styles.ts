@@ -50,6 +50,22 @@ export const shellStyles = css`
       border-radius: 10px;
       text-align: left;
     }
+    & .preview {
+      flex: none;
+      gap: 12px;
+      padding: 4px 8px 4px 12px;
+      border-bottom: 1px solid var(--border);
+      background: var(--tint);
+      & progress {
+        flex: 0 1 200px;
+        background: var(--background);
+      }
+      & .muted {
+        color: inherit;
+        font-variant-numeric: tabular-nums;
+        white-space: nowrap;
+      }
+    }
     & .banners {
       position: absolute;
       bottom: 16px;

@@ -20,6 +20,7 @@ import { Component, define } from "../ui/component.js";
 import { busyNotice, emptyNotice, failureNotice } from "../ui/notices.js";
 import { themeFor, themeProperties } from "../ui/theme.js";
 import { renderCaptureOffer, renderProblem } from "./banners.js";
+import { renderPreviewBanner } from "./preview-banner.js";
 import { shellStyles } from "./shell-styles.js";
 import { renderTopBar } from "./top-bar.js";
 
@@ -88,7 +89,7 @@ export class Shell extends Component {
   }
 
   protected override observed(): readonly (Observable | null)[] {
-    return [this.loader, this.settings, this.#capture, this.loader.workspace];
+    return [this.loader, this.settings, this.#capture, this.loader.workspace, this.loader.shown];
   }
 
   protected override willUpdate(): void {
@@ -111,13 +112,15 @@ export class Shell extends Component {
     const capture = settings.captureUrl === null ? null : this.#capture;
     const showDialog = (name: DialogName): void => this.#showDialog(name);
     const status = renderLoadStatus(loader);
+    const mounted = workspace ?? loader.workspace;
     const welcome = html`<slot
       >${emptyNotice("No profile is open", "Open an .xplane.pb, a .trace or a Chrome trace JSON file.")}</slot
     >`;
     return html`<div class="root" tabindex="-1" .style=${themeProperties(settings.dark)}>
       ${renderTopBar({ loader, workspace, capture, showDialog })}
       ${workspace ? nothing : html`<div class="page">${status ?? welcome}</div>`}
-      ${loader.workspace ? keyed(loader.workspace, this.#renderPages(loader.workspace, workspace !== null)) : nothing}
+      ${workspace?.isPreview ? renderPreviewBanner(loader, workspace) : nothing}
+      ${mounted ? keyed(mounted, this.#renderPages(mounted, workspace !== null)) : nothing}
       <div class="banners stack">
         ${renderProblem(workspace?.problem ?? null, () => workspace?.set({ problem: null }))}
         ${renderProblem(this.lacksDialog ? SERVER_GONE : null, () => (this.lacksDialog = false))}
@@ -130,7 +133,7 @@ export class Shell extends Component {
 
   /** The workspace that is on screen. */
   get #workspace(): Workspace | null {
-    return (this.loader.loading ?? this.loader.failure) ? null : this.loader.workspace;
+    return this.loader.shown;
   }
 
   get #timelinePage(): TimelinePage | null {
@@ -145,7 +148,14 @@ export class Shell extends Component {
         .workspace=${workspace}
         .theme=${themeFor(this.settings.dark)}
       ></tracelane-timeline-page>
-      ${shown && page !== "timeline" ? html`<div class="page">${this.#renderPart(page, busyNotice(`Opening ${PAGE_TITLES[page]}`))}</div>` : nothing} `;
+      ${shown && page !== "timeline" ? html`<div class="page">${this.#renderPage(workspace, page)}</div>` : nothing} `;
+  }
+
+  #renderPage({ isPreview }: Workspace, page: Exclude<Page, "timeline">): unknown {
+    const title = PAGE_TITLES[page];
+    if (!isPreview) return this.#renderPart(page, busyNotice(`Opening ${title}`));
+    const advice = "It opens by itself once all hosts have loaded. The timeline works meanwhile.";
+    return emptyNotice(`${title} waits for the whole run`, advice);
   }
 
   #showDialog(name: DialogName): void {

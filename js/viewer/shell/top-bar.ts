@@ -20,23 +20,28 @@ interface TopBar {
   showDialog: (name: DialogName) => void;
 }
 
+function titleOf(title: string): TemplateResult {
+  return html`<span class="profile-title" title=${title}
+    >${clipMiddle(withoutSuffixes(title))}</span
+  >`;
+}
+
 function profileName(loader: Loader, showDialog: TopBar["showDialog"]): unknown {
+  if (loader.loading) return titleOf(loader.loading.title);
   if (!loader.current) return nothing;
   const { source, options, title, workspace } = loader.current;
   const { runs, run } = workspace.trace.info;
   const pick = (event: Event): void =>
     void loader.load(source, { title: options.title, run: valueOf(event) });
-  return html`<span class="profile-title" title=${title}
-      >${clipMiddle(withoutSuffixes(title))}</span
-    >
-    ${loadsPart(options) ? html`<button title="Load another time range or other hosts" @click=${() => showDialog("part")}>Partly loaded</button>` : nothing}
-    ${
-      runs.length > 1
-        ? html`<select aria-label="Run" @change=${pick}>
-            ${runs.map(({ name }) => html`<option value=${name} ?selected=${name === run}>${name}</option>`)}
-          </select>`
-        : nothing
-    }`;
+  return html`${titleOf(title)}
+  ${loadsPart(options) ? html`<button title="Load another time range or other hosts" @click=${() => showDialog("part")}>Partly loaded</button>` : nothing}
+  ${
+    runs.length > 1
+      ? html`<select aria-label="Run" @change=${pick}>
+          ${runs.map(({ name }) => html`<option value=${name} ?selected=${name === run}>${name}</option>`)}
+        </select>`
+      : nothing
+  }`;
 }
 
 function profileActions(workspace: Workspace, showDialog: TopBar["showDialog"]): TemplateResult {
@@ -116,7 +121,7 @@ export function renderTopBar({ loader, workspace, capture, showDialog }: TopBar)
     }
     <div class="row grow profile">${workspace ? profileName(loader, showDialog) : nothing}</div>
     <div class="row actions">
-      ${workspace ? profileActions(workspace, showDialog) : nothing}
+      ${workspace && !workspace.isPreview ? profileActions(workspace, showDialog) : nothing}
       ${capture ? captureButton(capture, showDialog) : nothing}
       <slot name="actions"></slot>
       ${iconButton("help", "Keys and mouse", () => showDialog("help"))}

@@ -47,6 +47,8 @@ export class Workspace extends Observable {
   readonly clocks: Clocks;
   readonly shownPath: ShownPath;
 
+  /** It holds only the first hosts of a run that is still loading, so it gives no verdicts. */
+  readonly isPreview: boolean;
   /** A snapshot or a program has little to show on a timeline. */
   readonly firstPage: Page;
   page: Page;
@@ -82,8 +84,10 @@ export class Workspace extends Observable {
   constructor(
     readonly trace: Trace,
     readonly title: string,
+    { isPreview = false } = {},
   ) {
     super();
+    this.isPreview = isPreview;
     const holds = new Set(
       trace.info.hosts.map(({ format }) => FORMATS.find(({ name }) => name === format)?.holds),
     );
@@ -244,6 +248,7 @@ export class Workspace extends Observable {
 
   /** Shows the critical path of the step that is selected or else in the middle of the view, or hides it. */
   async togglePath(): Promise<void> {
+    if (this.isPreview) return this.set({ problem: "The critical path waits for the whole run." });
     if (this.choices.get("timeline.path") !== "") return this.choices.set("timeline.path", "");
     await this.derive();
     const { startMs, endMs } = this.selectedRange ?? this.viewport.range;
