@@ -12,6 +12,7 @@ const SUITES = [
   "formats",
   "viewport",
   "sql",
+  "parquet",
   "memory",
   "hlo",
   "hosts",

@@ -1,4 +1,4 @@
-/** Usage: tracelane.mjs INPUT_JSON [queries] [analyses] [sql]. Loads through the built package. */
+/** Usage: tracelane.mjs INPUT_JSON [queries] [analyses] [sql] [parquet]. Loads through the built package. */
 
 import assert from "node:assert/strict";
 import { open } from "tracelane";
@@ -59,6 +59,25 @@ if (work.includes("analyses")) {
     for (const tool of await trace.tools()) if (tool.available) await trace.tool(tool.name);
   });
   Object.assign(result, { analysesMs: explained.wallMs + tools.wallMs, explainedBytes });
+}
+
+if (work.includes("parquet")) {
+  const startMs = performance.now();
+  const exported = await timed(async () => {
+    const file = { parquetBytes: 0, firstPieceMs: 0 };
+    let tail = "";
+    for await (const piece of trace.export({ format: "parquet" })) {
+      file.firstPieceMs ||= performance.now() - startMs;
+      file.parquetBytes += piece.length;
+      tail = String.fromCharCode(...piece.subarray(-4));
+    }
+    assert.equal(tail, "PAR1");
+    return file;
+  });
+  Object.assign(result, exported.value, {
+    parquetMs: exported.wallMs,
+    parquetCpuMs: exported.cpuMs,
+  });
 }
 
 console.log(JSON.stringify(result));

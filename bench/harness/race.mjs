@@ -29,7 +29,7 @@ export async function benchModule(name) {
   return join(compile(await configureWasm(), [name]), "bench", name);
 }
 
-/** @type {(input: Input, label?: string, ...work: ("queries" | "analyses" | "sql")[]) => Contender} */
+/** @type {(input: Input, label?: string, ...work: ("queries" | "analyses" | "sql" | "parquet")[]) => Contender} */
 export const tracelane = (input, label = "Tracelane", ...work) => ({
   label,
   command: script("tracelane", JSON.stringify(input), ...work),

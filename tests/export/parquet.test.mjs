@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { seededRandom } from "../../bench/generate/random.mjs";
 import { cliJson, runCli } from "../support/cli.mjs";
 import { queryDuckDb } from "../support/duckdb.mjs";
 import { fixture, needsSharedProfiles, sharedProfile } from "../support/profiles.mjs";
@@ -128,4 +129,72 @@ test("derived tracks come on request, and are marked", async () => {
 test("a range without events gives an empty table", async () => {
   const query = await exported(saved(torchLikeTrace()), "--start-ms", "500");
   assert.deepEqual(await query("SELECT name FROM 'events.parquet'"), []);
+});
+
+test("times of every width and arguments of every kind come back, over several row groups", async () => {
+  const random = seededRandom(7);
+  const below = (limit) => Math.floor(random() * limit);
+  const micros = (ps) => `${ps / 1_000_000n}.${String(ps % 1_000_000n).padStart(6, "0")}`;
+  const noise = (length) => Array.from({ length }, () => below(36).toString(36)).join("");
+  const values = [
+    () => below(2 ** 40) - 2 ** 39,
+    () => below(1000) / 8 + 0.0625,
+    () => `é"\n${"long ".repeat(below(40))}`,
+    () => noise(below(50) === 0 ? 400 : 5),
+    () => [below(3), null],
+  ];
+  let startPs = 0n;
+  const expected = Array.from({ length: 70_000 }, (_, i) => {
+    // Each stretch has steps of its own width, from none to 48 bits, and the last ones pass 2^53.
+    const bits = (i >> 7) % 49;
+    const durationPs = BigInt(below(2 ** bits));
+    const args = i % 11 === 0 ? {} : { same: "x", value: values[i % 5](), last: 1 };
+    const row = { name: `op ${i % 5}`, start_ps: startPs, duration_ps: durationPs, args };
+    startPs += durationPs + 1n;
+    return row;
+  });
+  const events = expected.map(
+    ({ name, start_ps, duration_ps, args }) =>
+      `{"ph":"X","name":"${name}","ts":${micros(start_ps)},"dur":${micros(duration_ps)},"args":${JSON.stringify(args)}}`,
+  );
+  const baseNs = 1_700_000_000_123_456_789n;
+  const query = await exported(
+    saved(`{"baseTimeNanoseconds":${baseNs},"traceEvents":[${events}]}`),
+  );
+  const rows = await query(
+    "SELECT name, start_ps, duration_ps, args, start_unix_ns FROM 'events.parquet'",
+  );
+  assert.ok(startPs > 2n ** 53n);
+  assert.equal(rows.length, expected.length);
+  rows.forEach((row, i) => {
+    const start_unix_ns = baseNs + expected[i].start_ps / 1000n;
+    assert.deepEqual({ ...row, args: JSON.parse(row.args) }, { ...expected[i], start_unix_ns });
+  });
+});
+
+test("the footer's bounds and counts of nulls are those of the rows", async () => {
+  const query = await exported(fixture("recorded/jax-two-hosts"), "--derived");
+  const chunks = await query(`
+    SELECT path_in_schema AS name, stats_min_value AS min, stats_max_value AS max,
+           stats_null_count AS nulls, min_is_exact IS NOT false AND max_is_exact IS NOT false AS exact
+    FROM parquet_metadata('events.parquet') WHERE name != 'args'`);
+  assert.equal(chunks.length, 22);
+  for (const { name, exact, ...stated } of chunks) {
+    // A list is made from the rows, where a plain minimum could be read from the footer.
+    const [{ min, max, nulls }] = await query(`
+      SELECT list_min(cells)::TEXT AS min, list_max(cells)::TEXT AS max,
+             len(cells) - list_count(cells) AS nulls
+      FROM (SELECT list("${name}") AS cells FROM 'events.parquet')`);
+    if (exact) assert.deepEqual(stated, { min, max, nulls }, name);
+    else assert.ok(stated.min <= min && max <= stated.max && stated.nulls === nulls, name);
+  }
+});
+
+test("bytes that are no UTF-8 are replaced, in names and in arguments", async () => {
+  const event = (i) => `{"ph":"X","name":"a\xff","ts":${i},"dur":1,"args":{"l":["\xfe${i}"]}}`;
+  const query = await exported(saved(Buffer.from(`[${event(1)},${event(2)}]`, "latin1")));
+  assert.deepEqual(await query("SELECT name, args FROM 'events.parquet'"), [
+    { name: "a\ufffd", args: '{"l":["\ufffd1"]}' },
+    { name: "a\ufffd", args: '{"l":["\ufffd2"]}' },
+  ]);
 });
