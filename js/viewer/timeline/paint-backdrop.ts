@@ -76,9 +76,7 @@ function paintSteps(
     }
     if (width > 20) {
       const full = `${step.name} · ${formatDuration(step.durationMs)}`;
-      const fitting = [full, step.name].find(
-        (text) => surface.context.measureText(text).width < width - 8,
-      );
+      const fitting = [full, step.name].find((text) => surface.fits(text, width - 8));
       surface.context.fillStyle = colours.text;
       surface.label(
         fitting ?? String(step.number ?? step.name),

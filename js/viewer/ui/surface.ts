@@ -97,6 +97,11 @@ export class Surface {
     this.context.fillText(shown, Math.round(x), y);
   }
 
+  /** Whether `label` would write all of it. */
+  fits(text: string, width: number): boolean {
+    return this.#countFitting(text, width, 1) === text.length;
+  }
+
   #countFitting(text: string, width: number, direction: 1 | -1): number {
     let count = 0;
     for (let used = 0; count < text.length; count++) {
