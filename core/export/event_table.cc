@@ -277,9 +277,9 @@ class EventTableExporter final : public Exporter {
       if (step->number) out.value(std::to_string(*step->number));
     });
 
-    const DeviceWork* work = owners.workOf(event.id);
-    if (work != nullptr) row.launch = work->launch;
-    const SiteIndex site = work != nullptr ? work->site : owners.siteOf(event.id);
+    const auto work = owners.workOf(event.id);
+    if (work) row.launch = work->launch;
+    const SiteIndex site = work ? work->site : owners.siteOf(event.id);
     row.owner = texts.owners.placeOf(site, [&](JsonWriter& out) {
       const Owner owner = owners.of(event.id);
       out.value(owner.op).value(owner.module);
