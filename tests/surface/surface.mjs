@@ -57,7 +57,11 @@ const namesInSources = [
   ],
   ["route proxy", ["proxy/http/api.cc"], /(?:route|action) == "(.+?)"/g],
   ["flag tracelane-proxy", ["proxy/settings.cc"], /flag == "(--[\w-]+)"/g],
-  ["parquet column", ["js/engine/export/parquet.ts"], /^ {2}(\w+): \{(?= |$)/gm],
+  [
+    "parquet column",
+    ["js/engine/export/parquet.ts"],
+    /(?<=^const columns\b(?:(?!^\};)[^])*)^ {2}(\w+): /gm,
+  ],
 ];
 
 function sourceLines() {
