@@ -22,6 +22,7 @@ const SUITES = [
   "scaling",
   "huge",
   "pod",
+  "pod-tab",
   "frames",
   "tab",
   "size",

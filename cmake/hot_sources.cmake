@@ -18,7 +18,7 @@ set(hot_sources
     query/statistics query/viewport
     store/duration_within store/name_index analysis/tables/event_table
     sql/source/event_filter sql/source/event_scan sql/source/table_source
-    export/event_table tables/table_view tables/writers xprof/step_categories
+    tables/table_view tables/writers xprof/step_categories
     model/account/activity_lane model/account/device_account model/account/host_account
     model/account/thread_reasons model/tracks/launch_queue
     analysis/path/rank_lanes analysis/path/replay analysis/path/step_graph

@@ -30,4 +30,6 @@ export async function run() {
   });
   raceOn(`A PyTorch trace as ${RANKS} ranks, which are links to one file`, ranks, 1.7);
   raceOn("One of them", json, 1.4);
+  const long = await repeatedPublicTrace("kineto-v100-2024-nanosecond", 150);
+  if (long) raceOn("One of ten times that length", long, 1.4);
 }

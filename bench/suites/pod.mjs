@@ -1,4 +1,4 @@
-/** A billion events as 64 hosts, which must page. It needs 25 GB free for temporary files. */
+/** A billion events as 64 hosts, which must page. It needs 30 GB free for temporary files. */
 
 import assert from "node:assert/strict";
 import { open } from "tracelane";

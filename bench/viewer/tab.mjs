@@ -1,10 +1,12 @@
 /** The built site in a Chromium tab. Each answer is checked, or its time would mean nothing. */
 
 import assert from "node:assert/strict";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { dist } from "../../scripts/setup/paths.mjs";
 import { outputOf } from "../../scripts/setup/process.mjs";
-import { launchChromium } from "../../tests/support/chromium.mjs";
+import { launchChromium, launchChromiumIn } from "../../tests/support/chromium.mjs";
 import { serveFolders } from "../../tests/support/static-server.mjs";
 import { NEEDLE } from "../generate/index.mjs";
 import { TRACE_CATEGORIES } from "./main-thread.mjs";
@@ -34,15 +36,20 @@ export class Tab {
     this.viewer = viewer;
   }
 
-  /** @type {<Result>(work: (tab: Tab) => Promise<Result>) => Promise<Result>} */
-  static async use(work) {
+  /**
+   * `onDisk` gives the page storage that a trace can page to. Else it has none.
+   * @type {<Result>(work: (tab: Tab) => Promise<Result>, onDisk?: boolean) => Promise<Result>}
+   */
+  static async use(work, onDisk = false) {
     const site = await serveFolders({ "/": join(dist, "site") });
-    const browser = await launchChromium();
+    const profile = mkdtempSync(join(tmpdir(), "tracelane-tab-"));
+    const context = onDisk ? await launchChromiumIn(profile, VIEWPORT) : null;
+    const browser = context?.browser() ?? (await launchChromium());
     try {
-      const page = await browser.newPage({ viewport: VIEWPORT });
+      const page = await (context?.newPage() ?? browser.newPage({ viewport: VIEWPORT }));
       page.setDefaultTimeout(TIMEOUT_MS);
       // Every load is a first one.
-      await page.addInitScript("delete StorageManager.prototype.getDirectory");
+      if (!onDisk) await page.addInitScript("delete StorageManager.prototype.getDirectory");
       await page.goto(site.url);
       await page.getByText("Drop a profile here").waitFor();
       const viewer = await page.evaluateHandle("document.querySelector('trace-lane')");
@@ -50,6 +57,7 @@ export class Tab {
     } finally {
       await browser.close();
       await site.close();
+      rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
     }
   }
 
@@ -76,7 +84,7 @@ export class Tab {
   }
 
   /** @param {Input} input Picked from disk, and timed until it is drawn. */
-  async load({ path, events }) {
+  async load({ path, events }, picker = "#files") {
     const progress = await this.viewer.evaluateHandle(({ shadowRoot }) => {
       const seen = { moves: 0 };
       const options = { subtree: true, attributeFilter: ["value"] };
@@ -84,7 +92,7 @@ export class Tab {
       return seen;
     });
     const loadMs = await timed(async () => {
-      await this.page.setInputFiles("#files", path);
+      await this.page.setInputFiles(picker, path);
       await this.drawn();
     });
     assert.equal(await this.viewer.evaluate(({ trace }) => trace?.info.events), events);

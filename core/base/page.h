@@ -97,9 +97,9 @@ class Page {
   ~Page();
 
   [[nodiscard]] size_t sizeBytes() const { return sizeBytes_; }
-  [[nodiscard, gnu::always_inline]] const uint8_t* bytes() const { return buffer()->bytes(); }
-  [[nodiscard, gnu::always_inline]] PagePin pin() const { return PagePin(buffer()); }
-  [[nodiscard, gnu::always_inline]] uint8_t* edit() {
+  [[nodiscard]] const uint8_t* bytes() const { return buffer()->bytes(); }
+  [[nodiscard]] PagePin pin() const { return PagePin(buffer()); }
+  [[nodiscard]] uint8_t* edit() {
     PageBuffer* const resident = buffer();
     resident->isChanged = true;
     return resident->bytes();
@@ -108,7 +108,7 @@ class Page {
  private:
   friend class PageCache;
 
-  [[nodiscard, gnu::always_inline]] PageBuffer* buffer() const {
+  [[nodiscard]] PageBuffer* buffer() const {
     if (buffer_ == nullptr) [[unlikely]] {
       bringIn();
     }

@@ -28,7 +28,7 @@ class PagedArray {
 
   [[nodiscard]] size_t size() const { return pages_.size() * kPageItems + tail_.size(); }
 
-  [[gnu::always_inline]] T operator[](size_t index) const {
+  T operator[](size_t index) const {
     assert(index < size());
     const size_t page = index / kPageItems;
     const T* const items =
@@ -37,7 +37,7 @@ class PagedArray {
   }
 
   // The reference lasts until any page is made or read.
-  [[gnu::always_inline]] T& edit(size_t index) {
+  T& edit(size_t index) {
     assert(index < size());
     const size_t page = index / kPageItems;
     T* const items =
@@ -45,7 +45,7 @@ class PagedArray {
     return items[index % kPageItems];
   }
 
-  [[gnu::always_inline]] void push(T item) {
+  void push(T item) {
     if (tail_.isFull()) [[unlikely]] {
       makeRoom();
     }

@@ -28,6 +28,7 @@ struct FilePart {
   std::vector<uint32_t> clockOfTrack;
   // The format's own.
   std::vector<int64_t> numbers;
+  std::string text;
 
   static constexpr uint32_t kNoClock = UINT32_MAX;
 };

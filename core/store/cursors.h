@@ -22,9 +22,7 @@ struct Event {
   uint32_t payloadOffset = 0;
 
   // The address lasts until any page is made or read.
-  [[nodiscard, gnu::always_inline]] const uint8_t* payload() const {
-    return page->bytes() + payloadOffset;
-  }
+  [[nodiscard]] const uint8_t* payload() const { return page->bytes() + payloadOffset; }
   [[nodiscard]] Picos end() const { return start + duration; }
   // Whether a later event of the same track lies inside this one. An instant at the end does not.
   [[nodiscard]] bool contains(const Event& later) const { return later.liesBefore(end()); }

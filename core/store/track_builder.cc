@@ -1,41 +1,70 @@
 #include "core/store/track_builder.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/store/scans.h"
 
 namespace tracelane {
 
-void TrackBuilder::addCopies(const Track& track) {
-  TrackCursor cursor(*types_, track);
-  repeatInBatches([&] {
-    if (!cursor.next()) return false;
-    addCopy(cursor.event());
-    return true;
-  });
+void TrackBuilder::addRun(Track run) {
+  packRun();
+  runs_.push_back(std::move(run));
+  lastStart_ = INT64_MAX;
+}
+
+[[gnu::noinline]] void TrackBuilder::packRun() {
+  if (unsorted_.events().empty()) return;
+  EventBuffer loose = std::exchange(unsorted_, {});
+  loose.sort();
+  TrackBuilder run(*types_);
+  for (const LooseEvent& event : loose.events())
+    run.addPacked(event.start, event.duration, event.type, loose.payload(event));
+  runs_.push_back(run.finishRows());
 }
 
 Track TrackBuilder::finish() && {
-  Track sortedPart = finishRows();
-  if (unsorted_.events().empty()) return sortedPart;
+  packRun();
+  if (runs_.empty()) return finishRows();
+  std::vector<Track> runs = std::move(runs_);
+  runs.insert(runs.begin(), finishRows());
 
-  EventBuffer rest = std::move(unsorted_);
-  rest.sort();
-  TrackBuilder merged(*types_);
-  const LooseEvent* next = rest.events().data();
-  const LooseEvent* const end = next + rest.events().size();
-  const auto addRestBefore = [&](Picos start, Picos duration) {
-    for (; next != end && (next->start != start ? next->start < start : next->duration > duration);
-         ++next) {
-      merged.addPacked(next->start, next->duration, next->type, rest.payload(*next));
-    }
-  };
-  for (TrackCursor cursor(*types_, sortedPart); cursor.next();) {
-    const Event& event = cursor.event();
-    addRestBefore(event.start, event.duration);
-    merged.addCopy(event);
+  std::vector<TrackCursor> cursors;
+  std::vector<uint32_t> waiting;
+  for (const Track& run : runs) {
+    if (cursors.emplace_back(*types_, run).next()) waiting.push_back(cursors.size() - 1);
   }
-  addRestBefore(INT64_MAX, 0);
+  // Of equal events, the earlier run has the one that came first.
+  const auto isLater = [&](uint32_t a, uint32_t b) {
+    const Event& first = cursors[a].event();
+    const Event& second = cursors[b].event();
+    if (first.start != second.start) return first.start > second.start;
+    return first.duration != second.duration ? first.duration < second.duration : a > b;
+  };
+  if (waiting.size() == 1) return std::move(runs[waiting[0]]);
+  std::make_heap(waiting.begin(), waiting.end(), isLater);
+
+  constexpr int kMostTurns = 256;
+  TrackBuilder merged(*types_);
+  repeatInBatches([&] {
+    std::pop_heap(waiting.begin(), waiting.end(), isLater);
+    const uint32_t run = waiting.back();
+    bool hasMore = true;
+    // One run mostly stays in front for a long while.
+    for (int turn = 0;
+         hasMore && turn < kMostTurns && (waiting.size() == 1 || isLater(waiting[0], run));
+         ++turn) {
+      merged.addCopy(cursors[run].event());
+      hasMore = cursors[run].next();
+    }
+    if (hasMore) {
+      std::push_heap(waiting.begin(), waiting.end(), isLater);
+    } else {
+      waiting.pop_back();
+      runs[run] = {};
+    }
+    return !waiting.empty();
+  });
   return merged.finishRows();
 }
 

@@ -13,7 +13,7 @@
 namespace tracelane {
 
 // Takes a track's events in any order. While they come sorted, they go straight into packed rows;
-// once the order breaks, the rest wait, and `finish` sorts and lays out the track again.
+// once the order breaks, the rest are packed in sorted runs, which `finish` merges.
 class TrackBuilder {
  public:
   explicit TrackBuilder(const EventTypes& types) : types_(&types) {}
@@ -49,16 +49,21 @@ class TrackBuilder {
     addPacked(event.start + shift, event.duration, event.type, pin.bytes() + event.payloadOffset);
   }
 
-  void addCopies(const Track& track);
+  // All the events of another track, as if they were added one by one.
+  void addRun(Track run);
 
   // A track with its rows filled in, for the caller to name.
   Track finish() &&;
 
  private:
+  // A loose event takes twice the room of a packed one, and cannot be paged.
+  static constexpr size_t kRunEvents = 1 << 17;
+
   [[gnu::always_inline]] EventBuffer& place(Picos start, Picos duration) {
     assert(duration >= 0);
     if (start <= lastStart_ && (start < lastStart_ || duration > lastDuration_)) {
       lastStart_ = INT64_MAX;
+      if (unsorted_.events().size_bytes() >= kRunEvents * sizeof(LooseEvent)) packRun();
       return unsorted_;
     }
     lastStart_ = start;
@@ -70,6 +75,7 @@ class TrackBuilder {
   }
 
   void addRow();
+  void packRun();
   Track finishRows();
 
   const EventTypes* types_;
@@ -79,6 +85,7 @@ class TrackBuilder {
   RowOrder order_;
   std::vector<RowBuilder> rows_;
   EventBuffer unsorted_;
+  std::vector<Track> runs_;
 };
 
 }  // namespace tracelane

@@ -201,6 +201,11 @@ test("every call's real replies have their declared type", async () => {
     listRuns(checked, files);
     exercise(checked.call, load(checked, await checkedEngine(made, faults), files));
   }
+  const long = Buffer.from(
+    chromeTrace(Array.from({ length: 8000 }, (_, ts) => slice("op", ts, 1))),
+  );
+  const engines = [await checkedEngine(made, faults), await checkedEngine(made, faults)];
+  assert.equal(loadInParts(...engines, long).events, 8000);
   assert.deepEqual([...faults], []);
   assert.deepEqual([...made].sort(), [...callTypes.keys()].sort());
 });

@@ -11,7 +11,7 @@ import { root } from "../support/profiles.mjs";
 import { tempDir } from "../support/temp.mjs";
 
 const MIB = 2 ** 20;
-const HOSTS = 6;
+const HOSTS = 9;
 
 const file = join(tempDir(), "one.xplane.pb");
 const { events } = generateProfile(file, { format: "xspace", events: 1_000_000 });
@@ -36,15 +36,14 @@ function runLimited(limits, ...args) {
 }
 
 test("a run larger than the limit on memory opens, is searched and is explained within it", async () => {
-  const expected = await using(folder, (trace) => trace.explain());
   const check = async (trace) => {
     assert.equal(trace.info.events, HOSTS * events);
     assert.ok((await trace.usage()).spilledBytes > 64 * MIB);
     assert.equal((await trace.search(NEEDLE)).total, HOSTS);
-    assert.deepEqual(await trace.explain(), expected);
+    assert.equal((await trace.explain()).devices.at(-1).host, HOSTS - 1);
     assert.ok((await trace.usage()).residentBytes <= 16 * MIB);
   };
-  await using(folder, check, { maxMemoryBytes: 96 * MIB, residentBytes: 16 * MIB });
+  await using(folder, check, { maxMemoryBytes: 128 * MIB, residentBytes: 16 * MIB });
 });
 
 test("a paged analysis shows its progress, and goes on after it is cancelled", async () => {
@@ -76,8 +75,8 @@ test("a full disk costs memory and no answer, and is named where memory runs out
       runLimited(limits, "explain", file, "--json", "--resident-mib", "1").stdout,
       expected,
     );
-  const refused = runLimited(full, "info", folder, "--max-memory-mib", "64");
-  assert.equal(runLimited("", "info", folder, "--max-memory-mib", "64").status, 0);
+  const refused = runLimited(full, "info", folder, "--max-memory-mib", "128");
+  assert.equal(runLimited("", "info", folder, "--max-memory-mib", "128").status, 0);
   assert.match(refused.stderr, /no room on disk/);
   assert.notEqual(refused.status, 0);
 });

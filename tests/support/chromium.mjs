@@ -2,16 +2,26 @@ import { chromium } from "playwright-core";
 import { ensurePrograms } from "../../scripts/setup/debian.mjs";
 import { which } from "../../scripts/setup/process.mjs";
 
-/**
- * Starts the Chromium that CHROMIUM names, else the one on PATH, which is installed if need be.
- * @param {import("playwright-core").LaunchOptions} options
- */
-export function launchChromium({ args = [], ...options } = {}) {
+/** @param {import("playwright-core").LaunchOptions} options */
+function settingsOf({ args = [], ...options }) {
   if (!process.env.CHROMIUM) ensurePrograms({ chromium: "chromium" });
-  return chromium.launch({
+  return {
     executablePath: process.env.CHROMIUM ?? which("chromium") ?? undefined,
     args: ["--disable-gpu", "--disable-quic", ...args],
     timeout: 180_000,
     ...options,
-  });
+  };
 }
+
+/**
+ * Starts the Chromium that CHROMIUM names, else the one on PATH, which is installed if need be.
+ * @param {import("playwright-core").LaunchOptions} options
+ */
+export const launchChromium = (options = {}) => chromium.launch(settingsOf(options));
+
+/**
+ * The same with a profile on disk. The usual one keeps a page's storage in memory.
+ * @type {(folder: string, viewport: {width: number, height: number}) => Promise<import("playwright-core").BrowserContext>}
+ */
+export const launchChromiumIn = (folder, viewport) =>
+  chromium.launchPersistentContext(folder, { ...settingsOf({}), viewport });

@@ -76,8 +76,11 @@ class JsonImporter final : public BufferedSink, SplitImporter {
       for (; isSpace(*at) || *at == ','; ++at) commas += *at == ',' ? 1 : 0;
       const char* after = *at == '{' && commas <= 1 ? parser_.parse(at, end, event) : nullptr;
       if (after == nullptr || (*after != ',' && !isSpace(*after) && *after != ']') ||
-          !router_.isPlain(event))
+          (event.head.phase != 'M' && !router_.isPlain(event)))
         break;
+      // It makes its thread here, in its turn. The file's importer applies it.
+      if (event.head.phase == 'M')
+        partMetadata_.append(partMetadata_.empty() ? "" : ",").append(at, after);
       router_.add(event, offset() + static_cast<size_t>(at - bytes.data()));
       taken = after;
     }
@@ -111,6 +114,7 @@ class JsonImporter final : public BufferedSink, SplitImporter {
     if (draft_->host.eventCount == 0) throw invalidArgument("The part is not plain.");
     FilePart part = router_.takeAsPart();
     part.endByte = *partEndByte_;
+    part.text = std::move(partMetadata_);
     return part;
   }
 
@@ -118,6 +122,9 @@ class JsonImporter final : public BufferedSink, SplitImporter {
     entryCount_ += part.content.host.eventCount;
     commas_ = 0;
     router_.appendPart(part, offset());
+    const JsonValue metadata = JsonValue::parse("[" + part.text + "]").value_or(JsonValue());
+    for (const JsonValue& entry : metadata.items)
+      router_.add(toJsonEvent(entry, draft_->strings(), args_), offset());
     skipTo(part.endByte);
   }
 
@@ -300,6 +307,7 @@ class JsonImporter final : public BufferedSink, SplitImporter {
   JsonTime baseTimeNs_;
   // Only in a part: where the last event that it took ends.
   std::optional<uint64_t> partEndByte_;
+  std::string partMetadata_;
   bool afterItem_ = false;
   bool inObject_ = false;
   bool sawEventArray_ = false;

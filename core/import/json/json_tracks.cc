@@ -101,8 +101,8 @@ void JsonTracks::appendPart(std::vector<Track>& tracks, uint64_t offset) {
       if (track.rows.empty()) continue;
       own = &builder(track.kind == TrackKind::kFlow ? thread.flows : thread.slices);
     }
-    own->addCopies(track);
-    track = {};
+    track.key.clear();
+    own->addRun(std::move(track));
   }
 }
 

@@ -6,8 +6,8 @@ namespace tracelane {
 namespace {
 
 void transferPart(Archive& archive, FilePart& part) {
-  auto& [endByte, content, clocks, clockOfTrack, numbers] = part;
-  archive(endByte, content, clocks, clockOfTrack, numbers);
+  auto& [endByte, content, clocks, clockOfTrack, numbers, text] = part;
+  archive(endByte, content, clocks, clockOfTrack, numbers, text);
 }
 
 class PartReader final : public ImageReader {

@@ -88,9 +88,11 @@ LoadedTrace loadInParts(const TestFile& file) {
 
 TEST(Image, PartsLeaveWhatTheirBytesWouldHave) {
   const std::vector<TestFile> files = mixedRun();
-  // Two XSpaces, one after the other, are one.
-  const TestFile planes{"planes.pb", files[0].bytes + files[0].bytes};
-  for (const TestFile& file : {planes, files.back()})
+  // XSpaces, one after the other, are one.
+  const TestFile planes{"planes.pb", files[0].bytes + files[1].bytes + files[0].bytes};
+  TestFile events = files.back();
+  for (int copy = 0; copy < 5; ++copy) events.bytes += files.back().bytes.substr(1);
+  for (const TestFile& file : {planes, events})
     EXPECT_TRUE(exercise(*loadInParts(file).trace) == exercise(*loadFiles({file}).trace))
         << file.path;
 }

@@ -29,7 +29,10 @@ export async function answersOfTrace(trace) {
     byName: digest(await trace.sqlCsv("SELECT id FROM events ORDER BY name")),
     kernels: digest(await trace.tableCsv("kernels").catch(({ code }) => code)),
     json: digest(await bytesOf(trace.export())),
-    xspace: digest(await bytesOf(trace.export({ format: "xspace" }))),
+    // How it numbers its metadata follows how the events are stored, so it is read back.
+    xspace: await using(await bytesOf(trace.export({ format: "xspace" })), async (again) =>
+      digest(await again.sqlCsv("SELECT * FROM events")),
+    ),
   };
 }
 
