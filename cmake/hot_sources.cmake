@@ -1,4 +1,5 @@
 # The files with per-event loops. In Wasm they alone are built for speed, and the rest for size.
+# So are their functions that are marked cold.
 set(hot_sources
     base/json_value base/json_writer base/numbers base/ordering base/text base/wire
     import/host_draft import/message_stream

@@ -12,14 +12,34 @@ namespace tracelane {
 
 // Sorting and order statistics. In every sort, ties keep their order.
 
+// A plain merge sort. The library's costs each caller two kilobytes more of the first download.
+template <class T, class Less>
+void sortWith(std::vector<T>& items, Less less) {
+  if (std::is_sorted(items.begin(), items.end(), less)) return;
+  const size_t size = items.size();
+  std::vector<T> merged(std::make_move_iterator(items.begin()),
+                        std::make_move_iterator(items.end()));
+  items.swap(merged);
+  for (size_t width = 1; width < size; width *= 2, items.swap(merged)) {
+    T* out = merged.data();
+    for (size_t from = 0; from < size; from += 2 * width) {
+      T* left = items.data() + from;
+      T* const middle = left + std::min(width, size - from);
+      T* const end = left + std::min(2 * width, size - from);
+      for (T* right = middle; left != middle || right != end;) {
+        const bool takesRight = left == middle || (right != end && less(*right, *left));
+        *out++ = std::move(takesRight ? *right++ : *left++);
+      }
+    }
+  }
+}
+
 // The indexes below `count` in sorted order.
 template <class Less>
 std::vector<uint32_t> sortedIndexes(size_t count, Less less) {
   std::vector<uint32_t> order(count);
   std::iota(order.begin(), order.end(), 0);
-  if (!std::is_sorted(order.begin(), order.end(), less)) {
-    std::stable_sort(order.begin(), order.end(), less);
-  }
+  sortWith(order, less);
   return order;
 }
 
@@ -42,12 +62,6 @@ void permute(std::vector<T>& items, std::vector<uint32_t> order) {
     }
     order[at] = at;
   }
-}
-
-template <class T, class Less>
-void sortWith(std::vector<T>& items, Less less) {
-  if (std::is_sorted(items.begin(), items.end(), less)) return;
-  std::stable_sort(items.begin(), items.end(), less);
 }
 
 // Sorts by a key that is worked out once for each item, least first.

@@ -41,7 +41,7 @@ void HostDraft::addUntimedTrack(TrackBuilder builder, ProcessId process) {
   clockOfTrack_.push_back(nullptr);
 }
 
-FilePart HostDraft::takeAsPart() {
+[[gnu::cold]] FilePart HostDraft::takeAsPart() {
   FilePart part{.content = std::move(static_cast<ImportedHost&>(*this))};
   std::map<const Clock*, uint32_t> indexOf{{nullptr, FilePart::kNoClock}};
   for (const Clock& clock : clocks_) {
@@ -52,7 +52,7 @@ FilePart HostDraft::takeAsPart() {
   return part;
 }
 
-void HostDraft::appendPart(FilePart& part) {
+[[gnu::cold]] void HostDraft::appendPart(FilePart& part) {
   const size_t firstClock = clocks_.size();
   const auto firstProcess = static_cast<ProcessId>(processes.size());
   const auto firstTrack = static_cast<TrackId>(tracks.size());
@@ -69,7 +69,7 @@ void HostDraft::appendPart(FilePart& part) {
   }
 }
 
-ImportedHost HostDraft::finish() {
+[[gnu::cold]] ImportedHost HostDraft::finish() {
   Clock all;
   for (const Clock& clock : clocks_) {
     if (clock.isUsed()) all.observe(clock.first + clock.shift, clock.last + clock.shift);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "core/base/ordering.h"
 #include "core/query/percentiles.h"
 #include "core/query/self_times.h"
 #include "core/store/timings.h"
@@ -51,7 +52,7 @@ class StatisticsJob {
     percentiles_->run();
 
     std::erase_if(names_, [](const NameStatistics& name) { return name.count == 0; });
-    std::sort(names_.begin(), names_.end(), [&](const NameStatistics& a, const NameStatistics& b) {
+    sortWith(names_, [&](const NameStatistics& a, const NameStatistics& b) {
       if (a.totalPs != b.totalPs) return a.totalPs > b.totalPs;
       return trace_->strings[a.name] < trace_->strings[b.name];
     });

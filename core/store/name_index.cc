@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "core/base/limits.h"
 #include "core/base/ordering.h"
 #include "core/store/scans.h"
 
@@ -37,6 +38,8 @@ void NameIndex::listBlocks() {
     }
     pauseIfDue();
   }
+  constexpr size_t kMostBlocks = UINT32_MAX / kMaxBlockEvents;
+  if (blocks_.size() > kMostBlocks) throw limitExceeded("an index of names", kMostBlocks, "blocks");
 }
 
 // Calls `visit(end, entry)` for each event, with its name's cell of `ends_`.

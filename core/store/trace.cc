@@ -38,7 +38,10 @@ uint32_t lastAtOrBelow(const std::vector<EventId>& firstIds, EventId id) {
 }  // namespace
 
 TrackId Trace::addTrack(Track track, bool hasSeries) {
-  if (track.eventCount >= kNoEvent - idCount_) throw limitExceeded("events", kNoEvent, "events");
+  // The model keeps a flag beside an id.
+  constexpr EventId kMostEvents = INT32_MAX;
+  if (track.eventCount > kMostEvents - idCount_)
+    throw limitExceeded("events", kMostEvents, "events");
   assert(track.process < processes.size());
   assert(track.firstIdOfRow.size() == track.rows.size());
   assert(track.kind != TrackKind::kFlow || track.flowsOf < tracks_.size());

@@ -24,8 +24,13 @@ void TrackBuilder::addRun(Track run) {
 }
 
 Track TrackBuilder::finish() && {
-  packRun();
-  if (runs_.empty()) return finishRows();
+  if (runs_.empty() && unsorted_.events().empty()) return finishRows();
+  // The last run need not be packed.
+  EventBuffer loose = std::move(unsorted_);
+  loose.sort();
+  const LooseEvent* next = loose.events().data();
+  const LooseEvent* const end = next + loose.events().size();
+
   std::vector<Track> runs = std::move(runs_);
   runs.insert(runs.begin(), finishRows());
 
@@ -41,11 +46,16 @@ Track TrackBuilder::finish() && {
     if (first.start != second.start) return first.start > second.start;
     return first.duration != second.duration ? first.duration < second.duration : a > b;
   };
-  if (waiting.size() == 1) return std::move(runs[waiting[0]]);
+  if (waiting.size() == 1 && next == end) return std::move(runs[waiting[0]]);
   std::make_heap(waiting.begin(), waiting.end(), isLater);
 
   constexpr int kMostTurns = 256;
   TrackBuilder merged(*types_);
+  const auto addLooseBefore = [&](Picos start, Picos duration) {
+    for (; next != end && (next->start != start ? next->start < start : next->duration > duration);
+         ++next)
+      merged.addPacked(next->start, next->duration, next->type, loose.payload(*next));
+  };
   repeatInBatches([&] {
     std::pop_heap(waiting.begin(), waiting.end(), isLater);
     const uint32_t run = waiting.back();
@@ -54,7 +64,9 @@ Track TrackBuilder::finish() && {
     for (int turn = 0;
          hasMore && turn < kMostTurns && (waiting.size() == 1 || isLater(waiting[0], run));
          ++turn) {
-      merged.addCopy(cursors[run].event());
+      const Event& event = cursors[run].event();
+      addLooseBefore(event.start, event.duration);
+      merged.addCopy(event);
       hasMore = cursors[run].next();
     }
     if (hasMore) {
@@ -65,6 +77,7 @@ Track TrackBuilder::finish() && {
     }
     return !waiting.empty();
   });
+  addLooseBefore(INT64_MAX, 0);
   return merged.finishRows();
 }
 

@@ -62,8 +62,8 @@ Track& forWriting(const Track& track) {
 
 }  // namespace
 
-ImageWriter::ImageWriter(const Trace& trace, std::vector<const Track*> tracks,
-                         const Describe& describe, std::string_view key)
+[[gnu::cold]] ImageWriter::ImageWriter(const Trace& trace, std::vector<const Track*> tracks,
+                                       const Describe& describe, std::string_view key)
     : trace_(&trace),
       tracks_(std::move(tracks)),
       seed_(hashBytes(key)),
@@ -128,7 +128,7 @@ void ImageWriter::writeTextTable(Archive& archive) {
   for (std::pair<uint64_t, StringId> entry : table) archive(entry.first, entry.second);
 }
 
-void ImageWriter::writeLayout(Archive& archive, const Track& track) {
+[[gnu::cold]] void ImageWriter::writeLayout(Archive& archive, const Track& track) {
   Track& parts = forWriting(track);
   archive.referToPage = [this](Archive& to, Page& page) { pages_->refer(to, page); };
   begin(archive, Item::kLayout);
@@ -222,7 +222,7 @@ void ImageReader::readTextTable(Archive& archive) {
   ids_.addTextTable(std::move(table));
 }
 
-void ImageReader::readDescription(Archive& archive) {
+[[gnu::cold]] void ImageReader::readDescription(Archive& archive) {
   size_t trackCount = 0;
   archive(trackCount);
   tracks_.resize(trackCount);
@@ -230,7 +230,7 @@ void ImageReader::readDescription(Archive& archive) {
   describe(archive);
 }
 
-void ImageReader::readLayout(Archive& archive) {
+[[gnu::cold]] void ImageReader::readLayout(Archive& archive) {
   if (!pages_ || !ids_.keepsIds()) throw damagedImage();
   Track& track = tracks_[track_];
   archive.referToPage = [this](Archive& from, Page& page) { pages_->refer(from, page); };

@@ -129,7 +129,7 @@ bool EventRouter::leavesOut(const JsonEvent& event) const {
   return !clock_->keep.meets(time, time + (event.head.phase == 'X' ? durationOf(event) : 0));
 }
 
-FilePart EventRouter::takeAsPart() {
+[[gnu::cold]] FilePart EventRouter::takeAsPart() {
   FilePart part = draft_->takeAsPart();
   part.content.tracks = tracks_.takeAsPart();
   return part;

@@ -90,7 +90,8 @@ class JsonImporter final : public BufferedSink, SplitImporter {
     return used;
   }
 
-  std::vector<PartPlan> planParts(RandomFile& file, std::span<const uint64_t> nearBytes) override {
+  [[gnu::cold]] std::vector<PartPlan> planParts(RandomFile& file,
+                                                std::span<const uint64_t> nearBytes) override {
     drain();
     if (!router_.hasBase() || !router_.sawPhase()) return {};
     std::vector<PartPlan> parts = cutBetweenEvents(file, nearBytes);
@@ -109,7 +110,7 @@ class JsonImporter final : public BufferedSink, SplitImporter {
     router_.setBase(plan.context);
   }
 
-  FilePart endPart() override {
+  [[gnu::cold]] FilePart endPart() override {
     drain();
     if (draft_->host.eventCount == 0) throw invalidArgument("The part is not plain.");
     FilePart part = router_.takeAsPart();
@@ -118,7 +119,7 @@ class JsonImporter final : public BufferedSink, SplitImporter {
     return part;
   }
 
-  void takePart(FilePart part) override {
+  [[gnu::cold]] void takePart(FilePart part) override {
     entryCount_ += part.content.host.eventCount;
     commas_ = 0;
     router_.appendPart(part, offset());
@@ -258,7 +259,7 @@ class JsonImporter final : public BufferedSink, SplitImporter {
     return 1;
   }
 
-  void close(std::string_view /*rest*/) override {
+  [[gnu::cold]] void close(std::string_view /*rest*/) override {
     const bool leftOpen = place_ != Place::kOutside;
     // An object that is cut before "traceEvents" may well have been a trace.
     const bool isOtherJson =

@@ -65,6 +65,30 @@ class Queries : public testing::TestWithParam<uint64_t> {
 };
 INSTANTIATE_TEST_SUITE_P(Seeds, Queries, testing::Range<uint64_t>(0, 12));
 
+// More late events than one run holds, with many ties, and a run from elsewhere among them.
+TEST(TrackBuilder, RunsMergeAsOneStableSortWould) {
+  Trace trace;
+  TypeEncoder encoder(trace.types);
+  TrackBuilder builder(trace.types);
+  TrackBuilder elsewhere(trace.types);
+  std::vector<std::pair<Picos, uint64_t>> expected;
+  for (uint64_t i = 0; i < 300'000; ++i) {
+    const auto start = static_cast<Picos>(i * 7919 % 100'003);
+    const RawArg order{{kEmptyString, ArgKind::kUint}, i};
+    (i / 1000 == 150 ? elsewhere : builder).add(start, 1, {}, {&order, 1}, encoder);
+    if (i == 150'999) builder.addRun(std::exchange(elsewhere, TrackBuilder(trace.types)).finish());
+    expected.emplace_back(start, i);
+  }
+  std::sort(expected.begin(), expected.end());
+  const Track track = std::move(builder).finish();
+  std::vector<std::pair<Picos, uint64_t>> found;
+  for (TrackCursor cursor(trace.types, track); cursor.next();) {
+    const Event& event = cursor.event();
+    found.emplace_back(event.start, argBits(event, trace.types[event.type].fields[0]));
+  }
+  EXPECT_TRUE(found == expected);
+}
+
 TEST_P(Queries, NoEventIsDroppedOrOverlapsAnotherOfItsRow) {
   size_t count = 0;
   for (const Track& track : trace->tracks()) {
