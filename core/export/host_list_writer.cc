@@ -7,6 +7,7 @@ namespace {
 
 void writeHost(JsonWriter& out, const Trace& trace, const Host& host, bool withProperties) {
   out.beginObject().field("name", host.name);
+  if (!host.hasTimeline) out.field("hasTimeline", false);
   out.field("rank", host.rank).field("worldSize", host.worldSize).key("recordings").beginArray();
   for (const Recording& recording : host.recordings) {
     out.beginObject().field("file", recording.file).field("stage", recording.stage);
@@ -29,7 +30,9 @@ void writeHost(JsonWriter& out, const Trace& trace, const Host& host, bool withP
 }  // namespace
 
 std::string hostListOf(const Trace& trace, std::span<const HostId> hosts) {
-  if (hosts.empty() || (trace.hosts.size() == 1 && trace.hosts[0].recordings.empty())) return {};
+  const bool isPlain =
+      trace.hosts.size() == 1 && trace.hosts[0].recordings.empty() && trace.hosts[0].hasTimeline;
+  if (hosts.empty() || isPlain) return {};
   JsonWriter out;
   out.beginArray();
   for (const HostId host : hosts) writeHost(out, trace, trace.hosts[host], hosts.size() > 1);

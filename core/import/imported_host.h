@@ -16,6 +16,8 @@ struct DividedHost {
   std::vector<Recording> recordings;
   // They take the place of the file's.
   std::optional<std::vector<RawArg>> properties;
+  // False for the export of a snapshot or a program.
+  bool hasTimeline = true;
 };
 
 // A host that has not joined the trace yet, and so can still be split, joined or left out. Its

@@ -86,8 +86,8 @@ void transfer(Archive& archive, Process& process) {
 }
 
 void transfer(Archive& archive, DividedHost& member) {
-  auto& [name, rank, worldSize, recordings, properties] = member;
-  archive(name, rank, worldSize, recordings, properties);
+  auto& [name, rank, worldSize, recordings, properties, hasTimeline] = member;
+  archive(name, rank, worldSize, recordings, properties, hasTimeline);
 }
 
 void transfer(Archive& archive, ImportedHost& imported) {

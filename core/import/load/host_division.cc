@@ -9,6 +9,7 @@
 #include "core/base/json_value.h"
 #include "core/base/names.h"
 #include "core/base/numbers.h"
+#include "core/dialects/meanings.h"
 #include "core/dialects/rank_names.h"
 #include "core/import/json/json_event.h"
 #include "core/import/load/candidate.h"
@@ -33,6 +34,7 @@ Picos toTime(const JsonValue& value) {
 DividedHost readMember(const JsonValue& entry, StringPool& strings) {
   DividedHost member{entry["name"].text, toRank(entry["rank"].number()),
                      toRank(entry["worldSize"].number())};
+  member.hasTimeline = entry["hasTimeline"].isNull() || entry["hasTimeline"].isTrue();
   for (const JsonValue& recording : entry["recordings"].items) {
     member.recordings.push_back({{toTime(recording["startPs"]), toTime(recording["endPs"])},
                                  recording["file"].text,
@@ -103,6 +105,8 @@ HostDivision divideByList(std::vector<DividedHost> members, ImportedHost& file) 
   for (Process& process : file.processes) {
     const std::optional<size_t> member = takeListedHost(process.name, memberOfName);
     anyIsNamed = anyIsNamed || member;
+    // The host's name hid it from the importer.
+    if (means(process.name, Meaning::kOtherAccelerator)) process.kind = ProcessKind::kGpu;
     division.memberOfProcess.push_back(member.value_or(0));
   }
   if (!anyIsNamed && members.size() > 1) return {};

@@ -19,6 +19,7 @@ LoadingHost emptyHost(const Trace& trace, const LoadingHost& file, DividedHost m
   part.host.rank = member.rank;
   part.isUnnumberedRank = file.isUnnumberedRank && !member.name.empty();
   part.host.worldSize = member.worldSize;
+  part.host.hasTimeline &= member.hasTimeline;
   if (member.properties) {
     part.host.properties = std::move(*member.properties);
   } else if (member.rank != file.host.rank) {
