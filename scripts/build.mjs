@@ -1,5 +1,6 @@
 /**
- * npm run build -- [wasm] [js] [site] [licenses] [types] [--quick]   parts of the product; all by default
+ * npm run build -- [wasm] [js] [site] [report] [licenses] [proxy] [types] [--quick]   parts of the product; all by default
+ * npm run build -- wheel [--python VERSION]                the Python package, after the rest; prints its path
  * npm run build -- native|sanitize|fuzz [TARGET...]       native C++; prints the build folder
  * npm run build -- emscripten TARGET...                   other Wasm targets, likewise
  */
@@ -13,7 +14,7 @@ import { main, ScriptError } from "./setup/process.mjs";
 await main(async () => {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { quick: { type: "boolean" } },
+    options: { quick: { type: "boolean" }, python: { type: "string" } },
   });
   const [kind, ...targets] = positionals;
   if (kind === "native" || kind === "sanitize" || kind === "fuzz") {
@@ -23,9 +24,14 @@ await main(async () => {
   } else if (kind === "emscripten") {
     ensureNodeModules();
     console.log(compile(await configureWasm(values), targets));
+  } else if (kind === "wheel") {
+    await buildProduct(["wasm", "js", "report", "licenses"], values);
+    console.log(await (await import("./build/wheel.mjs")).buildWheel(values.python));
   } else {
     const unknown = positionals.find((name) => !(name in steps));
-    const known = [...Object.keys(steps), "native", "sanitize", "fuzz", "emscripten"].join(", ");
+    const known = [...Object.keys(steps), "wheel", "native", "sanitize", "fuzz", "emscripten"].join(
+      ", ",
+    );
     if (unknown) throw new ScriptError(`Cannot build "${unknown}". Choose from: ${known}`);
     await buildProduct(kind ? positionals : undefined, values);
   }

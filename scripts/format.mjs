@@ -1,7 +1,7 @@
 /** npm run format -- [PATH...]: rewrites files with clang-format, Prettier and Ruff. */
 
 import { formatWithRuff, isCheckedPython } from "./lint/python.mjs";
-import { ensurePrograms } from "./setup/debian.mjs";
+import { ensureTools } from "./setup/tools.mjs";
 import { isCpp, isForPrettier, projectFiles } from "./setup/files.mjs";
 import { ensureNodeModules } from "./setup/node-modules.mjs";
 import { main, run } from "./setup/process.mjs";
@@ -9,7 +9,7 @@ import { main, run } from "./setup/process.mjs";
 await main(() => {
   const files = projectFiles(process.argv.slice(2));
   if (files.some(isCpp)) {
-    ensurePrograms({ "clang-format": "clang-format" });
+    ensureTools("clang-format");
     run("clang-format", ["-i", ...files.filter(isCpp)]);
   }
   if (files.some(isForPrettier)) {

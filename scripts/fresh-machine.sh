@@ -1,9 +1,10 @@
 #!/bin/sh
 # sudo scripts/fresh-machine.sh [FOLDER]
 #
-# Follows the README on a minimal Debian: makes a root with debootstrap, adds Git and Node, clones
-# HEAD, and runs `npm start`, an install from Git and `npm test`. STEPS="start git" runs fewer.
-# It needs root, a few gigabytes and a long time, so it is no part of CI.
+# Follows the README on a minimal Debian: makes a root with debootstrap, and adds Git, Node and
+# micromamba. A user with no root and no sudo then clones HEAD, and runs `npm start`, the proxy, an
+# install from Git and `npm test`. STEPS="start git" runs fewer, and TESTS names some tests.
+# Making the root needs root, a few gigabytes and a long time, so it is no part of CI.
 set -eu
 
 checkout=$(cd "$(dirname "$0")/.." && pwd)
@@ -30,16 +31,17 @@ cp -L "$(command -v node)" "$root/usr/local/bin/node"
 cp -R "$npm_home" "$root/usr/local/lib/node_modules/"
 ln -sf ../lib/node_modules/npm/bin/npm-cli.js "$root/usr/local/bin/npm"
 ln -sf ../lib/node_modules/npm/bin/npx-cli.js "$root/usr/local/bin/npx"
-# The tests that run JAX and TensorFlow need a conda client. The viewer must do without one.
-if command -v micromamba >/dev/null; then cp -L "$(command -v micromamba)" "$root/opt/"; fi
+cp -L "$(command -v micromamba)" "$root/usr/local/bin/"
 
-rm -rf "$root/root/tracelane"
-git clone -q --no-hardlinks "$checkout" "$root/root/tracelane"
+chroot "$root" sh -c 'update-ca-certificates >/dev/null && { id user || useradd -m user; }'
+rm -rf "$root/home/user/tracelane"
+git clone -q --no-hardlinks "$checkout" "$root/home/user/tracelane"
+chroot "$root" chown -R user: /home/user/tracelane
 
-cat >"$root/root/check.sh" <<'INSIDE'
+cat >"$root/check.sh" <<'INSIDE'
 set -eu
-update-ca-certificates >/dev/null
-sample=/root/tracelane/tests/fixtures/recorded/jax-mlp-train
+[ "$(id -u)" != 0 ] && ! command -v sudo
+sample=~/tracelane/tests/fixtures/recorded/jax-mlp-train
 
 check_start() {
   setsid npm start >/tmp/start.out &
@@ -51,6 +53,10 @@ check_start() {
   node -e 'fetch(process.argv[1]).then((reply) => reply.text()).then((page) => {
     if (!page.includes("<trace-lane")) throw new Error(page);
   })' "$url"
+  # This starts the proxy, as the dialog's first Start does.
+  node -e 'fetch(process.argv[1] + "api/capture/v1/info").then(async (reply) => {
+    if (!reply.ok) throw new Error(await reply.text());
+  })' "$url"
   kill -TERM -$server
   node dist/node/cli.js info "$sample" | grep '^3,355 events'
 }
@@ -58,16 +64,16 @@ check_start() {
 check_git() {
   cd "$(mktemp -d)"
   npm init -y >/dev/null
-  npm install git+file:///root/tracelane
+  npm install git+file:///home/user/tracelane
   npx --no tracelane info "$sample" | grep '^3,355 events'
 }
 
 check_test() {
-  PATH=$PATH:/opt npm test
+  npm test -- $TESTS
 }
 
 for step in "$@"; do
-  cd /root/tracelane
+  cd ~/tracelane
   began=$(date +%s)
   "check_$step"
   echo "== $step passed in $(($(date +%s) - began)) s"
@@ -79,8 +85,9 @@ unshare --mount sh -euc '
   root=$1 registry=$2 && shift 2
   mount -t proc proc "$root/proc"
   mount --rbind /dev "$root/dev"
-  chroot "$root" env -i HOME=/root PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin \
+  chroot --userspec=user:user "$root" env -i HOME=/home/user TESTS="${TESTS:-}" \
+    PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin \
     npm_config_registry="$registry" NODE_EXTRA_CA_CERTS=/etc/ssl/certs/ca-certificates.crt \
-    sh /root/check.sh "$@"
+    MAMBA_SSL_VERIFY=/etc/ssl/certs/ca-certificates.crt sh /check.sh "$@"
 ' sh "$root" "$registry" $steps
 echo "The root is kept in $root"

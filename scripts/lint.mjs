@@ -5,7 +5,7 @@ import { clangTidy } from "./lint/clang-tidy.mjs";
 import { checkLayers, isLayered } from "./lint/layers.mjs";
 import { checkWithMypy, checkWithRuff, isCheckedPython } from "./lint/python.mjs";
 import { checkViewerOrder, isInViewer } from "./lint/viewer-order.mjs";
-import { ensurePrograms } from "./setup/debian.mjs";
+import { ensureTools } from "./setup/tools.mjs";
 import { isCpp, isForPrettier, isScript, projectFiles } from "./setup/files.mjs";
 import { ensureNodeModules } from "./setup/node-modules.mjs";
 import { main, run, say, ScriptError } from "./setup/process.mjs";
@@ -21,7 +21,7 @@ const checks = {
   "clang-format": {
     takes: isCpp,
     check(files) {
-      ensurePrograms({ "clang-format": "clang-format" });
+      ensureTools("clang-format");
       run("clang-format", ["--dry-run", "--Werror", ...files]);
     },
   },

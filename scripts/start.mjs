@@ -5,6 +5,6 @@ import { buildProduct } from "./build/steps.mjs";
 import { main } from "./setup/process.mjs";
 
 await main(async () => {
-  await buildProduct(["wasm", "js", "site", "licenses"]);
+  await buildProduct(["wasm", "js", "site", "report", "licenses", "proxy"]);
   await serveViewer();
 });

@@ -41,7 +41,11 @@ function runNative(kind, programs) {
  * @param {boolean} sideBySide
  */
 async function runNode(files, sideBySide) {
-  if (!values["no-build"]) await buildProduct(undefined, values);
+  if (!values["no-build"]) {
+    await buildProduct(undefined, values);
+    if (files.some((file) => file.startsWith("tests/python/")))
+      await (await import("./build/wheel.mjs")).buildWheel();
+  }
   if (sideBySide) ensureSharedTestTools();
   say("Running the Node tests");
   const filter = values.filter ? [`--test-name-pattern=${values.filter}`] : [];

@@ -2,7 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
-import { ensurePrograms } from "../../scripts/setup/debian.mjs";
+import { ensureTools } from "../../scripts/setup/tools.mjs";
 
 /** The tables with events, and their columns in the order of schema 3.25. */
 export const EVENT_TABLES = {
@@ -31,7 +31,7 @@ function literal(cell) {
 
 /** @type {(path: string, statements: string) => string} */
 export function runSqlite(path, statements) {
-  ensurePrograms({ sqlite3: "sqlite3" });
+  ensureTools("sqlite3");
   return execFileSync("sqlite3", ["-bail", path], { input: statements, encoding: "utf8" });
 }
 

@@ -13,7 +13,7 @@ std::vector<Call> gatherCalls() {
   std::vector<Call> calls = {{"calls", listCalls}};
   for (const auto& group : {loadCalls(), imageCalls(), runCalls(), queryCalls(), analysisCalls(),
                             ownerCalls(), pathCalls(), programCalls(), memoryCalls(), tableCalls(),
-                            sqlCalls(), trackCalls(), exportCalls()}) {
+                            sqlCalls(), trackCalls(), exportCalls(), reportCalls()}) {
     calls.insert(calls.end(), group.begin(), group.end());
   }
   return calls;

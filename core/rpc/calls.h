@@ -42,6 +42,7 @@ std::vector<Call> tableCalls();
 std::vector<Call> sqlCalls();
 std::vector<Call> trackCalls();
 std::vector<Call> exportCalls();
+std::vector<Call> reportCalls();
 
 const std::vector<Call>& allCalls();
 

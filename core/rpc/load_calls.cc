@@ -79,6 +79,11 @@ void finish(Session& session, const JsonValue& parameters, Reply& out) {
   writeInfo(out, session.loaded);
 }
 
+void infoCall(Session& session, const JsonValue&, Reply& out) {
+  session.trace();
+  writeInfo(out, session.loaded);
+}
+
 void usage(Session& session, const JsonValue&, Reply& out) {
   const PageCounts pages = pageCounts();
   out.beginObject().field("residentBytes", pages.residentBytes);
@@ -91,7 +96,7 @@ void usage(Session& session, const JsonValue&, Reply& out) {
 std::vector<Call> loadCalls() {
   return {
       {"begin", begin},   {"nextFile", nextFile}, {"endFile", endFile},
-      {"finish", finish}, {"usage", usage},
+      {"finish", finish}, {"usage", usage},       {"info", infoCall},
   };
 }
 

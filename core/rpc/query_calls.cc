@@ -74,6 +74,7 @@ void viewCall(Session& session, const JsonValue& parameters, Reply& out) {
   session.viewport.query(trace, grid, readRowSelection(trace, parameters["tracks"]));
 
   out.beginObject().key("bucketMs").millis(grid.width()).key("newNames").beginArray();
+  if (parameters["resendsNames"].isTrue()) session.nameWasSent.clear();
   session.nameWasSent.resize(trace.strings.size());
   const ViewSlices& slices = session.viewport.slices;
   for (const StringId name : std::span(slices.name).first(slices.size)) {

@@ -33,7 +33,7 @@ export interface ScopeFlags {
   derived?: boolean;
 }
 
-export function addScopeFlags(command: Command): Command {
+export function addRangeFlags(command: Command): Command {
   return command
     .option("--start-ms <ms>", "only events that reach this time or later", parseNumber)
     .option("--end-ms <ms>", "only events that start before this time", parseNumber)
@@ -41,8 +41,14 @@ export function addScopeFlags(command: Command): Command {
       "--track <id|text>",
       'only this track, or those whose "process/track" has the text; repeatable',
       collect,
-    )
-    .option("--derived", "include derived tracks, such as steps and framework ops");
+    );
+}
+
+export function addScopeFlags(command: Command): Command {
+  return addRangeFlags(command).option(
+    "--derived",
+    "include derived tracks, such as steps and framework ops",
+  );
 }
 
 export interface NarrowingFlags extends Omit<Narrowing, "categories"> {

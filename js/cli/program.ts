@@ -9,6 +9,7 @@ import * as exporting from "./commands/export.js";
 import * as hlo from "./commands/hlo.js";
 import * as info from "./commands/info.js";
 import * as monitor from "./commands/monitor.js";
+import * as report from "./commands/report.js";
 import * as search from "./commands/search.js";
 import * as serve from "./commands/serve.js";
 import * as sql from "./commands/sql.js";
@@ -31,6 +32,7 @@ const commands = [
   search,
   tool,
   diff,
+  report,
   exporting,
   capture,
   monitor,

@@ -1,5 +1,6 @@
 /** The object that `open()` returns, and what `open()` takes. */
 
+import type { WorkerEvents, WorkerHandle } from "./platform.js";
 import type {
   Alignment,
   DataTable,
@@ -108,6 +109,24 @@ export interface Assets {
   sqlWasm?: string | URL | BufferSource | WebAssembly.Module;
   /** `tracelane/worker.js`: its URL, or in a browser a function that starts it. */
   worker?: string | URL | (() => Worker);
+  /** `tracelane/report.html`: its URL (or path in Node), or a function that gives its text. */
+  report?: string | URL | (() => Promise<string>);
+  /** @internal The engine that has a source open elsewhere, as in a notebook's kernel. */
+  engineOf?: (source: Source, events: WorkerEvents) => WorkerHandle;
+}
+
+/** Without a range, tracks or hosts it holds the whole profile. */
+export interface ReportOptions extends Omit<Scope, "derived">, Cancellable {
+  /** The run's name by default. */
+  title?: string;
+  /** The view to open in: the `state` of a `<trace-lane>`. */
+  state?: object;
+}
+
+export interface Report {
+  /** What it holds, in sentences. */
+  contents: string[];
+  file: Blob;
 }
 
 /** A long call lets others through as it runs. Its signal stops it, with the error `cancelled`. */
@@ -144,6 +163,8 @@ export interface Trace {
   /** For each of `bins` equal parts of the trace, the mean share of it that tracks are busy. */
   activity(bins: number): Promise<number[]>;
   export(options?: ExportOptions & Cancellable): ReadableStream<Uint8Array>;
+  /** One HTML file that opens offline, with the findings and the viewer. */
+  report(options?: ReportOptions): Promise<Report>;
 
   steps(options?: Cancellable): Promise<Step[]>;
   stepBreakdown(options?: Cancellable): Promise<StepBreakdown[]>;

@@ -135,6 +135,7 @@ interface ViewReply extends Omit<View, "names"> {
 
 export interface Calls {
   calls(_: None): string[];
+  info(_: None): TraceInfo;
   usage(_: None): Usage;
 
   begin(_: LoadParameters): null;
@@ -166,7 +167,8 @@ export interface Calls {
     otherPaths: string[];
   }): ListedRun[];
 
-  view(_: ViewRequest): ViewReply;
+  /** `resendsNames` is for an engine that several callers share. */
+  view(_: ViewRequest & { resendsNames?: boolean }): ViewReply;
   event(_: { id: number }): EventDetails;
   eventAt(_: {
     track: number;
@@ -208,6 +210,13 @@ export interface Calls {
     quoteAll?: boolean;
   }): string;
   explain(_: None): Explanation;
+  findingsHtml(_: None): string;
+  /** `html` goes into the template, with an export of the scope in `format`. */
+  report(_: Scope & { title: string; state?: unknown }): {
+    contents: string[];
+    format: "json" | "xspace";
+    html: string;
+  };
   criticalPath(_: StepChoice): CriticalPath;
   whatIf(_: WhatIfOptions): Prediction;
   align(_: Alignment): TraceInfo;

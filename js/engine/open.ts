@@ -6,7 +6,6 @@ import { messageOf, readFailure, TracelaneError } from "./errors.js";
 import type { Input } from "./input/feed.js";
 import { listInputs } from "./input/sources.js";
 import { platform } from "./platform.browser.js";
-import { openOnServer } from "./remote/open.js";
 import { encodeParameters, valueOf } from "./reply.js";
 import { WorkerTrace } from "./trace.js";
 import type { Note, TraceInfo } from "./types.js";
@@ -70,7 +69,9 @@ export async function open(source: Source, options: OpenOptions = {}): Promise<T
   if (options.threads !== undefined && !(Number.isInteger(options.threads) && options.threads > 0))
     throw new TracelaneError("invalid-argument", '"threads" must be a whole number above 0.');
 
-  const served = options.engineUrl !== undefined && (await openOnServer(source, options));
+  const isElsewhere = options.engineUrl !== undefined || options.assets?.engineOf;
+  const served =
+    isElsewhere && (await (await import("./remote/open.js")).openElsewhere(source, options));
   if (served) return served;
   if (signal?.aborted) throw cancellation();
 

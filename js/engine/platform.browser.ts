@@ -41,6 +41,18 @@ export const platform: Platform = {
       ? new URL("./tracelane.wasm", import.meta.url)
       : new URL("./tracelane-sql.wasm", import.meta.url),
   compileWasm: compileFromUrl,
+  async readReport(location = new URL("./report.html", import.meta.url)) {
+    const response = await fetch(location);
+    if (!response.ok) throw new Error(`HTTP status ${response.status}`);
+    return response.text();
+  },
+  base64Of: (bytes) =>
+    new Promise((resolve, reject) => {
+      const reader = new FileReader();
+      reader.onload = () => resolve((reader.result as string).replace(/^.*,/, ""));
+      reader.onerror = () => reject(reader.error!);
+      reader.readAsDataURL(bytes);
+    }),
   locate: (url) => [urlInput(new URL(url, baseUrl()))],
   canPostBlobs: true,
 };

@@ -48,5 +48,8 @@ export const platform: Platform = {
     return place instanceof URL ? [urlInput(place)] : diskInputs(place, notes);
   },
   // Those of `fs.openAsBlob` cannot be.
+  readReport: (location = new URL("../browser/report.html", import.meta.url)) =>
+    readFile(location, "utf8"),
+  base64Of: async (bytes) => Buffer.from(await bytes.arrayBuffer()).toString("base64"),
   canPostBlobs: false,
 };

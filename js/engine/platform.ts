@@ -26,6 +26,9 @@ export interface Platform {
   /** Where the package's own module is. */
   ownWasm(asset: WasmAsset): URL;
   compileWasm(location: string | URL): Promise<WebAssembly.Module>;
+  /** The template of reports. By default the package's own. */
+  readReport(location?: string | URL): Promise<string>;
+  base64Of(bytes: Blob): Promise<string>;
   /** The files that a URL or a path stands for. What it has to leave out goes into `notes`. */
   locate(location: string | URL, notes: Note[]): Promise<Input[]> | Input[];
   /** Whether a Blob can be posted to a worker, whatever lies behind it. */

@@ -12,6 +12,7 @@ import { SqlClient, sqlOptions } from "./sql.js";
 import type { Note, TraceInfo, View, ViewRequest } from "./types.js";
 
 export class WorkerTrace implements Trace {
+  readonly #assets: Assets | undefined;
   readonly #connection: Connection;
   readonly #sourceNotes: Note[];
   readonly #names: string[] = [];
@@ -22,6 +23,7 @@ export class WorkerTrace implements Trace {
   constructor(connection: Connection, info: TraceInfo, sourceNotes: Note[], assets?: Assets) {
     this.#sql = new SqlClient(connection, assets?.sqlWasm);
     this.#connection = connection;
+    this.#assets = assets;
     this.#sourceNotes = sourceNotes;
     this.info = this.#complete(info);
   }
@@ -70,6 +72,17 @@ export class WorkerTrace implements Trace {
     this.#call("memoryBlock", { ...choice, block });
   demangle: Trace["demangle"] = (names) => this.#call("demangle", { names });
   usage: Trace["usage"] = () => this.#call("usage", {});
+
+  report: Trace["report"] = async (options = {}) => {
+    const { makeReport } = await import("./report.js");
+    const { signal } = options;
+    return makeReport(
+      this,
+      (own) => this.#call("report", { ...own, signal }),
+      options,
+      this.#assets,
+    );
+  };
 
   async view(request: ViewRequest): Promise<View> {
     const { newNames, ...view } = await this.#call("view", request);

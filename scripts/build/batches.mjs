@@ -28,7 +28,10 @@ function declaredNames(code) {
 function namesOf(source, publicNames) {
   const blocks = source.match(/^namespace \{$.*?^\} +\/\/ namespace$/gms) ?? [];
   const words = source.match(/\w+/g) ?? [];
-  return { own: declaredNames(blocks.join("\n")), used: words.filter((word) => publicNames.has(word)) };
+  return {
+    own: declaredNames(blocks.join("\n")),
+    used: words.filter((word) => publicNames.has(word)),
+  };
 }
 
 /**

@@ -65,15 +65,19 @@ export async function bundle(platform, entries, options) {
   }
 }
 
+/** What the bundler fills in for a worker. */
+export function workerSettings() {
+  if (!fs.existsSync(wasmBinary)) throw new ScriptError("First run: npm run build -- wasm");
+  const digest = createHash("sha256").update(fs.readFileSync(wasmBinary)).digest("hex");
+  return { ENGINE_BUILD: JSON.stringify(digest) };
+}
+
 /**
  * @param {"browser" | "node"} platform
  * @param {string} outdir
  */
 async function bundleWorker(platform, outdir) {
-  if (!fs.existsSync(wasmBinary)) throw new ScriptError("First run: npm run build -- wasm");
-  const digest = createHash("sha256").update(fs.readFileSync(wasmBinary)).digest("hex");
-  const define = { ENGINE_BUILD: JSON.stringify(digest) };
-  const options = { outdir, define, splitting: false, minify: true };
+  const options = { outdir, define: workerSettings(), splitting: false, minify: true };
   await bundle(platform, { worker: `js/engine/worker/main.${platform}.ts` }, options);
   if (platform !== "browser") return;
   for (const file of [wasmBinary, sqlBinary]) fs.copyFileSync(file, join(outdir, basename(file)));

@@ -3,24 +3,33 @@
 import * as fs from "node:fs";
 import { availableParallelism } from "node:os";
 import { join, relative } from "node:path";
-import { ensureDebianPackages, ensurePrograms, PROXY_PACKAGES } from "../setup/debian.mjs";
 import { ensureEmscripten } from "../setup/emscripten.mjs";
 import { projectFiles } from "../setup/files.mjs";
 import { builds, root } from "../setup/paths.mjs";
 import { run, say, which } from "../setup/process.mjs";
 import { ensureProtoc, ensureSource } from "../setup/sources.mjs";
+import { ensureLibraries, ensureTools } from "../setup/tools.mjs";
 import { batchesOf } from "./batches.mjs";
 import { pausableSqlite } from "./sqlite.mjs";
 
 /** Builds see the checkout through this link, so that ccache finds the same paths in every clone. */
-const sourceLink = join(builds, "source");
+export const sourceLink = join(builds, "source");
 
 /** With debug information, ccache would else count the build's folder as an input. */
-const CCACHE_SETTINGS = { CCACHE_BASEDIR: builds, CCACHE_DEPEND: "1", CCACHE_NOHASHDIR: "1" };
+export const CCACHE_SETTINGS = {
+  CCACHE_BASEDIR: builds,
+  CCACHE_DEPEND: "1",
+  CCACHE_NOHASHDIR: "1",
+};
 const MOST_UNIT_FILES = 24;
 
 /** @typedef {{file: string, command: string}} CompileCommand */
 /** @typedef {{folder: string, env: NodeJS.ProcessEnv}} BuildTree */
+
+export function ccacheOptions() {
+  const ccache = process.env.CCACHE_DISABLE ? "" : (which("ccache") ?? "");
+  return [`-DCMAKE_C_COMPILER_LAUNCHER=${ccache}`, `-DCMAKE_CXX_COMPILER_LAUNCHER=${ccache}`];
+}
 
 /**
  * @param {string} name
@@ -29,15 +38,14 @@ const MOST_UNIT_FILES = 24;
  * @returns {BuildTree}
  */
 function configure(name, options, { launcher = "env", env, project = "." } = {}) {
-  ensurePrograms({ cmake: "cmake", ninja: "ninja-build" });
+  ensureTools("cmake", "ninja");
   const folder = join(builds, name);
   fs.mkdirSync(folder, { recursive: true });
   if (!fs.existsSync(sourceLink)) fs.symlinkSync(root, sourceLink);
 
   const tree = { folder, env: { ...env, ...CCACHE_SETTINGS } };
-  const ccache = process.env.CCACHE_DISABLE ? "" : (which("ccache") ?? "");
   const args = ["cmake", "-G", "Ninja", "-S", join(sourceLink, project), "-B", folder, ...options];
-  args.push(`-DCMAKE_C_COMPILER_LAUNCHER=${ccache}`, `-DCMAKE_CXX_COMPILER_LAUNCHER=${ccache}`);
+  args.push(...ccacheOptions());
 
   const stamp = join(folder, "configured-with.txt");
   if (!fs.existsSync(stamp) || fs.readFileSync(stamp, "utf8") !== args.join("\n")) {
@@ -61,22 +69,26 @@ export function compile({ folder, env }, targets = []) {
 
 /** @param {{quick?: boolean}} [options] `quick` skips the slow optimiser of the link. */
 export async function configureWasm({ quick = false } = {}) {
-  ensurePrograms({ cmake: "cmake", ninja: "ninja-build" });
+  ensureTools("cmake", "ninja");
   const { name, env } = ensureEmscripten();
-  const options = [
+  const quickLink = `-DTRACELANE_QUICK_LINK=${quick ? "ON" : "OFF"}`;
+  return configure(name, [...(await bundlingOptions()), quickLink], { launcher: "emcmake", env });
+}
+
+/** For a build that has its libraries compiled in. */
+export async function bundlingOptions() {
+  return [
     `-DTRACELANE_PROTOBUF_SOURCE=${await ensureSource("protobuf")}`,
     `-DTRACELANE_ZLIB_SOURCE=${await ensureSource("zlib")}`,
     `-DTRACELANE_ZSTD_SOURCE=${await ensureSource("libzstd")}`,
     `-DTRACELANE_SQLITE_SOURCE=${await pausableSqlite()}`,
     `-DTRACELANE_PROTOC=${await ensureProtoc()}`,
-    `-DTRACELANE_QUICK_LINK=${quick ? "ON" : "OFF"}`,
     unitsOption(),
   ];
-  return configure(name, options, { launcher: "emcmake", env });
 }
 
 /** The option that has a build compile the core in batches, several times sooner. */
-export function unitsOption() {
+function unitsOption() {
   const sources = projectFiles(["core"]).filter((file) => file.endsWith(".cc"));
   // A change in one stage then regroups no other.
   const stageOf = (/** @type {string} */ file) => String(file.split("/")[1]);
@@ -96,18 +108,29 @@ const nativeOptions = {
 
 /** @param {keyof typeof nativeOptions} kind */
 export function configureNative(kind) {
-  ensurePrograms({ "c++": "g++", protoc: "protobuf-compiler" });
-  ensureDebianPackages(["libprotobuf-dev", "zlib1g-dev", "libzstd-dev", "libsqlite3-dev"]);
-  ensureDebianPackages(["libgtest-dev", "libgmock-dev"]);
-  if (kind === "fuzz") ensureDebianPackages(["clang", "libclang-rt-dev"]);
+  ensureLibraries("core");
+  if (kind === "fuzz") ensureLibraries("fuzz");
   // The plain tree gives editors and the linter a command for each file.
   return configure(kind, [...nativeOptions[kind], ...(kind === "native" ? [] : [unitsOption()])]);
 }
 
 /** The proxy's own project, for the linter and editors. The package builds the proxy itself. */
 export function configureProxy() {
-  ensureDebianPackages(PROXY_PACKAGES);
+  ensureLibraries("proxy");
   return configure("proxy", ["-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"], { project: "proxy" });
+}
+
+/** The one that the package carries. It looks for its libraries beside itself first. */
+export function configureCarriedProxy() {
+  ensureLibraries("proxy");
+  const options = [
+    "-DCMAKE_UNITY_BUILD=ON",
+    "-DCMAKE_BUILD_WITH_INSTALL_RPATH=ON",
+    "-DCMAKE_INSTALL_RPATH=$ORIGIN/lib",
+    // The older kind of search path also holds for the libraries' own libraries.
+    "-DCMAKE_EXE_LINKER_FLAGS=-Wl,--disable-new-dtags,--as-needed",
+  ];
+  return configure("carried-proxy", options, { project: "proxy" });
 }
 
 /**

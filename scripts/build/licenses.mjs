@@ -21,7 +21,7 @@ function licenseOfPackage(folder) {
   return [`${name} ${version}`, join(root, folder, file)];
 }
 
-export async function writeLicenses() {
+export async function licenseText() {
   const fileByTitle = {
     "Protocol Buffers": join(await ensureSource("protobuf"), "LICENSE"),
     zlib: join(await ensureSource("zlib"), "LICENSE"),
@@ -34,7 +34,11 @@ export async function writeLicenses() {
   );
   const sqlite = "===== SQLite =====\n\nIts authors have placed it in the public domain.\n";
   const heading = "Tracelane's built files contain the following software.\n";
-  const text = [heading, ...sections, sqlite].join("\n");
+  return [heading, ...sections, sqlite].join("\n");
+}
+
+export async function writeLicenses() {
+  const text = await licenseText();
   // The site is also published on its own.
   for (const folder of [dist, join(dist, "site")]) {
     fs.mkdirSync(folder, { recursive: true });

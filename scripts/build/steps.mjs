@@ -12,7 +12,9 @@ export const steps = {
   wasm: buildWasm,
   js: async () => (await import("./bundles.mjs")).buildPackage(),
   site: async () => (await import("./bundles.mjs")).buildSite(),
+  report: async () => (await import("./hosted.mjs")).buildReportTemplate(),
   licenses: async () => (await import("./licenses.mjs")).writeLicenses(),
+  proxy: async () => (await import("./proxy.mjs")).buildProxy(),
   types() {
     rmSync(join(dist, "types"), { recursive: true, force: true });
     run("node_modules/.bin/tsc", ["--project", "tsconfig.types.json", "--noCheck"]);

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { batchesOf } from "../build/batches.mjs";
 import * as cmake from "../build/cmake.mjs";
-import { ensurePrograms } from "../setup/debian.mjs";
+import { ensureTools } from "../setup/tools.mjs";
 import { builds, root } from "../setup/paths.mjs";
 import { say, ScriptError } from "../setup/process.mjs";
 
@@ -47,7 +47,7 @@ function commandsFor(files) {
  * @param {string[]} files
  */
 export async function clangTidy(files) {
-  ensurePrograms({ "clang-tidy": "clang-tidy" });
+  ensureTools("clang-tidy");
   const sources = commandsFor(files).map(({ file, command }) => ({
     file,
     kind: command.slice(0, command.lastIndexOf(" -o ")),

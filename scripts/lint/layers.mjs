@@ -35,12 +35,20 @@ const allowedByLayer = {
   "core/sql": ["core/base"],
   "core/rpc": ["core"],
   "wasm/sql": ["core/base", "core/sql/query.h", "core/input/sqlite_file.h"],
-  wasm: ["core/rpc", "core/sql/query.h", "core/input/random_file.h", "core/input/sqlite_file.h"],
+  wasm: [
+    "core/rpc",
+    "core/sql/query.h",
+    "core/input/random_file.h",
+    "core/input/sqlite_file.h",
+    "core/import/image/image_pages.h",
+  ],
   proxy: ["proto"],
   "js/engine": ["wasm/module.js", "core/import/formats.json"],
   "js/capture": ["js/engine"],
   "js/routes": ["js/engine", "js/capture", "package.json"],
   "js/viewer": ["js/engine", "js/capture"],
+  "js/hosted": ["js/engine", "js/viewer"],
+  python: ["core/rpc"],
   "js/cli": ["js/engine", "js/capture", "js/routes", "package.json"],
   // These have the package's public names alone.
   demo: ["tracelane"],
@@ -59,7 +67,7 @@ const isWithin = (/** @type {string} */ path, /** @type {string} */ folder) =>
 
 /** @param {string} file */
 export const isLayered = (file) =>
-  /^(core|wasm|proxy|js|demo|examples)\/.*\.(cc|h|ts|m?js)$/.test(file);
+  /^(core|wasm|proxy|python|js|demo|examples)\/.*\.(cc|h|ts|m?js)$/.test(file);
 
 /**
  * What a file includes or imports: the project's files from its root, and libraries as written.

@@ -15,11 +15,17 @@ const UNCHECKED = new Set([
 ]);
 
 /** @param {string} file */
-export const isCheckedPython = (file) => file.endsWith(".py") && !UNCHECKED.has(file);
+export const isCheckedPython = (file) => /\.pyi?$/.test(file) && !UNCHECKED.has(file);
 
 /** @type {(program: "ruff" | "mypy", args: string[]) => void} */
 function runChecker(program, args) {
-  const prefix = ensureCondaEnvironment("python-checks", ["ruff=0.16", "mypy=2.3"]);
+  const prefix = ensureCondaEnvironment("python-checks", [
+    "ruff=0.16",
+    "mypy=2.3",
+    "pandas-stubs",
+    "anywidget",
+    "werkzeug",
+  ]);
   run(join(prefix, "bin", program), args);
 }
 

@@ -45,6 +45,11 @@ export function ensureCondaEnvironment(name, specs) {
 const frameworks = {
   jax: ["jax", "jaxlib=*=cpu*"],
   pytorch: ["pytorch-cpu", "numpy"],
+  // What users of the Python package have beside it, and a server of buckets.
+  "python-users": [
+    ...["python=3.12", "pip", "pytest", "pandas", "fsspec", "s3fs", "moto", "flask", "flask-cors"],
+    ...["anywidget", "jupyterlab", "tensorboard", "setuptools<81", "pytorch-cpu"],
+  ],
   tensorflow: ["tensorflow=2.17.0=cpu*"],
 };
 

@@ -3,7 +3,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { condaClient, ensureCondaEnvironment } from "./conda.mjs";
-import { ensurePrograms } from "./debian.mjs";
+import { installDebianPackages } from "./debian.mjs";
 import { cache, root } from "./paths.mjs";
 import { say, ScriptError, which } from "./process.mjs";
 
@@ -34,7 +34,7 @@ export function ensureEmscripten() {
       say(`${/** @type {Error} */ (error).message}; trying Debian's Emscripten instead`);
     }
   }
-  ensurePrograms({ emcmake: "emscripten" });
+  if (!which("emcmake")) installDebianPackages(["emscripten"]);
   // Debian's Emscripten keeps its JavaScript dependencies where only Debian's Node looks.
   const nodePath = [process.env.NODE_PATH, "/usr/share/nodejs"].filter(Boolean).join(delimiter);
   return { name: "emscripten", env: { NODE_PATH: nodePath } };

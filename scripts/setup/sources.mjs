@@ -3,9 +3,11 @@
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { ensureDebianPackages, ensurePrograms } from "./debian.mjs";
+import { condaClient } from "./conda.mjs";
+import { downloadWithApt } from "./debian.mjs";
 import { cache } from "./paths.mjs";
 import { outputOf, run, say, ScriptError, which } from "./process.mjs";
+import { condaProgram, ensureLibraries, ensureTools } from "./tools.mjs";
 
 const libraries = {
   protobuf: {
@@ -51,12 +53,12 @@ const libraries = {
  */
 function amalgamate(tree) {
   if (fs.existsSync(join(tree, "sqlite3.c"))) return;
-  ensurePrograms({ make: "make", "c++": "g++", tclsh: "tcl" });
+  ensureLibraries("compiler");
+  ensureTools("make", "tclsh");
   run("make", ["-f", "Makefile.linux-gcc", "TOP=.", "sqlite3.c"], { cwd: tree, quiet: true });
 }
 
 /**
- * Downloads a source package with private apt state, so it needs no root and changes no settings.
  * @param {string} name
  * @param {string} folder
  */
@@ -68,17 +70,10 @@ function downloadFromDebian(name, folder) {
     ?.split("\n")
     .find((line) => /^\S+ [a-z]+ main$/.test(line));
   if (!suite) return;
-  fs.mkdirSync(join(folder, "lists/partial"), { recursive: true });
   fs.writeFileSync(join(folder, "sources.list"), `deb-src ${suite}\n`);
-  const settings = [
-    `Dir::Etc::SourceList=${join(folder, "sources.list")}`,
-    "Dir::Etc::SourceParts=/dev/null",
-    `Dir::State::Lists=${join(folder, "lists")}`,
-    `Dir::Cache=${folder}`,
-  ].flatMap((setting) => ["-o", setting]);
+  const list = [`Dir::Etc::SourceList=${folder}/sources.list`, "Dir::Etc::SourceParts=/dev/null"];
   try {
-    run("apt-get", [...settings, "update"], { quiet: true });
-    run("apt-get", [...settings, "source", "--download-only", name], { cwd: folder, quiet: true });
+    downloadWithApt(folder, ["source", name], list);
   } catch {
     say(`The Debian mirror did not serve ${name}`);
   }
@@ -105,7 +100,7 @@ export async function ensureSource(name) {
   if (fs.existsSync(target)) return target;
 
   say(`Downloading the source of ${name} ${version}`);
-  ensurePrograms({ tar: "tar", bzip2: "bzip2", xz: "xz-utils" });
+  ensureTools("tar", "bzip2", "xz");
   fs.mkdirSync(join(cache, "sources"), { recursive: true });
   const folder = fs.mkdtempSync(`${target}.`);
   try {
@@ -130,13 +125,14 @@ export async function ensureSource(name) {
 /** A protoc of the lite runtime's own version, as generated code requires. */
 export async function ensureProtoc() {
   const { version } = libraries.protobuf;
-  if (!which("protoc")) ensureDebianPackages(["protobuf-compiler"]);
+  ensureTools("protoc");
   if (outputOf("protoc", ["--version"]) === `libprotoc ${version}`) return String(which("protoc"));
+  if (condaClient()) return condaProgram("protoc");
 
   const tree = join(cache, `protoc-${version}`);
   if (!fs.existsSync(join(tree, "protoc"))) {
     say(`Building protoc ${version}, which takes a few minutes once`);
-    ensurePrograms({ "c++": "g++" });
+    ensureLibraries("compiler");
     const options = ["-Dprotobuf_BUILD_TESTS=OFF", "-Dprotobuf_WITH_ZLIB=OFF"];
     const source = await ensureSource("protobuf");
     run("cmake", ["-G", "Ninja", "-S", source, "-B", tree, ...options], { quiet: true });

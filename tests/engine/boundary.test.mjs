@@ -147,6 +147,8 @@ function exercise(call, info) {
     call("owner", { id });
   }
   call("search", { text: "e", densityBins: 4 });
+  call("report", { title: "A title" });
+  for (const name of ["info", "findingsHtml"]) call(name);
   call("activity", { bins: 4 });
   call("demangle", { names: ["_Z1fv"] });
   const plainCalls = [

@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { deflateSync, gzipSync } from "node:zlib";
 import { open } from "tracelane";
 import { encodePackets, EVENT, PACKET, TYPE } from "../../bench/simulate/perfetto-trace.mjs";
-import { ensurePrograms } from "../../scripts/setup/debian.mjs";
+import { ensureTools } from "../../scripts/setup/tools.mjs";
 import { using } from "../analysis/support/tables.mjs";
 import { argsOf, lines, noteCodes, timeline } from "./support/reading.mjs";
 
@@ -193,7 +193,7 @@ test("PyTorch's GPU packets are kernels, and a graph's nodes all belong to its l
 });
 
 test("packets may be compressed, and so may the file", async () => {
-  ensurePrograms({ zstd: "zstd" });
+  ensureTools("zstd");
   const [first, second] = [NESTED.slice(0, 3), NESTED.slice(3)].map(encodePackets);
   const mixed = encodePackets([
     { [PACKET.zlib]: deflateSync(first) },

@@ -6,14 +6,14 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { open } from "tracelane";
-import { ensurePrograms } from "../../scripts/setup/debian.mjs";
+import { ensureTools } from "../../scripts/setup/tools.mjs";
 import { using } from "../analysis/support/tables.mjs";
 import { fixture } from "../support/profiles.mjs";
 import { tempDir } from "../support/temp.mjs";
 import { chromeTrace, regularTrace, slice } from "../support/traces.mjs";
 import { noteCodes, saved } from "./support/reading.mjs";
 
-ensurePrograms({ zstd: "zstd" });
+ensureTools("zstd");
 const zstd = (input, ...flags) => execFileSync("zstd", flags, { input, maxBuffer: 1 << 26 });
 const eventsOf = (source) => using(source, ({ info }) => info.events);
 const json = regularTrace(20_000);

@@ -103,6 +103,7 @@ inline void fuzzCalls(std::string_view bytes) {
   const std::string explanation = pausing.call("explain");
   for (const char* name : {"explain", "steps", "stepBreakdown", "tracks"}) pausing.value(name);
   pausing.value("criticalPath");
+  pausing.value("report", R"({"title":"<"})");
   pausing.value("whatIf", R"({"free":["host","communication"],"scale":{"e":1000}})");
   pausing.value("whatIf", R"({"free":["late-rank"]})");
   askForTables(pausing);

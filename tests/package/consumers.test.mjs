@@ -8,10 +8,13 @@ import { after, test } from "node:test";
 import { promisify } from "node:util";
 import * as vite from "vite";
 import webpack from "webpack";
+import { ensureLibraries } from "../../scripts/setup/tools.mjs";
+import { startMock } from "../capture/support/mock-target.mjs";
 import { launchChromium } from "../support/chromium.mjs";
 import { cliJson, startCli } from "../support/cli.mjs";
 import { fixture, root } from "../support/profiles.mjs";
 import { serveFolders } from "../support/static-server.mjs";
+import { tempDir } from "../support/temp.mjs";
 import { installPackage } from "./support/install.mjs";
 
 const { project, tarball, paths } = installPackage();
@@ -63,6 +66,7 @@ async function assertFolderWorks(folder, page = "") {
 test("the tarball has the product, the proxy's sources and the licences, and nothing else", () => {
   for (const path of [
     "dist/browser/tracelane.wasm",
+    "dist/browser/report.html",
     "dist/site/index.html",
     "proxy/CMakeLists.txt",
     "proto/profiler_service.proto",
@@ -213,4 +217,31 @@ test("a webpack build", async () => {
   const html = fs.readFileSync(join(project, "index.html"), "utf8");
   fs.writeFileSync(join(path, "index.html"), html.replace('type="module"', "defer"));
   await assertFolderWorks(path);
+});
+
+test("the proxy that it carries needs only the C library, and another is built where it fails", async (t) => {
+  const carried = join(
+    installed,
+    "dist/proxy",
+    `${process.platform}-${process.arch}`,
+    "tracelane-proxy",
+  );
+  const outside = [...succeeds("ldd", [carried]).matchAll(/(\S+) => (\S+)/g)]
+    .filter(([, , path]) => !path.startsWith(dirname(carried)))
+    .map(([, name]) => name);
+  assert.deepEqual(
+    outside.filter((name) => !/^lib(c|m|dl|rt|pthread|resolv)\.so|ld-linux/.test(name)),
+    [],
+  );
+
+  const { address } = await startMock(t, {
+    Profile: () => ({ xspace: fs.readFileSync(join(run, "host0.xplane.pb")) }),
+  });
+  const cli = join(installed, "dist/node/cli.js");
+  const capture = (env) =>
+    cliJson(["capture", address, "--logdir", tempDir(), "--json"], { cli, env });
+  assert.equal((await capture({ PATH: "", XDG_CACHE_HOME: tempDir() })).state, "done");
+  fs.writeFileSync(carried, "for another machine");
+  ensureLibraries("proxy");
+  assert.equal((await capture({})).state, "done");
 });

@@ -5,7 +5,6 @@ import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { startMock } from "../capture/support/mock-target.mjs";
-import "../capture/support/proxy.mjs";
 import { launchChromium } from "../support/chromium.mjs";
 import { startCli } from "../support/cli.mjs";
 import { fixture, root } from "../support/profiles.mjs";

@@ -4,14 +4,14 @@ import { createPublicKey, verify } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { ensurePrograms } from "../../scripts/setup/debian.mjs";
+import { ensureTools } from "../../scripts/setup/tools.mjs";
 import { startMock, XSPACE } from "../capture/support/mock-target.mjs";
 import { program, runProxy } from "../capture/support/proxy.mjs";
 import { tempDir } from "../support/temp.mjs";
 
 const methods = { Profile: () => ({ xspace: XSPACE }) };
 const folder = tempDir();
-ensurePrograms({ openssl: "openssl" });
+ensureTools("openssl");
 
 function selfSigned(name) {
   const [key, certificate] = [join(folder, `${name}.key`), join(folder, `${name}.pem`)];

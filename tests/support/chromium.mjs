@@ -1,12 +1,10 @@
 import { chromium } from "playwright-core";
-import { ensurePrograms } from "../../scripts/setup/debian.mjs";
-import { which } from "../../scripts/setup/process.mjs";
+import { ensureChromium } from "../../scripts/setup/tools.mjs";
 
 /** @param {import("playwright-core").LaunchOptions} options */
 function settingsOf({ args = [], ...options }) {
-  if (!process.env.CHROMIUM) ensurePrograms({ chromium: "chromium" });
   return {
-    executablePath: process.env.CHROMIUM ?? which("chromium") ?? undefined,
+    executablePath: ensureChromium(),
     args: ["--disable-gpu", "--disable-quic", ...args],
     timeout: 180_000,
     ...options,

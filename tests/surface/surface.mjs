@@ -1,9 +1,11 @@
 /** The public surface as sorted lines. `node tests/surface/surface.mjs` saves it as the snapshot. */
 
+import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { open } from "tracelane";
 import { TraceLaneElement } from "tracelane/viewer";
+import { ensurePython } from "../../scripts/setup/conda.mjs";
 import { projectFiles } from "../../scripts/setup/files.mjs";
 import { root } from "../support/profiles.mjs";
 import { importSource } from "../support/source.mjs";
@@ -37,6 +39,11 @@ async function toolLines() {
   const trace = await open(regularTrace(1));
   const tools = await trace.tools().finally(() => trace.close());
   return tools.map(({ name }) => `tool ${name}`);
+}
+
+function pythonLines() {
+  const args = [join(import.meta.dirname, "python_surface.py"), join(root, "python/tracelane")];
+  return execFileSync(ensurePython("python-users"), args, { encoding: "utf8" }).trim().split("\n");
 }
 
 /** Names that no table holds at run time are read off the sources: label, where, and their form. */
@@ -90,6 +97,7 @@ export async function surfaceLines() {
     ...typeLines(),
     ...(await commandLines()),
     ...(await toolLines()),
+    ...pythonLines(),
     ...sourceLines(),
     ...retiredErrorCodes.map((code) => `error ${code}`),
   ];

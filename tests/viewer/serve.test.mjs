@@ -14,7 +14,6 @@ import { tempDir } from "../support/temp.mjs";
 import { sample, slice, writeProfile } from "./support/traces.mjs";
 import { eventually, useSite } from "./support/viewer-page.mjs";
 
-const PROXY_BUILD_TIMEOUT_MS = 900_000;
 const site = useSite();
 
 async function visitServed(t, args, { env, ...options } = {}) {
@@ -67,7 +66,7 @@ async function startCapture(viewer, address, durationMs) {
   await page.getByLabel("Addresses").fill(address);
   await page.getByLabel("Duration").fill(String(durationMs));
   await viewer.button("Start").click();
-  await page.getByRole("list", { name: "Hosts" }).waitFor({ timeout: PROXY_BUILD_TIMEOUT_MS });
+  await page.getByRole("list", { name: "Hosts" }).waitFor();
 }
 
 test("the dialog captures from JAX, is stopped early, and opens the steps", async (t) => {
@@ -85,6 +84,37 @@ test("the dialog captures from JAX, is stopped early, and opens the steps", asyn
   await viewer.page
     .getByRole("option", { name: "Runs (1)", includeHidden: true })
     .waitFor({ state: "attached" });
+});
+
+test("the dialog records until it is stopped, with snapshots and a backend's settings", async (t) => {
+  const xspace = readFileSync(sample("jax-mlp-train"));
+  const mock = await startMock(t, {
+    StartContinuousProfiling: () => ({}),
+    GetSnapshot: () => ({ xspace }),
+    StopContinuousProfiling: () => ({}),
+  });
+  const viewer = await visitServed(t, [tempDir()]);
+  const { page } = viewer;
+  await viewer.button("Capture").click();
+  await page.getByText("More options").click();
+  await page.getByLabel("Record until stopped").check();
+  await page.getByLabel("Backend settings").fill("mode=FAST count=3");
+  await startCapture(viewer, mock.address, 1);
+  await page.getByRole("status").getByText("Recording").waitFor();
+  await viewer.button("Save a snapshot").click();
+  await page.getByText("1 snapshot saved").waitFor();
+  await viewer.button("Stop and open").click();
+  await viewer.find("checkpoint");
+  assert.match(JSON.stringify(mock.requests("StartContinuousProfiling")), /"mode".*"FAST"/);
+  assert.equal(mock.requests("GetSnapshot").length, 2);
+
+  await viewer.button("Capture").click();
+  await page.getByText("More options").click();
+  await page.getByLabel("Snapshot every").fill("50");
+  await startCapture(viewer, mock.address, 1);
+  await page.getByText(/\d snapshots saved/).waitFor();
+  await viewer.button("Discard").click();
+  await viewer.button("Start").waitFor();
 });
 
 test("a capture that fails says what to try, and keeps the form", async (t) => {

@@ -1,4 +1,4 @@
-/** Builds the proxy from the sources that the package carries, once for each version of them. */
+/** The proxy that the package carries or, where that does not run, one built from its sources. */
 
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
@@ -76,6 +76,8 @@ async function build(root: string, program: string): Promise<void> {
 export async function proxyProgram(onBuild?: () => void): Promise<string> {
   if (process.env.TRACELANE_PROXY) return process.env.TRACELANE_PROXY;
   const root = fileURLToPath(new URL("../../", import.meta.url));
+  const carried = join(root, "dist/proxy", `${process.platform}-${process.arch}`, PROGRAM);
+  if (await run(carried, ["--help"]).then(Boolean, () => false)) return carried;
   const program = join(cacheFolder(), "proxy", await hashSources(root), PROGRAM);
   if (!existsSync(program)) {
     onBuild?.();

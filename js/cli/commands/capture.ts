@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { createInterface } from "node:readline";
 import type { Capture, CaptureOptions, CaptureStatus } from "../../capture/index.js";
+import { parseSetting, type Settings } from "../../capture/settings.js";
 import { messageOf } from "../../engine/errors.js";
 import { CaptureProgress } from "../capture/progress.js";
 import { withProxy } from "../capture/proxy.js";
@@ -8,8 +9,6 @@ import { printSummary } from "../capture/summary.js";
 import { parseCount, parsePositiveCount } from "../flags.js";
 import { onInterrupts } from "../interrupts.js";
 import { printJson } from "../report.js";
-
-type Settings = CaptureOptions["advancedConfiguration"];
 
 interface Flags extends Omit<CaptureOptions, "targets" | "advancedConfiguration"> {
   logdir: string;
@@ -23,13 +22,10 @@ function splitList(text: string): string[] {
   return text.split(",").filter(Boolean);
 }
 
-function parseSetting(text: string, earlier: Settings = {}): Settings {
-  const [, key, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
-  if (key === undefined || value === undefined) {
-    throw new InvalidArgumentError("It must be KEY=VALUE.");
-  }
-  if (value === "true" || value === "false") return { ...earlier, [key]: value === "true" };
-  return { ...earlier, [key]: /^-?\d{1,15}$/.test(value) ? Number(value) : value };
+function addSetting(text: string, earlier: Settings = {}): Settings {
+  const setting = parseSetting(text);
+  if (!setting) throw new InvalidArgumentError("It must be KEY=VALUE.");
+  return { ...earlier, ...setting };
 }
 
 /** Calls `take` at each Enter on a terminal, and at the interval. The result ends both. */
@@ -109,6 +105,6 @@ export function register(program: Command): void {
     .option("--python-tracer-level <n>", "0 off (default), 1 every Python call", parseCount)
     .option("--no-dataset-ops", "leave out tf.data ops")
     .option("--no-hlo-protos", "leave out the compiled programs")
-    .option("--set <key=value>", "a backend's advanced setting; repeatable", parseSetting)
+    .option("--set <key=value>", "a backend's advanced setting; repeatable", addSetting)
     .action(run);
 }

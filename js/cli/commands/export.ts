@@ -1,13 +1,8 @@
 import { type Command, Option } from "commander";
-import { once } from "node:events";
-import { statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
-import { type ExportFormat, type Trace, TracelaneError } from "../../engine/index.js";
-import { writeAtomically } from "../atomic-file.js";
+import { type ExportFormat, TracelaneError } from "../../engine/index.js";
 import { addScopeFlags, parseCount, type ScopeFlags, scopeOf } from "../flags.js";
 import { addLoadFlags, type LoadFlags, PATHS_HELP, withTrace } from "../load.js";
-import { ProgressBar } from "../progress-bar.js";
-import { formatBytes, safeText } from "../text.js";
+import { refuseToOverwriteInput, writeOutput } from "../output-file.js";
 
 interface Flags extends LoadFlags, ScopeFlags {
   output: string;
@@ -23,50 +18,6 @@ function formatOfName(name: string): ExportFormat {
   return /\.parquet(\.gz)?$/i.test(name) ? "parquet" : "json";
 }
 
-function identityOf(path: string): string | null {
-  try {
-    const stats = statSync(path, { bigint: true });
-    return stats.isFile() ? `${stats.dev}:${stats.ino}` : null;
-  } catch {
-    return null;
-  }
-}
-
-/** Compares files rather than names, since links give one file many names. */
-function refuseToOverwriteInput(output: string, paths: string[], trace: Trace): void {
-  const target = identityOf(output);
-  // A file found in a folder is named from that folder's parent, and may lie inside an archive.
-  const found = trace.info.hosts.flatMap(({ file }) => {
-    const parts = file.split("/");
-    const prefixes = parts.map((_, i) => parts.slice(0, i + 1).join("/"));
-    return paths.flatMap((path) => prefixes.map((prefix) => join(dirname(resolve(path)), prefix)));
-  });
-  const named = paths.map((path) => (path === "-" ? "/dev/stdin" : path));
-  if (target !== null && [...named, ...found].some((path) => identityOf(path) === target)) {
-    const message = `${output} is one of the inputs. Choose another name for the export.`;
-    throw new TracelaneError("invalid-argument", message);
-  }
-}
-
-async function writeToStdout(pieces: AsyncIterable<Uint8Array>): Promise<void> {
-  for await (const piece of pieces) {
-    if (!process.stdout.write(piece)) await once(process.stdout, "drain");
-  }
-}
-
-async function writeToFile(path: string, pieces: AsyncIterable<Uint8Array>): Promise<void> {
-  const bar = new ProgressBar();
-  let sizeBytes = 0;
-  async function* counted() {
-    for await (const piece of pieces) {
-      bar.show(`writing ${formatBytes((sizeBytes += piece.length))}`, null);
-      yield piece;
-    }
-  }
-  await writeAtomically(path, counted()).finally(() => bar.clear());
-  console.error(`Wrote ${formatBytes(sizeBytes)} to ${safeText(path)}`);
-}
-
 async function run(paths: string[], flags: Flags): Promise<void> {
   const { output, resolution, derived, runLabel, table } = flags;
   const {
@@ -78,10 +29,10 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     throw new TracelaneError("invalid-argument", message);
   }
   await withTrace(paths, flags, async (trace) => {
-    if (output !== "-") refuseToOverwriteInput(output, paths, trace);
+    refuseToOverwriteInput(output, paths, trace);
     const scope = await scopeOf(trace, flags);
     const pieces = trace.export({ ...scope, format, gzip, resolution, derived, runLabel, table });
-    await (output === "-" ? writeToStdout(pieces) : writeToFile(output, pieces));
+    await writeOutput(output, pieces);
   });
 }
 

@@ -22,7 +22,7 @@ function urlsBelow(api: URL, source: Source): string[] | null {
 }
 
 /** Null where the files are not that server's, or it leaves them to the caller. */
-export async function openOnServer(source: Source, options: OpenOptions): Promise<Trace | null> {
+async function openOnServer(source: Source, options: OpenOptions): Promise<Trace | null> {
   const { signal, onProgress, run, hosts, startMs, endMs, maxMemoryBytes } = options;
   const engineUrl = absolute(options.engineUrl ?? "");
   const urls = urlsBelow(new URL("..", engineUrl), source);
@@ -40,11 +40,18 @@ export async function openOnServer(source: Source, options: OpenOptions): Promis
   try {
     const response = await connection.request({ kind: "served", files, parameters }, signal);
     const info = valueOf<TraceInfo | null>(response);
-    if (info) return new WorkerTrace(connection, info, []);
+    if (info) return new WorkerTrace(connection, info, [], options.assets);
   } catch (error) {
     void connection.stop(error as Error);
     throw error;
   }
   void connection.stop(new Error("The server leaves these files to the caller."));
   return null;
+}
+
+export async function openElsewhere(source: Source, options: OpenOptions): Promise<Trace | null> {
+  const { assets, signal } = options;
+  if (!assets?.engineOf) return openOnServer(source, options);
+  const connection = new Connection((events) => assets.engineOf!(source, events));
+  return new WorkerTrace(connection, await connection.call("info", { signal }), [], assets);
 }

@@ -6,7 +6,7 @@ import type { ViewerContext } from "../common/viewer-context.js";
 import type { CaptureSession } from "../state/capture-session.js";
 import type { Observable } from "../state/observable.js";
 import { define, submitted } from "../ui/component.js";
-import { formatBytes } from "../ui/format.js";
+import { formatBytes, formatCount } from "../ui/format.js";
 import { readCaptureFields, renderCaptureFields } from "./capture-form.js";
 
 import { DialogComponent } from "./dialog.js";
@@ -49,14 +49,16 @@ function renderHost(host: HostStatus, capture: CaptureStatus): TemplateResult {
   const { target, phase, attempt, elapsedMs, bytes } = host;
   const seconds = (ms: number): string => (ms / 1000).toFixed(1);
   const facts = [
-    phase === "recording" && `${seconds(elapsedMs)} of ${seconds(capture.durationMs)} s`,
+    phase === "recording" &&
+      `${seconds(elapsedMs)}${capture.continuous ? "" : ` of ${seconds(capture.durationMs)}`} s`,
+    capture.snapshots > 0 && `${formatCount(capture.snapshots, "snapshot")} saved`,
     bytes > 0 && formatBytes(bytes),
     attempt > 1 && `attempt ${attempt} of ${capture.attempts}`,
   ].filter(Boolean);
   const tone = PHASE_TONES[phase] ?? "";
   const trouble = describeMissingData(host);
   const bar =
-    phase === "recording"
+    phase === "recording" && !capture.continuous
       ? html`<progress
           aria-label=${target}
           max=${capture.durationMs}
@@ -122,7 +124,8 @@ class CaptureDialog extends DialogComponent {
     const session = this.#session;
     const { phase, status, isOffline } = session;
     if (phase === "starting") {
-      const label = "Starting. The first capture builds the proxy, which can take a few minutes.";
+      const label =
+        "Starting. Where no proxy was built for this machine, that takes a few minutes once.";
       return html`<div class="stack">
         <p class="muted" role="status">${label}</p>
         <progress aria-label=${label}></progress>
@@ -133,6 +136,7 @@ class CaptureDialog extends DialogComponent {
       ${isOffline ? html`<p class="warning" role="status">The server does not answer. Trying again…</p>` : nothing}
       <div class="row buttons">
         <button @click=${() => session.discard()}>Discard</button>
+        ${status?.continuous ? html`<button ?disabled=${status.stopRequested} @click=${() => session.snapshot()}>Save a snapshot</button>` : nothing}
         <button class="primary" ?disabled=${status?.stopRequested} @click=${() => session.stop()}>
           Stop and open
         </button>

@@ -1,7 +1,8 @@
 /** The fields of the capture dialog, and the options that they stand for. */
 
 import { html, type TemplateResult } from "lit";
-import type { CaptureOptions } from "../../capture/types.js";
+import { parseSetting, type Settings } from "../../capture/settings.js";
+import type { CaptureRequest } from "../state/capture-session.js";
 
 const HOST_LEVELS = ["Off", "Annotations", "Also costly ops", "All ops"];
 
@@ -17,7 +18,7 @@ function checkbox(label: string, name: string, checked: boolean): TemplateResult
   >`;
 }
 
-export function renderCaptureFields(options: CaptureOptions): TemplateResult {
+export function renderCaptureFields(options: CaptureRequest): TemplateResult {
   const { targets, durationMs = 2000, delayMs = 0, attempts = 3, hostTracerLevel = 2 } = options;
   return html`<p class="muted">
       The job must run a profiler server: <code>jax.profiler.start_server(9999)</code> or
@@ -53,6 +54,20 @@ export function renderCaptureFields(options: CaptureOptions): TemplateResult {
           ${checkbox("tf.data ops", "datasetOps", options.datasetOps !== false)}
           ${checkbox("HLO protos", "hloProtos", options.hloProtos !== false)}
         </div>
+        <div class="row">
+          ${checkbox("Record until stopped", "continuous", options.continuous === true)}
+          ${numberField("Snapshot every (ms; 0 for none)", "snapshotEveryMs", options.snapshotEveryMs ?? 0, 0)}
+        </div>
+        <label class="field"
+          >Backend settings, as KEY=VALUE with spaces between<input
+            name="settings"
+            spellcheck="false"
+            pattern="\\s*([^\\s=]+=\\S*\\s*)*"
+            placeholder="tpu_trace_mode=TRACE_COMPUTE_AND_SYNC"
+            value=${Object.entries(options.advancedConfiguration ?? {})
+              .map((pair) => pair.join("="))
+              .join(" ")}
+        /></label>
         <label class="field"
           >Workers of a Cloud TPU master, with commas between<input
             name="workers"
@@ -63,12 +78,20 @@ export function renderCaptureFields(options: CaptureOptions): TemplateResult {
     </details>`;
 }
 
-export function readCaptureFields(field: (name: string) => string): CaptureOptions {
+export function readCaptureFields(field: (name: string) => string): CaptureRequest {
   const list = (name: string): string[] => field(name).match(/[^\s,]+/g) ?? [];
   const workers = list("workers");
+  const snapshotEveryMs = Number(field("snapshotEveryMs")) || undefined;
+  const isContinuous = field("continuous") !== "" || snapshotEveryMs !== undefined;
+  const settings = field("settings")
+    .match(/\S+/g)
+    ?.reduce<Settings>((all, text) => ({ ...all, ...parseSetting(text) }), {});
   return {
     targets: list("targets"),
-    durationMs: Number(field("durationMs")),
+    ...(isContinuous
+      ? { continuous: true, snapshotEveryMs }
+      : { durationMs: Number(field("durationMs")) }),
+    advancedConfiguration: settings,
     delayMs: Number(field("delayMs")),
     attempts: Number(field("attempts")),
     hostTracerLevel: Number(field("hostTracerLevel")),

@@ -1,8 +1,10 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { state } from "lit/decorators.js";
+import type { Report } from "../../engine/api.js";
 import type { ExportOptions, Scope } from "../../engine/types.js";
 import type { ViewerContext } from "../common/viewer-context.js";
 import { messageOf } from "../../engine/errors.js";
+import { saveView } from "../state/save-view.js";
 import type { Workspace } from "../state/workspace.js";
 import { define, submitted } from "../ui/component.js";
 import { download, fileStem } from "../ui/download.js";
@@ -12,7 +14,7 @@ import { DialogComponent } from "./dialog.js";
 /** Above this size an export streams to a file where the browser can do that, rather than being gathered first. */
 const STREAMED_EVENTS = 1_000_000;
 
-const FORMATS: readonly { title: string; suffix: string; options: ExportOptions }[] = [
+const FORMATS: readonly { title: string; suffix: string; options?: ExportOptions }[] = [
   {
     title: "Chrome trace JSON, gzipped",
     suffix: ".trace.json.gz",
@@ -21,6 +23,7 @@ const FORMATS: readonly { title: string; suffix: string; options: ExportOptions 
   { title: "Chrome trace JSON", suffix: ".trace.json", options: { format: "json" } },
   { title: "XSpace", suffix: ".xplane.pb", options: { format: "xspace" } },
   { title: "Parquet, one row per event", suffix: ".parquet", options: { format: "parquet" } },
+  { title: "Report: one HTML file with the findings and this view", suffix: ".html" },
 ];
 
 interface Choice {
@@ -93,26 +96,48 @@ function select(
   >`;
 }
 
+function scopeOf(workspace: Workspace, field: (name: string) => unknown, derived = false): Scope {
+  const scope = {
+    ...rangeChoices(workspace)[Number(field("range"))]?.scope,
+    ...trackChoices(workspace)[Number(field("tracks"))]?.scope,
+  };
+  // A derived track that is named is exported, whatever `derived` says.
+  if (scope.tracks && !derived) scope.tracks = workspace.tracks.withoutRepeats(scope.tracks);
+  return scope;
+}
+
+function renderReport(report: Report | "preparing"): TemplateResult {
+  if (report === "preparing") return html`<progress aria-label="Preparing the report"></progress>`;
+  return html`<div class="stack" role="status">
+    <b>It takes ${formatBytes(report.file.size)}, and holds:</b>
+    ${report.contents.map((sentence) => html`<p class="prose">${sentence}</p>`)}
+  </div>`;
+}
+
 class ExportDialog extends DialogComponent {
   /** `null` unless an export is under way. */
   @state() private writtenBytes: number | null = null;
   @state() private failure = "";
+  /** A report is made as soon as it is chosen, so that its size is known before it is saved. */
+  @state() private report: Report | "preparing" | null = null;
   readonly #abort = new AbortController();
+  #preparation = new AbortController();
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.#abort.abort();
+    this.#preparation.abort();
   }
 
   protected override render(): unknown {
     const { workspace } = this.context.loader;
     if (!workspace) return nothing;
-    const { writtenBytes, failure } = this;
+    const { writtenBytes, failure, report } = this;
     return this.renderDialog(
       "Export",
       html`<form
         class="stack"
-        @change=${() => (this.failure = "")}
+        @change=${({ currentTarget }: Event) => void this.#choose(workspace, new FormData(currentTarget as HTMLFormElement))}
         @submit=${(event: SubmitEvent) => void this.#export(workspace, submitted(event))}
       >
         ${select("Format", "format", FORMATS)}
@@ -120,30 +145,45 @@ class ExportDialog extends DialogComponent {
           ${select("Time", "range", rangeChoices(workspace))}
           ${select("Tracks", "tracks", trackChoices(workspace))}
         </div>
-        <label class="row"><input type="checkbox" name="derived" />Include derived tracks</label>
+        ${report ? renderReport(report) : html`<label class="row"><input type="checkbox" name="derived" />Include derived tracks</label>`}
         ${failure === "" ? nothing : html`<p class="danger prose" role="alert">${failure}</p>`}
         <div class="row buttons">
           ${writtenBytes === null ? nothing : html`<progress class="grow" aria-label="Exporting"></progress><span class="muted">${formatBytes(writtenBytes)}</span>`}
           <button type="button" @click=${() => this.close()}>Cancel</button>
-          <button class="primary" ?disabled=${writtenBytes !== null}>Download</button>
+          <button class="primary" ?disabled=${writtenBytes !== null || report === "preparing"}>
+            Download
+          </button>
         </div>
       </form>`,
     );
   }
 
+  async #choose(workspace: Workspace, form: FormData): Promise<void> {
+    this.#preparation.abort();
+    const { signal } = (this.#preparation = new AbortController());
+    this.failure = "";
+    this.report = FORMATS[Number(form.get("format"))]?.options ? null : "preparing";
+    if (!this.report) return;
+    const { trace, title } = workspace;
+    const scope = scopeOf(workspace, (name) => form.get(name));
+    try {
+      const report = await trace.report({ ...scope, title, state: saveView(workspace), signal });
+      if (!signal.aborted) this.report = report;
+    } catch (error) {
+      if (!signal.aborted) [this.report, this.failure] = [null, messageOf(error)];
+    }
+  }
+
   async #export(workspace: Workspace, field: (name: string) => string): Promise<void> {
     const { trace, title } = workspace;
     const format = FORMATS[Number(field("format"))];
+    if (!format?.options) {
+      if (!this.report || this.report === "preparing") return;
+      download(`${fileStem(title)}-report.html`, this.report.file);
+      return this.close();
+    }
     const derived = field("derived") !== "";
-    const options = {
-      ...format?.options,
-      ...rangeChoices(workspace)[Number(field("range"))]?.scope,
-      ...trackChoices(workspace)[Number(field("tracks"))]?.scope,
-      derived,
-    };
-    // A derived track that is named is exported, whatever `derived` says.
-    if (options.tracks && !derived)
-      options.tracks = workspace.tracks.withoutRepeats(options.tracks);
+    const options = { ...format.options, ...scopeOf(workspace, field, derived), derived };
     const counter = new TransformStream<Uint8Array, Uint8Array>({
       transform: (chunk, output) => {
         this.writtenBytes = (this.writtenBytes ?? 0) + chunk.length;
@@ -154,7 +194,7 @@ class ExportDialog extends DialogComponent {
     this.writtenBytes = 0;
     try {
       await save(
-        `${fileStem(title)}-export${format?.suffix ?? ""}`,
+        `${fileStem(title)}-export${format.suffix}`,
         trace.info.events > STREAMED_EVENTS,
         () => trace.export(options).pipeThrough(counter, { signal: this.#abort.signal }),
       );

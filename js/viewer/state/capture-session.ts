@@ -28,6 +28,8 @@ const runningIds = {
   },
 };
 
+export type CaptureRequest = CaptureOptions & { snapshotEveryMs?: number };
+
 type Progress = Pick<
   CaptureSession,
   "phase" | "options" | "status" | "failure" | "isOffline" | "ready"
@@ -37,7 +39,7 @@ type Progress = Pick<
 export class CaptureSession extends Observable {
   phase: "idle" | "starting" | "running" = "idle";
   /** What was last asked for. */
-  options: CaptureOptions = { targets: [] };
+  options: CaptureRequest = { targets: [] };
   status: CaptureStatus | null = null;
   failure = "";
   /** The proxy does not answer, and is being tried again. */
@@ -49,6 +51,7 @@ export class CaptureSession extends Observable {
   #capture: Capture | undefined;
   #following = new AbortController();
   #opensWhenDone = false;
+  #isTakingSnapshot = false;
 
   constructor(loader: Loader) {
     super();
@@ -62,13 +65,26 @@ export class CaptureSession extends Observable {
     return this.status?.hosts.some((host) => host.error ?? host.remotePath) ?? false;
   }
 
-  async record(proxyUrl: string, options: CaptureOptions): Promise<void> {
-    this.#set({ phase: "starting", options, status: null, failure: "" });
+  async record(proxyUrl: string, request: CaptureRequest): Promise<void> {
+    const { snapshotEveryMs, ...options } = request;
+    this.#set({ phase: "starting", options: request, status: null, failure: "" });
+    const timer = snapshotEveryMs && setInterval(() => this.snapshot(), snapshotEveryMs);
     try {
       await this.#follow(proxyUrl, await connect(proxyUrl).start(options));
     } catch (error) {
       this.#set({ phase: "idle", failure: messageOf(error) });
     }
+    clearInterval(timer);
+  }
+
+  /** Saves what a continuous capture has recorded since the last one, unless it is doing so. */
+  snapshot(): void {
+    if (this.phase !== "running" || this.status?.stopRequested || this.#isTakingSnapshot) return;
+    this.#isTakingSnapshot = true;
+    void this.#capture
+      ?.snapshot()
+      .catch((error: unknown) => this.#set({ failure: messageOf(error) }))
+      .finally(() => (this.#isTakingSnapshot = false));
   }
 
   /** Takes up the capture that this browser left running, if there is one. */
@@ -82,8 +98,9 @@ export class CaptureSession extends Observable {
     if (!captures || this.phase !== "idle") return;
     const capture = captures.find(({ status }) => status.id === id);
     if (!capture) return runningIds.set(proxyUrl, null);
-    const { hosts, durationMs } = capture.status;
-    this.options = { targets: hosts.map(({ target }) => target), durationMs };
+    const { hosts, durationMs, continuous } = capture.status;
+    const length = continuous ? { continuous } : { durationMs };
+    this.options = { targets: hosts.map(({ target }) => target), ...length };
     await this.#follow(proxyUrl, capture);
   }
 

@@ -1,6 +1,7 @@
 /** Takes the user's place from a run's first hosts to the whole run, where they may have other names and times. */
 
-import type { Host, TimeRange } from "../../engine/types.js";
+import type { Host } from "../../engine/types.js";
+import { movedView } from "./move-view.js";
 import type { ViewState } from "./public-types.js";
 import { restoreView } from "./restore-view.js";
 import { saveView } from "./save-view.js";
@@ -16,22 +17,6 @@ function counterpart(host: Host, whole: Workspace): { host: Host; shiftMs: numbe
   if (!found) return undefined;
   const recording = found.recordings.find(({ file }) => file === host.file);
   return { host: found, shiftMs: (recording?.startMs ?? found.offsetMs) - host.offsetMs };
-}
-
-function moved(state: ViewState, shiftMs: number): ViewState {
-  const move = <Range extends TimeRange>(range: Range): Range => ({
-    ...range,
-    startMs: range.startMs + shiftMs,
-    endMs: range.endMs + shiftMs,
-  });
-  const { range, marks, selectedRange, selectedEvent: event } = state;
-  return {
-    ...state,
-    range: range && move(range),
-    marks: marks?.map(move),
-    selectedRange: selectedRange && move(selectedRange),
-    selectedEvent: event && { ...event, timeMs: event.timeMs + shiftMs },
-  };
 }
 
 /** `translate` gives nothing for a track that is not to be looked for. */
@@ -82,5 +67,5 @@ export async function carryView(preview: Workspace, whole: Workspace): Promise<v
   };
   // The other hosts have hits too, so the hits are numbered anew.
   const place = { ...state, hit: undefined, scroll: scrollOf(preview, first.host.id === 0) };
-  await restoreView(whole, renamed(moved(place, first.shiftMs), translate));
+  await restoreView(whole, renamed(movedView(place, first.shiftMs), translate));
 }

@@ -1,17 +1,11 @@
-/** Starts the proxy for a test, which builds it on the first use. */
+/** Starts the proxy for a test. */
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { connect, startProxy } from "tracelane/capture";
-import { ensureDebianPackages } from "../../../scripts/setup/debian.mjs";
 import { tempDir } from "../../support/temp.mjs";
-
-ensureDebianPackages([
-  ...["cmake", "make", "g++", "pkg-config", "libgrpc++-dev", "libprotobuf-dev"],
-  ...["protobuf-compiler", "libcpp-httplib-dev", "nlohmann-json3-dev"],
-]);
 
 const builtProxy = await startProxy({ logdir: tempDir() });
 await builtProxy.close();

@@ -1,12 +1,8 @@
-# Wasm builds compile Protobuf's lite runtime, zlib and zstd's decoder from source.
+# The Wasm module and the Python package compile Protobuf's lite runtime, zlib and zstd's decoder from source.
 set(TRACELANE_PROTOBUF_SOURCE "" CACHE PATH "Protobuf's source tree")
 set(TRACELANE_ZLIB_SOURCE "" CACHE PATH "zlib's source tree")
 set(TRACELANE_ZSTD_SOURCE "" CACHE PATH "zstd's source tree")
 set(TRACELANE_PROTOC "protoc" CACHE STRING "A protoc of the same version as that source tree")
-
-# Everything takes part in unwinding, so that running out of memory is an ordinary error.
-add_compile_options(-Oz -DNDEBUG -msimd128 -mbulk-memory -mnontrapping-fptoint -fwasm-exceptions)
-add_link_options(-fwasm-exceptions)
 
 foreach(part BUILD_TESTS BUILD_PROTOC_BINARIES WITH_ZLIB INSTALL)
   set(protobuf_${part} OFF CACHE BOOL "" FORCE)
@@ -19,6 +15,8 @@ set(zlib_sources adler32.c crc32.c inffast.c inflate.c inftrees.c zutil.c)
 list(TRANSFORM zlib_sources PREPEND ${TRACELANE_ZLIB_SOURCE}/)
 add_library(zlib STATIC ${zlib_sources})
 target_include_directories(zlib SYSTEM PUBLIC ${TRACELANE_ZLIB_SOURCE})
+# Its tables would not compress, and take a moment to work out.
+target_compile_definitions(zlib PRIVATE DYNAMIC_CRC_TABLE)
 target_compile_options(zlib PRIVATE -w)
 set_source_files_properties(${TRACELANE_ZLIB_SOURCE}/crc32.c ${TRACELANE_ZLIB_SOURCE}/inffast.c
                             PROPERTIES COMPILE_OPTIONS -O3)
