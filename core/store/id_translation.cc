@@ -147,4 +147,8 @@ void IdTranslation::addSegment(std::string_view page, RowBuilder& row) {
   row.addSegment(leaves_, {scratch_.data(), usedBytes + kOverrunBytes});
 }
 
+const Page* segmentPage(const Row& row, size_t index) {
+  return index < row.segments().size() ? &row.segments()[index].page : nullptr;
+}
+
 }  // namespace tracelane

@@ -60,4 +60,7 @@ class IdTranslation {
   std::vector<uint8_t> scratch_;
 };
 
+// What `addSegment` takes. Null past the row's last.
+const Page* segmentPage(const Row& row, size_t index);
+
 }  // namespace tracelane

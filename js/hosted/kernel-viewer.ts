@@ -1,12 +1,15 @@
 /** The viewer of profiles that Python has open. python/tracelane/viewer_link.py is the other end. */
 
 import { TracelaneError } from "../engine/errors.js";
+import type { ToWorker } from "../engine/protocol.js";
 import { PolledEngine } from "../engine/remote/polled-engine.js";
 import "../viewer/index.js";
 import type { TraceLaneElement } from "../viewer/index.js";
 
-/** `run` is the source that the element was given. */
-export type Send = (message: { run?: string; caller?: string } & object) => Promise<ArrayBuffer>;
+/** A call is about the source that the element was given. The other message asks for reports' template. */
+export type Send = (
+  message: (ToWorker & { run: string; caller: string }) | { template: true },
+) => Promise<ArrayBuffer>;
 
 export function createKernelViewer(send: Send): TraceLaneElement {
   const viewer = document.createElement("trace-lane");

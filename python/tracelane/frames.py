@@ -31,6 +31,6 @@ def typed_frame(table: Json) -> DataFrame:
         # An expression in SQL may hold anything, whatever its name says.
         kinds = {"boolean": (bool,), "Int64": (int,), "float64": (int, float)}.get(wanted or "", ())
         if wanted and all(type(value) in kinds for value in values):
-            frame[name] = frame[name].astype(wanted)  # type: ignore[call-overload]
+            frame[name] = frame[name].astype(wanted)
     frame.attrs = {"units": units, "notes": table["notes"]}
     return frame

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, BinaryIO, Protocol, runtime_checkable
+from typing import Any, BinaryIO, Protocol, cast, runtime_checkable
 
 from .assets import read_asset
 from .errors import TracelaneError
@@ -164,6 +164,7 @@ def list_files(source: Source, storage_options: Mapping[str, Any] | None = None)
     if isinstance(source, TorchProfile):
         return [_torch_file(source)]
     if isinstance(source, Sequence):
-        return [file for each in source for file in list_files(each, storage_options)]
+        parts = cast("Sequence[Single]", source)
+        return [file for each in parts for file in list_files(each, storage_options)]
     message = f"A source is a path, a URL, bytes or a torch profile, not {type(source).__name__}."
     raise TracelaneError("invalid-argument", message)

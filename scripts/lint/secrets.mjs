@@ -7,7 +7,7 @@ import { root } from "../setup/paths.mjs";
 /** Those that come after the dialects. Importers and exporters speak the formats themselves. */
 const AFTER_DIALECTS = /^core\/(model|analysis|xprof|rpc|query|tables|sql)\//;
 
-const BLOCKS = /\b(Block|Summary|LeafCursor)\b(?=[ &*(>:])|(\.|->)(segments|takeRun)\(/;
+const BLOCKS = /\b(Block|Summary|LeafCursor)\b(?=[ &*(>:])|(\.|->)(segments|topLevel)\(/;
 /** An `Event` points into its block, so nothing that lasts may have one as a member. */
 const PAYLOADS = /(\.|->)payload\b|^ {2}Event \w+(\{.*\})?;/;
 const LOOKUP_BY_KEY = /(\barg|\bproperty\(\s*[\w.]+,|strings\.find)(\([^()"]*)?\s*"/;

@@ -83,7 +83,9 @@ test("JupyterLab shows the viewer, and a report keeps its view", async (t) => {
 
   // A second viewer brings the module a second time.
   await runCell(0);
-  await eventually(async () => (await viewer.element.count()) === 1 && !(await viewer.get("selection")));
+  await eventually(
+    async () => (await viewer.element.count()) === 1 && !(await viewer.get("selection")),
+  );
   await viewer.find("checkpoint");
 
   const report = new Viewer(await visit(t, pathToFileURL(join(folder, "sent.html")).href));

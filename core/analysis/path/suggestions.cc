@@ -99,13 +99,18 @@ std::optional<Prediction> medianPrediction(std::deque<WhatIf>& steps, const Chan
 
 std::vector<Prediction> suggestChanges(HostSet& allHosts) {
   JobStep step = findJobStep(allHosts, {});
-  if (step.ofRanks.size() > 1 && step.countEvents(allHosts) > kMostEvents) step.ofRanks.resize(1);
+  // Owners may pause, so they come before what would be done again. A pod's other ranks need none.
+  allHosts.model().owners(allHosts.hosts()[0]);
+  allHosts.model().owners(step.main().host);
+  const bool isNarrowed = step.ofRanks.size() > 1 && step.countEvents(allHosts) > kMostEvents;
+  if (isNarrowed) step.ofRanks.resize(1);
+  for (const MeasuredStep& ofRank : step.ofRanks) allHosts.model().owners(ofRank.step->host);
   const uint64_t events = step.countEvents(allHosts);
   // Without steps or a device, nothing says which thread is the program's.
   if (events > kMostEvents || (step.ofRanks.empty() && !allHosts.hasStreams())) return {};
   const bool hasOthers =
       step.ofRanks.size() > 1 || allHosts.roles().host(step.main().host).devices.size() > 1;
-  const bool triesSeveral = !step.ofRanks.empty() && events <= kMostEventsOfSeveral;
+  const bool triesSeveral = !isNarrowed && !step.ofRanks.empty() && events <= kMostEventsOfSeveral;
 
   std::vector<JobStep> tried{std::move(step)};
   if (triesSeveral) {
@@ -119,10 +124,7 @@ std::vector<Prediction> suggestChanges(HostSet& allHosts) {
     }
   }
 
-  // They may pause, and a pod's other ranks need none.
-  allHosts.model().owners(allHosts.hosts()[0]);
   for (const JobStep& each : tried) {
-    allHosts.model().owners(each.main().host);
     for (const MeasuredStep& ofRank : each.ofRanks) allHosts.model().owners(ofRank.step->host);
   }
   std::deque<WhatIf> steps;

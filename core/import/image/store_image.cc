@@ -141,10 +141,11 @@ void ImageWriter::writeShardPart(Archive& archive, const Track& track) {
     archive(forWriting(track).order);
     ++track_;
     row_ = 0;
-  } else if (const auto& segments = track.rows[row_].segments(); segment_ < segments.size()) {
+  } else if (const Page* page = segmentPage(track.rows[row_], segment_)) {
     begin(archive, Item::kSegment);
-    std::string_view page = textOf(segments[segment_++].page);
-    archive.view(page);
+    std::string_view bytes = textOf(*page);
+    archive.view(bytes);
+    ++segment_;
   } else {
     begin(archive, Item::kRowEnd);
     ++row_;

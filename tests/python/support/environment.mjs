@@ -33,13 +33,7 @@ function succeeds(program, args, options) {
 /** Gives its standard output. */
 export const runPython = (args, options) => succeeds(python, args, options);
 
-succeeds(basePython, [
-  "-m",
-  "venv",
-  "--system-site-packages",
-  "--without-pip",
-  "venv",
-]);
+succeeds(basePython, ["-m", "venv", "--system-site-packages", "--without-pip", "venv"]);
 runPython(["-m", "pip", "install", "--no-index", join(wheelFolder, readdirSync(wheelFolder)[0])]);
 
 // The widgets' extensions lie beside the packages that it borrows.
