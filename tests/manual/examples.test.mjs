@@ -132,3 +132,11 @@ test("the manual lists each format, with its usual name", () => {
     [],
   );
 });
+test("the README's answer is what explain says", async () => {
+  const [, command, answer] = /^\$ tracelane (.*)\n([^`]*)/m.exec(textOf("README.md"));
+  const said = (await runCli(command.split(" "), { cwd: root })).stdout.split("\n");
+  assert.deepEqual(
+    answer.split("\n").filter((line) => !said.includes(line)),
+    [],
+  );
+});

@@ -1,10 +1,11 @@
 /** What earlier releases wrote must always open. */
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { open } from "tracelane";
 import { launchChromium } from "../support/chromium.mjs";
 import { queryDuckDb } from "../support/duckdb.mjs";
@@ -14,7 +15,9 @@ import { tempDir } from "../support/temp.mjs";
 
 for (const release of readdirSync(fixture("releases"))) {
   const folder = fixture("releases", release);
-  const { events, sample, link, view } = JSON.parse(readFileSync(join(folder, "expected.json")));
+  const { events, sample, link, view, marks } = JSON.parse(
+    readFileSync(join(folder, "expected.json")),
+  );
 
   describe(release, () => {
     for (const file of ["export.json.gz", "export.xplane.pb"]) {
@@ -48,18 +51,37 @@ for (const release of readdirSync(fixture("releases"))) {
       });
     });
 
-    test("a link to a view", async (t) => {
-      const server = await serveFolders({ "/release/": folder, "/": join(root, "dist/site") });
+    async function checkView(t, url) {
       const browser = await launchChromium();
-      t.after(() => Promise.all([browser.close(), server.close()]));
+      t.after(() => browser.close());
       const page = await browser.newPage();
       page.setDefaultTimeout(120_000);
-      await page.goto(server.url + link);
-      await page.waitForFunction(() => document.querySelector("trace-lane").selection);
+      await page.goto(url);
+      await page.waitForFunction(() => document.querySelector("trace-lane")?.selection);
       const shown = await page.locator("trace-lane").evaluate(({ range, selection, state }) => {
-        return { range, selected: selection.event.name, search: state.search, pins: state.pins };
+        const { search, pins, marks } = state;
+        return { range, selected: selection.event.name, search, pins, marks };
       });
-      assert.deepEqual(shown, view);
+      assert.deepEqual(shown, { ...view, marks });
+    }
+
+    test("a link to a view", async (t) => {
+      const server = await serveFolders({ "/release/": folder, "/": join(root, "dist/site") });
+      t.after(() => server.close());
+      await checkView(t, server.url + link);
+    });
+
+    // A whole report has other people's code in it, so only the report's own part is kept.
+    const reportPart = join(folder, "report-part.html");
+    if (!existsSync(reportPart)) return;
+    test("what a report holds, in today's viewer", async (t) => {
+      const template = readFileSync(join(root, "dist/browser/report.html"), "utf8");
+      const path = join(tempDir(), "report.html");
+      await writeFile(
+        path,
+        template.replace("<!--report-->", () => readFileSync(reportPart, "utf8")),
+      );
+      await checkView(t, pathToFileURL(path).href);
     });
   });
 }
