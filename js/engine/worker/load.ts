@@ -79,7 +79,7 @@ export async function decode(
       };
       const isTaken = helpers && (await helpers.useShard(index, (shard) => takeShard(pass, shard)));
       if (isTaken) continue;
-      const isWhole = next.takesInflated || next.needsRandomAccess || helpers?.isIdle === false;
+      const isWhole = next.takesInflated || next.needsRandomAccess || Boolean(helpers?.count);
       const cuts = isWhole ? [] : cutsOf(pass, request);
       if (cuts.length > 0) await readInParts(pass, request, cuts, (each) => reader.feed(each));
       else await readFile(pass, reader, next.needsRandomAccess);

@@ -102,8 +102,8 @@ export class Helpers {
     for (const helper of this.#all) helper.sendMore();
   }
 
-  get isIdle(): boolean {
-    return this.#ofTasks.size === 0;
+  get count(): number {
+    return this.#all.length;
   }
 
   /** False where the load is to read those bytes itself. */
