@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 BAR_CHARACTERS = 30
 CHANGES_SHOWN = 8
+_HEADINGS = {"a": "A", "b": "B", "delta": "change"}
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -196,12 +197,22 @@ class Diff:
         return frame_of(rows, ["group", "name", "a", "b", "delta", "percent", "spread", "status"])
 
     def _largest(self) -> DataFrame:
-        frame = self.to_frame()
-        shown = frame[
-            (frame["status"] != "noise") & frame["group"].isin(["parts", "ops", "memory"])
+        """As text, with its units."""
+        has_times = self.json["hasTimes"]
+        scale, unit = (1, "ms") if has_times else (2**20, "MiB")
+        rows = [
+            {
+                "name": change["name"],
+                **{
+                    heading: "" if change[key] is None else f"{change[key] / scale:,.3f} {unit}"
+                    for key, heading in _HEADINGS.items()
+                },
+            }
+            for group in (["parts", "ops"] if has_times else ["memory", "memoryRoles"])
+            for change in self.json[group][:CHANGES_SHOWN]
+            if change["status"] != "noise"
         ]
-        shown = shown.groupby("group").head(CHANGES_SHOWN)
-        return shown[["group", "name", "a", "b", "delta", "percent"]]
+        return frame_of(rows, ["name", *_HEADINGS.values()])
 
     def __repr__(self) -> str:
         largest = self._largest()

@@ -139,14 +139,6 @@ test("wrong calls are explained before anything is dialled", async (t) => {
   assert.deepEqual(mock.calls("Profile"), []);
 });
 
-test("a build that lacks its tools names them", async (t) => {
-  const { address } = await startMock(t, answers);
-  const env = { PATH: tempDir(), XDG_CACHE_HOME: tempDir(), TRACELANE_PROXY: "" };
-  const { status, stderr } = await runCli(["monitor", address], { env });
-  assert.equal(status, 1);
-  assert.match(stderr, /Missing: cmake[^]*apt-get install[^]*TRACELANE_PROXY/);
-});
-
 test("monitor prints samples until their count or Ctrl-C", async (t) => {
   const monitorResult = { responseType: 1, matrixUnitUtilizationPercent: 41.5 };
   const mock = await startMock(t, {

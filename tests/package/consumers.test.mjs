@@ -106,6 +106,7 @@ test("attw is clean", () =>
     "esm-only",
     "--exclude-entrypoints",
     "worker.js",
+    "report.html",
     "tracelane.wasm",
     "tracelane-sql.wasm",
   ));
@@ -242,6 +243,10 @@ test("the proxy that it carries needs only the C library, and another is built w
     cliJson(["capture", address, "--logdir", tempDir(), "--json"], { cli, env });
   assert.equal((await capture({ PATH: "", XDG_CACHE_HOME: tempDir() })).state, "done");
   fs.writeFileSync(carried, "for another machine");
+  const bare = { PATH: "", XDG_CACHE_HOME: tempDir() };
+  const { status, stderr } = await startCli(["monitor", address], { cli, env: bare }).exited;
+  assert.equal(status, 1);
+  assert.match(stderr, /Missing: cmake[^]*apt-get install[^]*TRACELANE_PROXY/);
   ensureLibraries("proxy");
   assert.equal((await capture({})).state, "done");
 });

@@ -68,7 +68,10 @@ test("real profiles", needsSharedProfiles, async () => {
 
 test("sources, errors, printing and Ctrl-C", () => {
   const tests = join(import.meta.dirname, "test_package.py");
-  assert.match(runPython(["-m", "pytest", "-q", "-p", "no:cacheprovider", tests]), /\d+ passed in/);
+  assert.match(
+    runPython(["-m", "pytest", "-q", "-p", "no:cacheprovider", tests]),
+    /\d+ passed\b(?!.*skipped)/,
+  );
 });
 
 test("the manual's examples", () => {

@@ -35,15 +35,15 @@ function runLimited(limits, ...args) {
   return result;
 }
 
-test("a run larger than the limit on memory opens, is searched and is explained within it", async () => {
+test("a run that needs more than the limit on memory opens, is searched and is explained within it", async () => {
   const check = async (trace) => {
     assert.equal(trace.info.events, HOSTS * events);
-    assert.ok((await trace.usage()).spilledBytes > 64 * MIB);
+    assert.ok((await trace.usage()).spilledBytes > 128 * MIB);
     assert.equal((await trace.search(NEEDLE)).total, HOSTS);
     assert.equal((await trace.explain()).devices.at(-1).host, HOSTS - 1);
     assert.ok((await trace.usage()).residentBytes <= 16 * MIB);
   };
-  await using(folder, check, { maxMemoryBytes: 128 * MIB, residentBytes: 16 * MIB });
+  await using(folder, check, { maxMemoryBytes: 192 * MIB, residentBytes: 16 * MIB });
 });
 
 test("a paged analysis shows its progress, and goes on after it is cancelled", async () => {

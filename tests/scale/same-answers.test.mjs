@@ -60,9 +60,9 @@ test("one file in parts, whatever lies at the cuts", async () => {
     generateProfile(path, { format, events: 12_000 });
     await checkAllWays(path, 4);
     const bytes = readFileSync(path);
-    const middle = bytes.length >> 1;
-    await checkAllWays(saved("cut", bytes.subarray(0, 1.5 * middle)), 3);
-    await checkAllWays(saved("damaged", bytes.fill(0xff, 1.4 * middle, 1.4 * middle + 40)), 3);
+    const late = Math.round(0.7 * bytes.length);
+    await checkAllWays(saved("cut", bytes.subarray(0, late + 999)), 3);
+    await checkAllWays(saved("damaged", bytes.fill(0xff, late, late + 40)), 3);
   }
   // Only reading from the start shows that these are no events.
   const lookalikes = Array.from({ length: 4000 }, (_, ts) => slice("inner", ts, 1));

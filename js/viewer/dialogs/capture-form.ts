@@ -54,7 +54,7 @@ export function renderCaptureFields(options: CaptureRequest): TemplateResult {
           ${checkbox("tf.data ops", "datasetOps", options.datasetOps !== false)}
           ${checkbox("HLO protos", "hloProtos", options.hloProtos !== false)}
         </div>
-        <div class="row">
+        <div class="switches">
           ${checkbox("Record until stopped", "continuous", options.continuous === true)}
           ${numberField("Snapshot every (ms; 0 for none)", "snapshotEveryMs", options.snapshotEveryMs ?? 0, 0)}
         </div>
