@@ -11,6 +11,10 @@ import { WorkerTrace } from "./trace.js";
 import type { Note, TraceInfo } from "./types.js";
 import { wasmModule } from "./wasm-module.js";
 
+/** Such a run pages anyway, so it leaves room for its helpers and for the viewer's first host. */
+const POD_BYTES = 8 * 2 ** 30;
+const POD_RESIDENT_BYTES = 2 ** 30;
+
 /** Answers the worker's pulls. A source or a callback that fails ends the load. */
 function listenToLoad(
   connection: Connection,
@@ -62,7 +66,7 @@ function connect({ assets }: OpenOptions): Connection {
  * trace, with a host for each process. Call `close()` on the result to return its memory.
  */
 export async function open(source: Source, options: OpenOptions = {}): Promise<Trace> {
-  const { signal, run, hosts, startMs, endMs, maxMemoryBytes, residentBytes } = options;
+  const { signal, run, hosts, startMs, endMs, maxMemoryBytes } = options;
   const cancellation = () =>
     new TracelaneError("cancelled", "The load was cancelled.", { cause: signal?.reason });
   if (signal?.aborted) throw cancellation();
@@ -87,6 +91,8 @@ export async function open(source: Source, options: OpenOptions = {}): Promise<T
   async function load(): Promise<TraceInfo> {
     const [inputs, wasm] = await Promise.all([listing, wasmModule(options.assets?.wasm)]);
     const files = inputs.map(({ file }) => file);
+    const sourceBytes = files.reduce((sum, { sizeBytes }) => sum + (sizeBytes ?? 0), 0);
+    const { residentBytes = sourceBytes > POD_BYTES ? POD_RESIDENT_BYTES : undefined } = options;
     const parameters = encodeParameters({
       files: files.map(({ path, modifiedMs, found }) => ({ path, modifiedMs, found })),
       ...{ run, hosts, startMs, endMs, maxMemoryBytes, residentBytes },

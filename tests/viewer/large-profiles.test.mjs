@@ -73,7 +73,10 @@ test("past its budget a trace pages to the browser's storage, and leaves nothing
   const { page, element } = await site.open(t, paths);
   const expected = await element.evaluate(loadAgain, { cache: false });
   assert.equal(await page.evaluate(pageFileCount), 0);
-  assert.deepEqual(await element.evaluate(loadAgain, { cache: false, residentBytes: 0 }), expected);
+  assert.deepEqual(
+    await element.evaluate(loadAgain, { cache: false, residentBytes: 400_000 }),
+    expected,
+  );
   assert.ok((await element.evaluate((it) => it.trace.usage())).spilledBytes > 100_000);
   assert.equal(await page.evaluate(pageFileCount), 1);
   await element.evaluate((it) => it.trace.close());
