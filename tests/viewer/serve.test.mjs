@@ -110,11 +110,12 @@ test("the dialog records until it is stopped, with snapshots and a backend's set
 
   await viewer.button("Capture").click();
   await page.getByText("More options").click();
-  await page.getByLabel("Snapshot every").fill("50");
+  await page.getByLabel("Snapshot every").fill("1500");
   await startCapture(viewer, mock.address, 1);
-  await page.getByText(/\d snapshots saved/).waitFor();
+  await page.getByText(/\d snapshots? saved/).waitFor();
   await viewer.button("Discard").click();
-  await viewer.button("Start").waitFor();
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+  assert.ok(mock.requests("GetSnapshot").length > 2);
 });
 
 test("a capture that fails says what to try, and keeps the form", async (t) => {

@@ -52,6 +52,7 @@ export class CaptureSession extends Observable {
   #following = new AbortController();
   #opensWhenDone = false;
   #isTakingSnapshot = false;
+  #isEnding = false;
 
   constructor(loader: Loader) {
     super();
@@ -79,11 +80,11 @@ export class CaptureSession extends Observable {
 
   /** Saves what a continuous capture has recorded since the last one, unless it is doing so. */
   snapshot(): void {
-    if (this.phase !== "running" || this.status?.stopRequested || this.#isTakingSnapshot) return;
+    if (this.phase !== "running" || this.#isEnding || this.#isTakingSnapshot) return;
     this.#isTakingSnapshot = true;
     void this.#capture
       ?.snapshot()
-      .catch((error: unknown) => this.#set({ failure: messageOf(error) }))
+      .catch((error: unknown) => this.#isEnding || this.#set({ failure: messageOf(error) }))
       .finally(() => (this.#isTakingSnapshot = false));
   }
 
@@ -106,13 +107,14 @@ export class CaptureSession extends Observable {
 
   /** Keeps the data so far, and opens it. */
   stop(): void {
-    this.#opensWhenDone = true;
+    this.#opensWhenDone = this.#isEnding = true;
     this.#set({ failure: "" });
     this.#capture?.stop().catch((error: unknown) => this.#set({ failure: messageOf(error) }));
   }
 
   /** Drops the data. Where the proxy cannot be told, the page at least stops waiting for it. */
   discard(): void {
+    this.#isEnding = true;
     this.#set({ failure: "" });
     this.#capture?.cancel().catch((error: unknown) => {
       this.#set({ failure: messageOf(error) });
@@ -141,7 +143,7 @@ export class CaptureSession extends Observable {
 
   async #follow(proxyUrl: string, capture: Capture): Promise<void> {
     this.#capture = capture;
-    this.#opensWhenDone = false;
+    this.#opensWhenDone = this.#isEnding = false;
     this.#following = new AbortController();
     runningIds.set(proxyUrl, capture.status.id);
     this.#set({ phase: "running", status: capture.status });
